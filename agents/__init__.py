@@ -1,0 +1,1 @@
+"""The planning, execution and observation agents, and the loop that joins them."""

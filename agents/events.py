@@ -1,0 +1,250 @@
+"""Everything that happens in a run. The live view, the history, the audit and the command line draw on these alone.
+
+Plans hold placeholders. Other texts may hold the owner's values, but never a secret.
+"""
+
+import time
+import uuid
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+from ..device.screen import Point
+from .findings import Judgement, Location
+from .plan import Plan
+
+Mode = Literal["step", "supervised", "auto"]
+Outcome = Literal["succeeded", "failed", "unverified", "stopped", "needs_operator", "interrupted"]
+Purpose = Literal["plan", "replan", "look", "repair", "test"]
+Author = Literal["planner", "operator", "file", "routine"]
+Topic = Literal[
+    "plan",  # approve, or reject with a hint
+    "replan",  # as "plan", or retry the failed step, or overrule its verdict
+    "routine",  # approve a routine that is only offered, or reject it and plan afresh
+    "action",  # approve or skip the next action; reject stops the run
+    "risky",  # as "action"
+    "outcome",  # a risky action may or may not have worked: overrule (it did) or reject (it did not)
+    "handover",  # the operator acts on the phone, then approves
+    "release",  # approve or reject showing the planner a value
+    "send",  # approve, mask more or reject a held request
+    "paste",  # approve with a chat assistant's reply as the text, or with a plan
+]
+Choice = Literal["approve", "reject", "skip", "retry", "overrule", "mask"]
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex[:12]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Placeholder(Record):
+    token: str  # such as <PERSON_1>
+    value: str | None  # None for a secret
+    reason: str
+    origin: Literal["task", "screen", "read", "operator"]
+    released: bool = False
+
+
+class Decision(Record):
+    question: str
+    choice: Choice
+    text: str = ""  # a hint, a pasted reply, or words to mask (one a line)
+    plan: Plan | None = None  # the whole plan as the operator edited it
+
+
+class Happening(Record):
+    at: float = Field(default_factory=time.time)
+
+
+class RunStarted(Happening):
+    """Comes again when an interrupted run is resumed."""
+
+    kind: Literal["run_started"] = "run_started"
+    task: str
+    cloud_task: str
+    serial: str
+    mode: Mode
+    planner: str  # the model's name
+    recorded: bool = False  # the replies are the demo cloud's recordings
+
+
+class ValuesHidden(Happening):
+    """New or changed placeholders."""
+
+    kind: Literal["values_hidden"] = "values_hidden"
+    placeholders: list[Placeholder]
+
+
+class ScreenSeen(Happening):
+    kind: Literal["screen_seen"] = "screen_seen"
+    frame: str = Field(default_factory=new_id)
+    jpeg: bytes | None = Field(None, exclude=True, repr=False)  # stored apart, under `frame`
+    width: int  # of the screen, in the pixels that points and boxes use
+    height: int
+    package: str
+    secure: bool = False
+
+
+class ScreenDescribed(Happening):
+    kind: Literal["screen_described"] = "screen_described"
+    frame: str
+    text: str
+
+
+class RequestSent(Happening):
+    """Reported, and so stored, before the first byte leaves."""
+
+    kind: Literal["request_sent"] = "request_sent"
+    request: str = Field(default_factory=new_id)
+    purpose: Purpose
+    destination: str  # a URL without credentials, or "pasted by the operator"
+    body: str  # its UTF-8 encoding is exactly what went on the wire
+
+    @property
+    def size(self) -> int:
+        return len(self.body.encode())
+
+
+class ReplyReceived(Happening):
+    kind: Literal["reply_received"] = "reply_received"
+    request: str
+    status: int | None  # None when no reply came; the body then says why
+    body: str
+    tokens: int
+    tokens_estimated: bool  # the provider gave no usage
+
+
+class ScreenshotShared(Happening):
+    """A vision model's server is about to receive a screenshot."""
+
+    kind: Literal["screenshot_shared"] = "screenshot_shared"
+    destination: str
+    model: str
+    size: int
+
+
+class PlanProposed(Happening):
+    """A whole plan. Its first `finished` steps are the same as in the plan before."""
+
+    kind: Literal["plan_proposed"] = "plan_proposed"
+    version: int
+    plan: Plan
+    author: Author
+    finished: int = 0
+    failure: str | None = None  # set on a replan, whose `plan.thought` is the planner's reflection
+
+
+class PlanAdopted(Happening):
+    kind: Literal["plan_adopted"] = "plan_adopted"
+    version: int
+
+
+class StepStarted(Happening):
+    kind: Literal["step_started"] = "step_started"
+    step: int
+    frame: str
+
+
+class TargetSought(Happening):
+    kind: Literal["target_sought"] = "target_sought"
+    step: int
+    frame: str
+    location: Location
+
+
+class ActionStarted(Happening):
+    """Yielded, and so stored, before the phone is touched."""
+
+    kind: Literal["action_started"] = "action_started"
+    step: int
+    action: str
+    allowed_because: str
+    risk: str | None = None
+
+
+class Recovering(Happening):
+    """About to try something on the device that may spare a replan."""
+
+    kind: Literal["recovering"] = "recovering"
+    step: int
+    how: str
+
+
+class StepJudged(Happening):
+    """A later one for the same step, such as the operator's, replaces the earlier."""
+
+    kind: Literal["step_judged"] = "step_judged"
+    step: int
+    frame: str
+    judgement: Judgement
+    reason: str = ""  # why it did not pass, in the plan's own words, fit for the cloud
+    skipped: bool = False
+
+
+class ModelJudged(Happening):
+    """The vision model's opinion, which may come after the run has ended. It stays on the device."""
+
+    kind: Literal["model_judged"] = "model_judged"
+    step: int
+    frame: str
+    judgement: Judgement
+    explanation: str = ""
+
+
+class QuestionAsked(Happening):
+    kind: Literal["question_asked"] = "question_asked"
+    question: str = Field(default_factory=new_id)
+    topic: Topic
+    message: str
+    choices: list[Choice]
+    step: int | None = None
+    detail: str = ""  # the held request, the text to paste, or the value to release
+
+
+class QuestionAnswered(Happening):
+    kind: Literal["question_answered"] = "question_answered"
+    question: str
+    choice: Choice
+    text: str = ""
+
+
+class Paused(Happening):
+    kind: Literal["paused"] = "paused"
+    reason: str
+
+
+class Resumed(Happening):
+    kind: Literal["resumed"] = "resumed"
+
+
+class OperatorActed(Happening):
+    """On password and secure screens it has no points, text or frame."""
+
+    kind: Literal["operator_acted"] = "operator_acted"
+    action: str
+    points: list[Point] = []
+    text: str | None = None
+    frame: str | None = None
+
+
+class RunEnded(Happening):
+    kind: Literal["run_ended"] = "run_ended"
+    status: Outcome
+    reason: str
+    answer: str | None = None
+
+
+Event = Annotated[
+    RunStarted | ValuesHidden | ScreenSeen | ScreenDescribed | RequestSent | ReplyReceived | ScreenshotShared
+    | PlanProposed | PlanAdopted | StepStarted | TargetSought | ActionStarted | Recovering | StepJudged | ModelJudged
+    | QuestionAsked | QuestionAnswered | Paused | Resumed | OperatorActed | RunEnded,
+    Field(discriminator="kind"),
+]  # fmt: skip
+EVENT: TypeAdapter[Event] = TypeAdapter(Event)
+
+# For what happens beside the loop's thread. It returns once the event is stored, and raises if that fails.
+Report = Callable[[Event], None]

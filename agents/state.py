@@ -1,0 +1,160 @@
+"""A run as its events have left it, whether it is live or read back from the store."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from . import events as ev
+from .findings import Location
+from .plan import Plan
+
+Status = ev.Outcome | Literal["running", "paused", "waiting"]
+
+
+@dataclass
+class StepState:
+    """The latest attempt at one step."""
+
+    started: ev.StepStarted
+    before: str  # the frame that the target was sought in
+    location: Location | None = None
+    action: ev.ActionStarted | None = None
+    recoveries: list[str] = field(default_factory=list)
+    judged: ev.StepJudged | None = None
+    opinion: ev.ModelJudged | None = None
+    seconds: float = 0.0  # without the time spent waiting for a person
+
+    @property
+    def disputed(self) -> bool:
+        """Whether the vision model contradicts the verdict."""
+        return {event.judgement.verdict for event in (self.judged, self.opinion) if event} == {"pass", "fail"}
+
+
+@dataclass
+class Exchange:
+    request: ev.RequestSent
+    described: list[ev.ScreenDescribed]  # the screens first described for this request
+    reply: ev.ReplyReceived | None = None
+
+
+@dataclass
+class RunState:
+    started: ev.RunStarted | None = None
+    ended: ev.RunEnded | None = None
+    paused: ev.Paused | None = None
+    question: ev.QuestionAsked | None = None
+    versions: dict[int, ev.PlanProposed] = field(default_factory=dict)
+    adopted: ev.PlanProposed | None = None
+    steps: dict[int, StepState] = field(default_factory=dict)
+    screens: dict[str, ev.ScreenSeen] = field(default_factory=dict)
+    exchanges: dict[str, Exchange] = field(default_factory=dict)
+    placeholders: dict[str, ev.Placeholder] = field(default_factory=dict)
+    shared: list[ev.ScreenshotShared] = field(default_factory=list)
+    takeovers: list[ev.OperatorActed] = field(default_factory=list)
+    last_at: float = 0.0
+    _described: list[ev.ScreenDescribed] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, events: Iterable[ev.Event]) -> "RunState":
+        state = cls()
+        for event in events:
+            state.apply(event)
+        return state
+
+    @property
+    def status(self) -> Status:
+        if self.ended:
+            return self.ended.status
+        return "paused" if self.paused else "waiting" if self.question else "running"
+
+    @property
+    def plan(self) -> Plan | None:
+        return self.adopted and self.adopted.plan
+
+    @property
+    def proposal(self) -> ev.PlanProposed | None:
+        """The plan that waits for the operator's decision."""
+        waiting = self.question and self.question.topic in ("plan", "replan", "routine")
+        return self.versions[max(self.versions)] if waiting else None
+
+    @property
+    def current(self) -> StepState | None:
+        """The step that has begun and has no verdict yet."""
+        step = next(reversed(self.steps.values()), None)
+        return step if step and not step.judged else None
+
+    @property
+    def finished(self) -> int:
+        """How many leading steps are locked, because they were judged or have touched the phone."""
+        return len(self.steps) - bool(self.current and not self.current.action)
+
+    @property
+    def seconds(self) -> float:
+        return (self.ended.at if self.ended else self.last_at) - self.started.at if self.started else 0.0
+
+    @property
+    def cloud_calls(self) -> int:
+        return len(self.exchanges)
+
+    @property
+    def bytes_sent(self) -> int:
+        return sum(exchange.request.size for exchange in self.exchanges.values())
+
+    @property
+    def tokens(self) -> int:
+        return sum(exchange.reply.tokens for exchange in self.exchanges.values() if exchange.reply)
+
+    @property
+    def tokens_estimated(self) -> bool:
+        return any(exchange.reply and exchange.reply.tokens_estimated for exchange in self.exchanges.values())
+
+    def apply(self, event: ev.Event) -> None:
+        if self.current and self.status == "running":
+            self.current.seconds += max(0.0, event.at - self.last_at)
+        self.last_at = event.at
+        match event:
+            case ev.RunStarted():
+                self.started, self.ended = self.started or event, None
+            case ev.RunEnded():
+                self.ended, self.paused, self.question = event, None, None
+            case ev.Paused():
+                self.paused = event
+            case ev.Resumed():
+                self.paused = None
+            case ev.QuestionAsked():
+                self.question = event
+            case ev.QuestionAnswered():
+                self.question = None
+            case ev.ValuesHidden():
+                self.placeholders |= {placeholder.token: placeholder for placeholder in event.placeholders}
+            case ev.ScreenSeen():
+                self.screens[event.frame] = event.model_copy(update={"jpeg": None})
+            case ev.ScreenDescribed():
+                self._described.append(event)
+            case ev.RequestSent():
+                self.exchanges[event.request], self._described = Exchange(event, self._described), []
+            case ev.ReplyReceived():
+                self.exchanges[event.request].reply = event
+            case ev.ScreenshotShared():
+                self.shared.append(event)
+            case ev.OperatorActed():
+                self.takeovers.append(event)
+            case ev.PlanProposed():
+                self.versions[event.version] = event
+            case ev.PlanAdopted():
+                self.adopted = self.versions[event.version]
+                self.steps = {index: step for index, step in self.steps.items() if index < self.adopted.finished}
+            case ev.StepStarted():
+                self.steps[event.step] = StepState(event, event.frame)
+            case ev.TargetSought():
+                self.steps[event.step].location, self.steps[event.step].before = event.location, event.frame
+            case ev.ActionStarted():
+                self.steps[event.step].action = event
+            case ev.Recovering():
+                self.steps[event.step].recoveries.append(event.how)
+            case ev.StepJudged():
+                self.steps[event.step].judged = event
+            case ev.ModelJudged():
+                step = self.steps.get(event.step)
+                if step and step.judged and step.judged.frame == event.frame:
+                    step.opinion = event

@@ -1,0 +1,1 @@
+"""The trace store and the ledger, on SQLite."""

@@ -1,0 +1,1 @@
+"""Phones: the driver, the parsed screen, the live stream and the demo phone."""

@@ -1,0 +1,40 @@
+"""What the agents need from a phone."""
+
+from typing import Literal, Protocol
+
+from .frame import Frame
+from .screen import Point, Screen
+
+Key = Literal["back", "home", "enter"]
+
+
+class Phone(Protocol):
+    """Reads are retried and then raise PhoneLost. An action is sent once; a lost reply raises OutcomeUnknown."""
+
+    serial: str
+
+    def dump(self) -> Screen: ...
+
+    def screenshot(self, scale: float = 1.0, quality: int = 80) -> Frame | None:
+        """A black frame for a secure window; None when the capture itself failed."""
+
+    def is_locked(self) -> bool:
+        """Whether the display is off or the lock screen is up."""
+        ...
+
+    def tap(self, point: Point) -> None: ...
+
+    def long_press(self, point: Point) -> None: ...
+
+    def swipe(self, start: Point, end: Point) -> None: ...
+
+    def press(self, key: Key) -> None: ...
+
+    def replace_text(self, text: str) -> None:
+        """Replace the focused field's text, leaving nothing on the clipboard."""
+
+    def open_app(self, name: str) -> str:
+        """Open the app that a person would call by this name, and return its package."""
+        ...
+
+    def close(self) -> None: ...

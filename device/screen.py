@@ -1,0 +1,96 @@
+"""What is on a phone's screen, as elements with labels, roles and states."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+Role = Literal["button", "field", "switch", "item", "tab", "text", "image", "list", "group"]
+
+
+class Point(NamedTuple):
+    x: int
+    y: int
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    @property
+    def centre(self) -> Point:
+        return Point((self.left + self.right) // 2, (self.top + self.bottom) // 2)
+
+    def contains(self, point: Point) -> bool:
+        return self.left <= point.x < self.right and self.top <= point.y < self.bottom
+
+
+@dataclass(eq=False)
+class Element:
+    box: Box
+    role: Role
+    text: str = ""
+    description: str = ""
+    hint: str = ""
+    resource_id: str = ""  # without the "package:id/" prefix
+    class_name: str = ""
+    package: str = ""
+    clickable: bool = False
+    long_clickable: bool = False
+    scrollable: bool = False
+    checkable: bool = False
+    checked: bool = False
+    selected: bool = False
+    focused: bool = False
+    enabled: bool = True
+    password: bool = False  # its text is dots, whatever the phone reported
+    parent: "Element | None" = field(default=None, repr=False)
+    children: "list[Element]" = field(default_factory=list, repr=False)
+
+    @property
+    def label(self) -> str:
+        return self.text or self.description or self.hint
+
+    def subtree(self) -> "list[Element]":
+        """This element and all inside it, in document order."""
+        found, waiting = [], [self]
+        while waiting:
+            found.append(waiting.pop())
+            waiting.extend(reversed(found[-1].children))
+        return found
+
+
+@dataclass(eq=False)
+class Screen:
+    """The windows that a person can act on: no status bar or keyboard, and only the top one under a dialog."""
+
+    elements: list[Element]  # in document order
+    width: int
+    height: int
+    package: str
+    dialog: bool = False
+    keyboard: Box | None = None
+
+    @cached_property
+    def signature(self) -> int:
+        """Equal for two screens that look and behave the same."""
+        return hash(tuple((e.box, e.text, e.description, e.checked, e.selected, e.focused) for e in self.elements))
+
+    def element_at(self, point: Point) -> Element | None:
+        """The element that would receive a tap there."""
+        under = [element for element in self.elements if element.box.contains(point)]
+        clickable = [element for element in under if element.clickable]
+        return min(reversed(clickable or under), key=lambda element: element.box.area, default=None)

@@ -1,0 +1,30 @@
+import os
+import shutil
+import socket
+
+import pytest
+
+# Before any import that reads them: no model hub, no real adb, none of the developer's own settings.
+for name in [name for name in os.environ if name.startswith(("OPENAI_", "ECOAGENT_", "ANDROID_"))]:
+    del os.environ[name]
+os.environ["HF_HUB_OFFLINE"] = "1"
+os.environ["ADBUTILS_ADB_PATH"] = shutil.which("true") or "true"
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    connect = socket.socket.connect
+
+    def guarded(self, address):
+        if self.family in (socket.AF_INET, socket.AF_INET6):
+            assert address[0] in ("127.0.0.1", "::1", "localhost"), f"a test tried to reach {address}"
+            assert address[1] != 5037, "a test tried to reach the real adb server"
+        return connect(self, address)
+
+    monkeypatch.setattr(socket.socket, "connect", guarded)
+
+
+@pytest.fixture(autouse=True)
+def data_dir(tmp_path, monkeypatch):
+    monkeypatch.setenv("ECOAGENT_DATA_DIR", str(tmp_path / "data"))
+    return tmp_path / "data"
