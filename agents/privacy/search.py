@@ -1,0 +1,96 @@
+"""Finds a known value in a text, however it is spaced, cased or escaped."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts in which a word has no edge
+LETTER = rf"[^\W\d_{UNSPACED}]"
+NUMBER = re.compile(r"(?<![\d+])\+?\(?\d(?:[ \u00a0.()\u2010-\u2013-]{0,2}\d){6,}")
+_PIECE = re.compile(r"([^\W_]+)")
+_ESCAPE = re.compile(r"(?:\\++u[0-9a-fA-F]{4})++|\\++[nrtbf\"'/]|\\{2,}")
+
+
+def digits(text: str) -> str:
+    return "".join(str(unicodedata.decimal(digit)) for digit in re.findall(r"\d", text))
+
+
+def plain(text: str) -> str:
+    """Equal for two spellings that differ only in case, spacing or invisible marks."""
+    visible = re.sub("[\u200b-\u200f\u202a-\u202e\u2066-\u2069]", "", text)
+    return " ".join(unicodedata.normalize("NFKC", visible).casefold().replace("’", "'").split())
+
+
+def same_number(one: str, other: str) -> bool:
+    """Whether both are one long number, give or take its grouping and a country's or trunk prefix."""
+    if not all(NUMBER.fullmatch(plain(text)) and not re.search(r"^[^.]*\.\d\d?$", text) for text in (one, other)):
+        return False
+    short, long = sorted((digits(text.replace("(0)", "")).lstrip("0") for text in (one, other)), key=len)
+    prefixed = len(short) >= 9 or any(plain(text).startswith(("+", "00")) for text in (one, other))
+    return long == short or (prefixed and long.endswith(short) and len(long) - len(short) <= 3)
+
+
+class Haystack:
+    """A text, or that text with its JSON escapes decoded, which knows the way back to the original's offsets."""
+
+    def __init__(self, original: str, decode: bool) -> None:
+        self._marks, self._shifts = [0], [0]
+        self.text = _ESCAPE.sub(self._decode, original) if decode else original
+        self.folded = self.text.casefold()
+
+    @classmethod
+    def readings(cls, text: str) -> "list[Haystack]":
+        return [cls(text, False), cls(text, True)] if "\\" in text else [cls(text, False)]
+
+    def original(self, start: int, end: int) -> tuple[int, int]:
+        return tuple(at + self._shifts[bisect_right(self._marks, at) - 1] for at in (start, end))  # type: ignore[return-value]
+
+    def _decode(self, escapes: re.Match[str]) -> str:
+        decoded = ""
+        for one in re.finditer(r"\\+u(d[89ab]..)\\+u(....)|\\+u(....)|\\+(.?)", escapes[0], re.IGNORECASE):
+            if one[4] is None:
+                decoded += bytes.fromhex("".join(filter(None, one.groups()))).decode("utf-16-be", "replace")[0]
+            else:
+                decoded += {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "": "\\"}.get(one[4], one[4])
+            self._shifts.append(self._shifts[-1] + len(one[0]) - 1)
+            self._marks.append(escapes.start() + one.end() - self._shifts[-1])
+        return decoded
+
+
+@dataclass(frozen=True)
+class Needle:
+    value: str
+    match_case: bool = False
+    inside_words: bool = False
+
+    def find(self, haystack: Haystack) -> Iterator[tuple[int, int]]:
+        if self._anchor in haystack.folded:
+            yield from (haystack.original(*found.span()) for found in self._pattern.finditer(haystack.text))
+
+    @cached_property
+    def _anchor(self) -> str:
+        """Part of every match, so that most patterns are never compiled."""
+        return max(re.findall(r"[^\W\d_]+", self.value.casefold()), key=len, default="")
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        before, *pieces = _PIECE.split(self.value.strip())
+        if not pieces or (self.inside_words and len(pieces) == 2):
+            return re.compile(re.escape(self.value.strip()), re.IGNORECASE)
+        *pieces, after = pieces
+        if NUMBER.fullmatch(self.value):
+            body = r"[\s.()-]{0,2}".join(re.findall(r"\d", self.value))
+        else:
+            body = "".join(rf"[\s,._'’{re.escape(gap)}-]++" if n % 2 else gap for n, gap in enumerate(pieces))
+        left, right = ("", "") if self.inside_words else (_edge("<!", pieces[0][0]), _edge("!", pieces[-1][-1]))
+        pattern = f"(?:{re.escape(before)})?{left}{body}{right}(?:{re.escape(after)})?"
+        return re.compile(pattern, 0 if self.match_case else re.IGNORECASE)
+
+
+def _edge(look: str, character: str) -> str:
+    """A word may not go on in letters, nor a number in digits."""
+    same_sort = next((sort for sort in (r"\d", LETTER) if re.match(sort, character)), None)
+    return f"(?{look}{same_sort})" if same_sort else ""
