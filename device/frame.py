@@ -8,6 +8,9 @@ from PIL import Image
 
 from .screen import Screen
 
+BLACK = 12  # of 255, with room for JPEG noise
+SYSTEM_BAR = 0.07  # the share of the height at each end that stays visible around a secure window
+
 
 @dataclass(eq=False, frozen=True)
 class Frame:
@@ -34,3 +37,29 @@ class Frame:
 class View:
     screen: Screen
     frame: Frame | None = None  # None when the capture failed
+
+    @property
+    def scale(self) -> float:
+        """Screen pixels to one pixel of the frame. A dump of a dialog alone understates the screen's size."""
+        width, height = self.frame.size if self.frame else (self.screen.width or 1, self.screen.height or 1)
+        return max(self.screen.width / width, self.screen.height / height, 1)
+
+
+def is_secure(view: View) -> bool:
+    """Whether the app forbids screenshots: the frame is pure black, even where the tree says there is text."""
+    if not view.frame:
+        return False
+    image = Image.open(io.BytesIO(view.frame.data))
+    image.draft("L", (image.width // 4, image.height // 4))
+    shrink = view.scale * view.frame.size[0] / image.width
+    keyboard_top = view.screen.keyboard.top / shrink if view.screen.keyboard else image.height
+    top = int(image.height * SYSTEM_BAR)
+    bottom = int(min(image.height * (1 - SYSTEM_BAR), keyboard_top - image.height * 0.02))
+    if bottom <= top or any(image.convert("L").crop((0, top, image.width, bottom)).histogram()[BLACK:]):
+        return False
+    labelled = [element.box for element in view.screen.elements if element.label]
+    return not labelled or any(top <= box.centre.y / shrink < bottom for box in labelled) or _is_black(image)
+
+
+def _is_black(image: Image.Image) -> bool:
+    return not any(image.convert("L").histogram()[BLACK:])

@@ -1,5 +1,6 @@
 """What is on a phone's screen, as elements with labels, roles and states."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -17,6 +18,11 @@ class Box(NamedTuple):
     top: int
     right: int
     bottom: int
+
+    @classmethod
+    def around(cls, boxes: "Iterable[Box]") -> "Box":
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return cls(min(lefts), min(tops), max(rights), max(bottoms))
 
     @property
     def width(self) -> int:
@@ -36,6 +42,12 @@ class Box(NamedTuple):
 
     def contains(self, point: Point) -> bool:
         return self.left <= point.x < self.right and self.top <= point.y < self.bottom
+
+    def overlap(self, other: "Box") -> int:
+        """The area that the two share."""
+        width = min(self.right, other.right) - max(self.left, other.left)
+        height = min(self.bottom, other.bottom) - max(self.top, other.top)
+        return width * height if width > 0 and height > 0 else 0
 
 
 @dataclass(eq=False)
@@ -57,6 +69,7 @@ class Element:
     focused: bool = False
     enabled: bool = True
     password: bool = False  # its text is dots, whatever the phone reported
+    drawing_order: int = 0  # among its siblings; 0 where the phone does not say
     parent: "Element | None" = field(default=None, repr=False)
     children: "list[Element]" = field(default_factory=list, repr=False)
 
@@ -64,12 +77,20 @@ class Element:
     def label(self) -> str:
         return self.text or self.description or self.hint
 
-    def subtree(self) -> "list[Element]":
-        """This element and all inside it, in document order."""
+    def ancestors(self) -> "Iterator[Element]":
+        """From its parent outwards."""
+        outer = self.parent
+        while outer:
+            yield outer
+            outer = outer.parent
+
+    def subtree(self, as_drawn: bool = False) -> "list[Element]":
+        """This element and all inside it, in document order or from back to front."""
         found, waiting = [], [self]
         while waiting:
             found.append(waiting.pop())
-            waiting.extend(reversed(found[-1].children))
+            children = found[-1].children
+            waiting.extend(reversed(sorted(children, key=lambda child: child.drawing_order) if as_drawn else children))
         return found
 
 
