@@ -1,0 +1,182 @@
+"""The one path to the cloud. Every request is masked, reviewed and recorded here, and only then sent."""
+
+import json
+import math
+import threading
+from collections.abc import Callable
+from typing import Any, Protocol, cast
+
+import httpx
+
+from ..events import Purpose, ReplyReceived, Report, RequestSent
+from . import wire
+from .credentials import Credentials, public_url
+from .errors import CloudError, Stopped
+
+Message = dict[str, Any]
+# Gets the exact body and its destination. Returns None to send it, or more words to mask, one a line. Raises to refuse.
+Review = Callable[[str, str], str | None]
+
+PURPOSE_HEADER = "x-ecoagent-purpose"
+PASTED = "pasted by the operator"
+IMAGE_TOKENS = 1445  # a phone's screenshot at high detail with gpt-4o: 85, and 170 for each of 8 tiles
+
+
+class Masker(Protocol):
+    def hide(self, value: str, kind: Any, reason: str, origin: Any) -> str: ...
+    def mask(self, text: str) -> str: ...
+    def mask_secrets(self, text: str) -> str: ...
+
+
+class Gate(httpx.BaseTransport):
+    """One a run. With `first_screenshot`, the run's first request may hold one image."""
+
+    def __init__(
+        self,
+        vault: Masker,
+        report: Report,
+        review: Review | None = None,
+        stopped: threading.Event | None = None,
+        *,
+        first_screenshot: bool = False,
+    ) -> None:
+        self.stopped = stopped or threading.Event()
+        self.api_key = ""  # known to the gate so that it is never recorded
+        self._vault, self._report, self._review = vault, report, review
+        self._first_screenshot = first_screenshot
+        self._first_images: list[str] | None = None
+        self._approved: tuple[str, str] | None = None
+
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        credentials = Credentials.of(request, self.api_key)
+        payload = json.loads(request.read())
+
+        def body_of(messages: list[Message]) -> str:
+            body = {"model": payload["model"], "messages": messages}
+            return json.dumps(body, ensure_ascii=False, separators=(",", ":"))
+
+        purpose = cast(Purpose, request.headers[PURPOSE_HEADER])
+        destination = credentials.scrub(public_url(request.url))
+        sent = self._admit(payload["messages"], body_of, purpose, destination, credentials)
+        outgoing = httpx.Request("POST", request.url, headers=_needed(request.headers), content=sent.body.encode())
+        try:
+            response = wire.exchange(outgoing, request.extensions["timeout"]["read"], self.stopped)
+        except (httpx.RequestError, CloudError, Stopped) as error:
+            error.args = (credentials.scrub_error(str(error) or type(error).__name__),)
+            self._record_reply(sent, None, str(error), estimate_tokens(payload["messages"]))
+            raise
+        text = (credentials.scrub if response.is_success else credentials.scrub_error)(response.text)
+        self._record_reply(sent, response.status_code, text, estimate_tokens(payload["messages"], text))
+        self._refuse_if_stopped()
+        if "location" in response.headers:
+            response.headers["location"] = credentials.scrub(response.headers["location"].partition("?")[0])
+        del response.headers["content-length"]
+        return httpx.Response(response.status_code, headers=response.headers, content=text.encode())
+
+    def hand_over(self, messages: list[Message], purpose: Purpose, ask: Callable[[str], str]) -> str:
+        """Give the request to a person to carry, as one text. It counts as sent from the moment that it is shown."""
+        if _images(messages):
+            raise CloudError("A screenshot cannot be pasted. Start the run without sending the first screenshot.")
+        sent = self._admit(messages, _as_text, purpose, PASTED, Credentials())
+        try:
+            reply = ask(sent.body)
+        except Exception:
+            self._record_reply(sent, None, "No reply was pasted.", estimate_tokens(messages))
+            raise
+        self._record_reply(sent, 200, reply, estimate_tokens(messages, reply))
+        return reply
+
+    def _admit(
+        self,
+        messages: list[Message],
+        body_of: Callable[[list[Message]], str],
+        purpose: Purpose,
+        destination: str,
+        credentials: Credentials,
+    ) -> RequestSent:
+        self._check_images(_images(messages), purpose)
+        while True:
+            self._refuse_if_stopped()
+            body = body_of(_masked(messages, lambda text: self._vault.mask(credentials.scrub(text))))
+            # Masking comes after the review too, since a value may have become private while it waited.
+            if not self._review or self._approved == (body, destination):
+                break
+            words = self._review(body, destination)
+            if words is None:
+                self._approved = (body, destination)
+            for word in filter(None, map(str.strip, (words or "").splitlines())):
+                self._vault.hide(word, "TEXT", "masked by the operator before sending", "operator")
+        sent = RequestSent(purpose=purpose, destination=destination, body=body)
+        self._report(sent)
+        return sent
+
+    def _check_images(self, images: list[str], purpose: Purpose) -> None:
+        """A retry or repair of the first request may hold its screenshot again, but never another."""
+        if self._first_images is None:
+            self._first_images = images[:1] if self._first_screenshot else []
+        if purpose not in ("plan", "repair"):
+            self._first_images = []
+        if images and images != self._first_images:
+            raise CloudError("A request held a screenshot that this run did not opt in to, so it was not sent.")
+
+    def _record_reply(self, sent: RequestSent, status: int | None, text: str, estimate: int) -> None:
+        tokens = _usage(text)
+        self._report(
+            ReplyReceived(
+                request=sent.request,
+                status=status,
+                body=self._vault.mask_secrets(text),
+                tokens=tokens or estimate,
+                tokens_estimated=not tokens,
+            )
+        )
+
+    def _refuse_if_stopped(self) -> None:
+        if self.stopped.is_set():
+            raise Stopped("The run was stopped.")
+
+
+def estimate_tokens(messages: list[Message], reply: str = "") -> int:
+    return math.ceil(len((_as_text(messages) + reply).encode()) / 4) + IMAGE_TOKENS * len(_images(messages))
+
+
+def _usage(reply: str) -> int:
+    try:
+        usage = json.loads(reply)["usage"]
+        return max(0, int(usage.get("total_tokens") or usage["prompt_tokens"] + usage["completion_tokens"]))
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+        return 0
+
+
+def _needed(headers: httpx.Headers) -> dict[str, str]:
+    """The client's other headers describe this computer, which the provider has no need to know."""
+    kept = {
+        name: headers[name] for name in ("authorization", "openai-organization", "openai-project") if name in headers
+    }
+    return kept | {"content-type": "application/json", "accept": "application/json", "user-agent": "ecoagent"}
+
+
+def _masked(messages: list[Message], mask: Callable[[str], str]) -> list[Message]:
+    """Rebuilt from roles, texts and images alone. A leading system message is the fixed prompt, and stays as it is."""
+    rebuilt = []
+    for index, message in enumerate(messages):
+        fixed = index == 0 and message["role"] == "system"
+        text = _as_text([message]) if fixed else mask(_as_text([message]))
+        images = [{"type": "image_url", "image_url": {"url": url}} for url in _images([message])]
+        rebuilt.append(
+            {"role": message["role"], "content": [{"type": "text", "text": text}, *images] if images else text}
+        )
+    return rebuilt
+
+
+def _parts(messages: list[Message]) -> list[dict[str, Any]]:
+    contents = [message["content"] for message in messages]
+    return [part for c in contents for part in ([{"type": "text", "text": c}] if isinstance(c, str) else c)]
+
+
+def _as_text(messages: list[Message]) -> str:
+    return "\n\n".join(part["text"] for part in _parts(messages) if part["type"] == "text")
+
+
+def _images(messages: list[Message]) -> list[str]:
+    return [part["image_url"]["url"] for part in _parts(messages) if part["type"] == "image_url"]
