@@ -43,6 +43,7 @@ class Settings(BaseSettings):
     executor_model: str = "showlab/ShowUI-2B"
     executor_format: str = "showui"
     executor_url: str | None = None
+    vision_api_key: SecretStr | None = None  # for the model servers; the planner's key never goes to them
     trusted_hosts: list[str] = []
 
     host: str = "127.0.0.1"
