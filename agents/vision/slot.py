@@ -1,0 +1,181 @@
+"""One chosen model on its way from absent to ready."""
+
+import threading
+import weakref
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from .backend import Backend, ModelError
+from .catalogue import CATALOGUE, ModelChoice, Offer, Role
+from .consent import Consent
+from .download import Cancelled, fetch, find
+from .grounding import FORMATS
+from .judge import Judge
+from .turns import TURNS
+
+State = Literal["off", "absent", "downloading", "idle", "loading", "ready", "unavailable"]
+HEAD_START = 5  # seconds for the console to come up, which importing torch beside it would slow down
+
+_loaded: weakref.WeakValueDictionary[Path, Backend] = weakref.WeakValueDictionary()  # one model may fill both roles
+
+
+@dataclass(frozen=True)
+class Status:
+    role: Role
+    model: str
+    state: State
+    message: str
+    size: int | None = None  # of the download, in bytes
+    progress: float | None = None
+    ask: bool = False  # the operator has not yet said whether to download it
+    offers: tuple[Offer, ...] = ()
+
+
+class Slot:
+    def __init__(self, role: Role, choice: ModelChoice, trusted_hosts: Collection[str], consent: Consent) -> None:
+        self.role: Role = role
+        self.choice, self.trusted_hosts, self._consent = choice, trusted_hosts, consent
+        self.backend: Backend | None = None
+        self.judge: Judge | None = None  # an observer's
+        self._needed, self._cancelled = threading.Event(), threading.Event()
+        self._lock = threading.Lock()
+        self._worker: threading.Thread | None = None
+        self._set("idle", f"{choice.model} loads when it is first needed.")
+        try:
+            self._survey()
+        except ModelError as error:
+            self._fail(error)
+
+    def prepare(self) -> None:
+        """Download it if that is allowed, and load it, in the background."""
+        self._needed.set()
+        if self.status.state in ("idle", "unavailable") or self._consent.given(self.choice.model):
+            self._start()
+
+    def wait(self, timeout: float | None) -> Status:
+        self._needed.set()
+        if self.status.state == "idle":
+            self._start()
+        if self._worker:
+            self._worker.join(timeout)
+        return self.status
+
+    def answer(self, allowed: bool) -> None:
+        """The operator's answer to "download it?"."""
+        if not self.choice.url:
+            self._consent.record(self.choice.model, allowed)
+        if allowed:
+            self._cancelled.clear()
+            self.prepare()
+        elif self.status.state in ("absent", "downloading"):
+            self._cancelled.set()
+            self._set_absent()
+
+    def abandon(self) -> None:
+        """Another model was chosen."""
+        self._cancelled.set()
+
+    @contextmanager
+    def asking(self) -> Iterator[None]:
+        """Shows a question's failure in the status. The model stays ready, since a server may be back for the next."""
+        try:
+            yield
+        except ModelError as error:
+            self._set("ready", str(error))
+            raise
+        self._set_ready()
+
+    def _survey(self) -> None:
+        """Look at what is on the disk, and start whatever needs no question first."""
+        if self.role == "executor" and self.choice.format not in FORMATS:
+            raise ModelError(f"There is no executor_format {self.choice.format}. Choose from {', '.join(FORMATS)}.")
+        if self.choice.url:
+            self.prepare()
+        elif find(self.choice.model):
+            if self.role == "observer":
+                self._start()
+        elif self._consent.given(self.choice.model):
+            self._start()
+        else:
+            self._set_absent()
+
+    def _start(self) -> None:
+        with self._lock:
+            if not self.backend and not (self._worker and self._worker.is_alive()):
+                self._set("loading", f"Loading {self.choice.model}.")
+                self._worker = threading.Thread(target=self._work, name=f"vision-{self.role}", daemon=True)
+                self._worker.start()
+
+    def _work(self) -> None:
+        try:
+            backend = self._connect() if self.choice.url else self._load()
+            if backend:
+                self.judge = Judge(self.choice.model, backend) if self.role == "observer" else None
+                self.backend = backend
+                self._set_ready()
+        except Cancelled:
+            self._set_absent()
+        except ModelError as error:
+            self._fail(error)
+        except Exception as error:  # whatever a damaged or unsupported checkpoint makes transformers raise
+            remedy = "Choose another model, or run this one on a model server."
+            self._fail(ModelError.because(f"{self.choice.model} could not be loaded", error, remedy))
+
+    def _connect(self) -> Backend:
+        from .server import ModelServer
+
+        return ModelServer(self.choice, self.trusted_hosts)
+
+    def _load(self) -> Backend | None:
+        """None for an executor that has been downloaded but is not needed yet."""
+        model = self.choice.model
+        folder = fetch(model, self._progress) if self._consent.given(model) else find(model)
+        if not folder:
+            raise Cancelled
+        if self.role == "executor" and not self._needed.is_set():
+            self._set("idle", f"{model} loads when it is first needed.")
+            return None
+        self._set("loading", f"Loading {model}.")
+        self._needed.wait(HEAD_START)
+        if self._cancelled.is_set():
+            raise Cancelled
+        with TURNS.take(background=False):
+            from .local import LocalModel
+
+            backend = _loaded[folder] = _loaded.get(folder) or LocalModel(folder)
+        return backend
+
+    def _progress(self, done: int, total: int) -> None:
+        if self._cancelled.is_set():
+            raise Cancelled
+        message = f"Downloading {self.choice.model}: {done / 1e9:.1f} of {total / 1e9:.1f} GB."
+        self._set("downloading", message, size=total, progress=round(done / total, 3))
+
+    def _set_ready(self) -> None:
+        assert self.backend
+        message = f"{self.choice.model} is ready on {self.backend.place}."
+        if self.judge and self.judge.flaw:
+            self._set("ready", f"{message} {self.judge.flaw}", offers=self._others())
+        else:
+            self._set("ready", message)
+
+    def _set_absent(self) -> None:
+        model = self.choice.model
+        size = next((offer.size for offer in CATALOGUE if offer.model == model), None)
+        amount = f"about {size / 1e9:.1f} GB" if size else "probably several GB"
+        ask = self._consent.given(model) is None
+        self._set("absent", f"{model} is not downloaded ({amount}).", size=size, ask=ask)
+
+    def _fail(self, error: ModelError) -> None:
+        self._set("unavailable", str(error), offers=self._others())
+
+    def _others(self) -> tuple[Offer, ...]:
+        """Not beside a server, whose models are its own."""
+        others = (offer for offer in CATALOGUE if offer.role == self.role and offer.model != self.choice.model)
+        return () if self.choice.url else tuple(others)
+
+    def _set(self, state: State, message: str, **details: Any) -> None:
+        self.status = Status(self.role, self.choice.model, state, message, **details)
