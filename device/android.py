@@ -1,0 +1,155 @@
+"""A phone driven through uiautomator2, by serial, on a local or remote adb server."""
+
+import re
+import time
+from typing import Any
+
+from lxml import etree
+
+from .adb import PHONE_TIMEOUT, AdbPhone, AdbServer
+from .automation import Automation
+from .capture import capture
+from .errors import OutcomeUnknown, PhoneError, PhoneLost
+from .frame import Frame
+from .hierarchy import parse_screen
+from .launcher import Launcher
+from .lease import is_leased
+from .phone import Key
+from .screen import Point, Screen
+from .text_entry import TextEntry
+
+EMPTY_DUMP_PAUSES = (0.0, 0.1, 0.3, 0.6)  # seconds; the tree is empty for a moment between two windows
+LONG_PRESS_MS = 800  # clear of the 400 to 500 ms at which Android decides
+SWIPE_STEPS = 55  # of about 5 ms each
+
+LOCK_SCREEN_PACKAGES = re.compile(r"systemui|keyguard|lockscreen|\.aod|^android$|^$")
+LOCK_SCREEN = re.compile(r'resource-id="[^"]*(keyguard|lock_icon|lock_?screen)|="[^"]*(\bunlock|解锁)', re.IGNORECASE)
+
+
+class AndroidPhone:
+    """Implements Phone."""
+
+    def __init__(self, address: str, serial: str, display: int = 0, timeout: float = PHONE_TIMEOUT) -> None:
+        server = AdbServer(address)
+        server.require(serial)
+        self.serial = serial
+        self._display = display
+        self._adb = AdbPhone(server, serial, timeout)
+        self._automation = Automation(self._adb)
+        self._text = TextEntry(self._automation, self._read_screen)
+        self._launcher = Launcher(self, self._automation, display)
+        self._size = (0, 0)  # these two are as of the latest dump
+        self._rotation: int | None = None
+
+    def dump(self) -> Screen:
+        screen = self._read_screen()
+        self._text.wipe_clipboard()
+        return screen
+
+    def screenshot(self, scale: float = 1.0, quality: int = 80) -> Frame | None:
+        return capture(self._automation, self._display, scale, quality)
+
+    def is_locked(self) -> bool:
+        info = self._info()
+        if info.get("screenOn") is False:
+            return True
+        if not LOCK_SCREEN_PACKAGES.search(info.get("currentPackageName") or ""):
+            return False
+        # The notification shade has the lock screen's package.
+        if showing := re.search(r"\bshowing=(true|false)", self._adb.optional("dumpsys", "window", "policy")):
+            return showing[1] == "true"
+        windows = self._hierarchy()
+        return any(
+            LOCK_SCREEN_PACKAGES.search(window.get("package", ""))
+            and LOCK_SCREEN.search(etree.tostring(window, encoding="unicode"))
+            for window in windows
+        )
+
+    def tap(self, point: Point) -> None:
+        x, y = self._aim(point)
+        self._gesture(("click", x, y), ("tap", x, y))
+
+    def long_press(self, point: Point) -> None:
+        x, y = self._aim(point)
+        self._gesture(("click", x, y, LONG_PRESS_MS), ("swipe", x, y, x, y, LONG_PRESS_MS))
+
+    def swipe(self, start: Point, end: Point) -> None:
+        path = self._aim(start, end)
+        self._gesture(("swipe", *path, SWIPE_STEPS), ("swipe", *path, 10 * SWIPE_STEPS))
+
+    def press(self, key: Key) -> None:
+        self._info()  # a read, so a dead server is noticed while nothing is at stake
+        if self._display:
+            self._input("keyevent", f"KEYCODE_{key.upper()}")
+        else:
+            self._automation.act("pressKey", key)  # its false only means that the screen did not change
+
+    def replace_text(self, text: str) -> None:
+        self._text.replace(text)
+
+    def open_app(self, name: str) -> str:
+        return self._launcher.open(name)
+
+    def close(self) -> None:
+        """Stops the phone's server, which is open to the network, unless another process's run is using it."""
+        self._text.wipe_clipboard()
+        self._automation.stop(whoever_started_it=not is_leased(self._adb.server.address, self.serial))
+
+    def _info(self) -> dict[str, Any]:
+        return self._automation.read("deviceInfo") or {}
+
+    def _read_screen(self) -> Screen:
+        windows = self._hierarchy()
+        screen = parse_screen(etree.tostring(windows))
+        if not len(windows):
+            info = self._info()
+            screen = Screen([], info.get("displayWidth", self._size[0]), info.get("displayHeight", self._size[1]), "")
+        self._size, self._rotation = (screen.width, screen.height), _rotation(windows)
+        return screen
+
+    def _hierarchy(self) -> etree._Element:
+        """This display's windows. A dump holds those of every display."""
+        for pause in EMPTY_DUMP_PAUSES:
+            time.sleep(pause)
+            try:
+                windows = etree.fromstring((self._automation.read("dumpWindowHierarchy", False, 50) or "").encode())
+            except (etree.XMLSyntaxError, UnicodeEncodeError):
+                continue
+            windows[:] = [window for window in windows if window.get("display-id", "0") == str(self._display)]
+            if len(windows):
+                return windows
+        if self._display:
+            raise PhoneLost(f"The phone shows nothing on display {self._display}. Switch it on, or choose display 0.")
+        return etree.Element("hierarchy")
+
+    def _aim(self, *points: Point) -> list[int]:
+        """Whole pixels inside the screen, provided that it still lies as it did when they were chosen."""
+        info = self._info()
+        if self._rotation not in (None, info.get("displayRotation", self._rotation)):
+            seen = self._rotation
+            self._read_screen()
+            if self._rotation != seen:
+                raise PhoneLost("The phone was rotated just before the action, so nothing was touched.")
+        width = max(self._size[0], info.get("displayWidth", 0))  # some phones report less than the whole screen
+        height = max(self._size[1], info.get("displayHeight", 0))
+        return [_within(value, size) for point in points for value, size in zip(point, (width, height), strict=True)]
+
+    def _gesture(self, call: tuple[Any, ...], command: tuple[Any, ...]) -> None:
+        """The server reaches only the main display; the `input` command reaches the others."""
+        if self._display:
+            self._input(*command)
+        elif self._automation.act(*call) is False:
+            raise OutcomeUnknown("The phone did not accept the whole touch, so it may or may not have counted.")
+
+    def _input(self, *words: object) -> None:
+        if self._automation.act_shell("input", "-d", str(self._display), *map(str, words)) is None:
+            raise PhoneError(f"The phone takes no input on display {self._display}. Choose display 0.")
+
+
+def _rotation(windows: etree._Element) -> int | None:
+    rotation = windows.get("rotation", "")
+    return int(rotation) if rotation.isdigit() else None
+
+
+def _within(value: float, size: int) -> int:
+    return max(0, min(round(value), size - 1) if size else round(value))

@@ -1,0 +1,54 @@
+"""Which installed package a person means by an app's name."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+from .app_names import BRANDS, KINDS
+
+FILLER = re.compile(r"^(the|my) (?!files)| (app|application)$|(应用|软件|(?<=[^\x00-\x7f])app)$")
+PACKAGE_FILLER = {"android", "app", "apps", "mobile", "pro", "free", "lite", "client"}
+# Parts of the system, which a plain list of packages includes although they have nothing to open.
+NOT_AN_APP = re.compile(r"provider|overlay|\.server\.|\.internal\.|auto_generated|^com\.android\.phone$")
+
+
+def plain_name(name: str) -> str:
+    """Equal for "the Notes app" and "notes"."""
+    return FILLER.sub("", " ".join(re.findall(r"\w+", unicodedata.normalize("NFKC", name).casefold())))
+
+
+def _by_name(table: dict[str, str]) -> dict[str, list[str]]:
+    return {name: packages.split() for names, packages in table.items() for name in names.split(", ")}
+
+
+_KINDS, _BRANDS = _by_name(KINDS), _by_name(BRANDS)
+_BRANDED = {package for packages in _BRANDS.values() for package in packages}
+
+
+def packages_named(name: str, installed: Collection[str]) -> list[str]:
+    """The packages that fit the name equally well. Only a single one is an answer."""
+    if name.strip() in installed:
+        return [name.strip()]
+    name = plain_name(name)
+    if name in _BRANDS:
+        return [package for package in _BRANDS[name] if package in installed][:1]
+    apps = [package for package in installed if name and not NOT_AN_APP.search(package)]
+    *maker, last = name.split(" ")
+    # Each reading is the words that a package must end in, and other words that it must contain.
+    readings = [([name.replace(" ", "")], []), (_KINDS.get(name, []), []), ([last, *_KINDS.get(last, [])], maker)]
+    for endings, others in readings:
+        if fitting := [package for package in apps if _fits(package, endings, others)]:
+            return [package for package in fitting if package not in _BRANDED] or fitting
+    return []
+
+
+def _fits(package: str, endings: list[str], others: list[str]) -> bool:
+    """The last word decides, so "Amazon" is not com.amazon.kindle."""
+    words = [word for word in package.lower().replace("_", "").split(".")[1:] if word not in PACKAGE_FILLER]
+    if not words or _stem(words[-1]) not in map(_stem, endings):
+        return False
+    return all(any(word.startswith(other) for word in words[:-1]) for other in others)
+
+
+def _stem(word: str) -> str:
+    return word.rstrip("0123456789").removesuffix("s") or word
