@@ -1,0 +1,138 @@
+"""Contacts, laid out as Google's."""
+
+from dataclasses import replace
+from functools import partial
+
+from .. import widgets as w
+from ..data import Contact
+from ..system import System
+from ..view import FULL, Action, Entry, Node, State
+from . import messages
+
+FIELDS = (
+    ("first", "First name", "person_outline"),
+    ("last", "Last name", ""),
+    ("company", "Company", "business"),
+    ("phone", "Phone", "call"),
+    ("email", "Email", "mail_outline"),
+)
+
+
+def directory(ui: System, _: State) -> Node:
+    favorites = _rows(ui, [contact for contact in ui.data.contacts if contact.favorite])
+    items = [w.heading("Favorites"), *favorites] if favorites else []
+    items += [w.heading("All contacts"), *_rows(ui, ui.data.contacts), w.gap(88)]
+    search = w.search_bar("Search contacts", partial(ui.open, _search, focus="query"))
+    create = w.fab("add", "Create contact", partial(_edit, ui, None), id="floating_action_button")
+    return w.page(search, items, create, id="android:id/list")
+
+
+def _rows(ui: System, contacts: list[Contact]) -> list[Node]:
+    return [
+        w.row(
+            contact.name, start=w.avatar(contact.name, (18, None, 40, 40)), tap=partial(ui.open, _card, contact=contact)
+        )
+        for contact in sorted(contacts, key=lambda contact: contact.name.casefold())
+    ]
+
+
+def _search(ui: System, state: State) -> Node:
+    found = [contact for contact in ui.data.contacts if w.matches(state, contact.name, contact.phone, contact.email)]
+    return w.page(w.search_toolbar("Search contacts", state, ui.close), w.or_nothing(_rows(ui, found)))
+
+
+def _card(ui: System, state: State) -> Node:
+    contact: Contact = state["contact"]
+
+    def delete() -> None:
+        ui.data.contacts = [other for other in ui.data.contacts if other is not contact]
+        ui.close()
+
+    def dial() -> None:
+        ui.data.calls.append(contact.phone)
+        ui.open(_call, package="com.google.android.dialer", contact=contact)
+
+    def verb(name: str, text: str, tap: Action) -> Node:
+        disc = w.icon(name, (None, 0, 56, 56), 24, "on_tint", fill="tint", radius=28)
+        parts = [disc, w.label(text, (0, 60, 0, 22), 14, bold=True, centred=True)]
+        return Node("LinearLayout", FULL, parts, id=f"verb_{text.lower()}", tap=tap, enabled=bool(contact.phone))
+
+    call = partial(ui.with_permission, "Contacts", "make and manage phone calls", dial)
+    text = partial(ui.open, messages.conversation, package=messages.PACKAGE, number=contact.phone)
+    ask = partial(
+        ui.confirm, "Delete contact?", "This contact will be permanently deleted from your device.", "Delete", delete
+    )
+    star = ("star", "Remove from favorites") if contact.favorite else ("star_border", "Add to favorites")
+    actions = [
+        ("edit", "Edit contact", partial(_edit, ui, contact)),
+        (*star, w.flip(vars(contact), "favorite")),
+        ("more_vert", "More options", partial(ui.menu, ("Delete", ask))),
+    ]
+    details = (
+        ("call", contact.phone, "Mobile"),
+        ("mail_outline", contact.email, "Email"),
+        ("place", contact.address, "Address"),
+    )
+    info = [w.row(value, kind, w.icon(name, (24, None, 24, 24))) for name, value, kind in details if value]
+    for item in info:
+        item.children[1].children[0].size = 15
+    items = [
+        w.avatar(contact.name, (None, 8, 128, 128)),
+        w.label(contact.name, (16, 16, -16, 40), 28, centred=True, id="large_title"),
+        w.label(contact.company, (16, 0, -16, 24), colour="muted", centred=True, id="organization_name"),
+        Node("LinearLayout", (72, 20, -72, 84), [verb("call", "Call", call), verb("chat", "Text", text)], "row"),
+        w.column(
+            [w.label("Contact info", (24, 14, -24, 28), bold=True), *info], 12, 20, -12, 8, fill="card", radius=24
+        ),
+    ]
+    return w.page(w.toolbar("", ui.close, actions), items)
+
+
+def _edit(ui: System, contact: Contact | None) -> None:
+    ui.open(_editor, contact=contact, draft=replace(contact) if contact else Contact())
+
+
+def _editor(ui: System, state: State) -> Node:
+    contact, draft = state["contact"], state["draft"]
+
+    def save() -> None:
+        if contact:
+            vars(contact).update(vars(draft))
+        if contact or not draft.name:
+            ui.close()
+        else:
+            ui.data.contacts.append(draft)
+            ui.open(_card, replace=True, contact=draft)
+
+    def line(key: str, hint: str, name: str) -> Node:
+        box = w.field(hint, Entry(vars(draft), key), (56, 0, -24, 0), id=hint.lower().replace(" ", "_"))
+        return Node("LinearLayout", (0, 12, 0, 56), [w.icon(name, (16, None, 24, 24)), box] if name else [box])
+
+    bar = w.toolbar("", extra=[
+        w.icon_button("close", "Cancel", ui.close, 4),
+        w.label("Edit contact" if contact else "Create contact", (60, None, -104, 32), 22),
+        w.button("Save", save, (-100, None, 84, 40), id="toolbar_button"),
+    ])  # fmt: skip
+    photo = w.icon("person", (None, 4, 72, 72), 40, "on_tint", fill="tint", radius=36, id="photo")
+    return w.page(bar, [photo, *(line(*spec) for spec in FIELDS), w.gap(12)], id="contact_editor_scroller")
+
+
+def _call(ui: System, state: State) -> Node:
+    name = state["contact"].name
+    parts = [
+        w.avatar(name, (None, 96, 128, 128)),
+        w.label(name, (16, 244, -16, 44), 30, centred=True, id="contactgrid_contact_name"),
+        w.label("Calling…", (16, 292, -16, 24), colour="muted", centred=True, id="contactgrid_status_text"),
+        w.icon(
+            "call_end",
+            (None, -136, 76, 76),
+            34,
+            "white",
+            "ImageButton",
+            fill="#d93025",
+            radius=38,
+            description="End call",
+            tap=ui.close,
+        ),
+    ]
+    return Node("FrameLayout", FULL, parts)

@@ -1,0 +1,121 @@
+"""What the system itself draws: the launcher, the bars, the keyboard and the lock screen."""
+
+import math
+import time
+from collections.abc import Callable
+from functools import partial
+
+from .. import widgets as w
+from ..data import DATE, TIME, PhoneData
+from ..system import App, System
+from ..view import DECOR, FULL, Action, Node, State
+
+SYSTEM_UI = "com.android.systemui"
+KEYBOARD = "com.google.android.inputmethod.latin"
+KEYBOARD_HEIGHT = 260
+STATUS_ICONS = {
+    "do_not_disturb": ("do_not_disturb_on", "Do Not Disturb"),
+    "bluetooth": ("bluetooth", "Bluetooth on."),
+    "airplane_mode": ("airplanemode_active", "Airplane mode."),
+    "wifi": ("wifi", "Wifi signal full."),
+}
+
+
+def app_icon(app: App, y: float | None, size: float, kind: str = DECOR) -> Node:
+    return w.icon(app.icon, (None, y, size, size), round(size * 0.54), "white", kind, fill=app.colour, radius=size)
+
+
+def _app_grid(ui: System, apps: list[App], colour: str) -> list[Node]:
+    def cell(app: App) -> Node:
+        name = Node(DECOR, (0, 68, 0, 20), text=app.name, size=14, colour=colour, centred=True)
+        tap = partial(ui.launch, app.package)
+        parts = [app_icon(app, 4, 58), name]
+        return Node("TextView", FULL, parts, id="icon", text=app.name, description=app.name, tap=tap, colour="")
+
+    cells = [*map(cell, apps), *[Node(DECOR)] * (-len(apps) % 4)]
+    return [Node("ViewGroup", (8, 12, -8, 92), cells[start : start + 4], "row") for start in range(0, len(cells), 4)]
+
+
+def home(ui: System, _: State) -> Node:
+    glance = [
+        w.label(TIME, (28, 44, -28, 92), 76, colour="white", id="clock"),
+        w.label(DATE, (32, 0, -28, 28), 20, colour="white", id="date"),
+    ]
+    grid = w.column(_app_grid(ui, ui.apps[-1:], "white") + _app_grid(ui, ui.apps[:-1], "white"), y=-296, id="workspace")
+    search = w.search_bar("Search apps", partial(ui.open, all_apps, focus="query"))
+    hotseat = Node("ViewGroup", (0, -68, 0, 60), [search], id="hotseat")
+    return Node(
+        "FrameLayout", FULL, [w.column(glance, id="smartspace"), grid, hotseat], id="launcher", fill="wallpaper"
+    )
+
+
+def all_apps(ui: System, state: State) -> Node:
+    apps = sorted(app for app in ui.apps if w.matches(state, app.name))
+    return w.page(w.search_toolbar("Search apps", state, ui.close), w.or_nothing(_app_grid(ui, apps, "text")))
+
+
+def system_bars(data: PhoneData, colour: str) -> list[Node]:
+    icons = [("battery_full", f"Battery {data.battery} percent.")]
+    icons += [look for key, look in reversed(STATUS_ICONS.items()) if data.settings[key]]
+    parts = [w.label(TIME, (22, None, 48, 20), 14, colour=colour, bold=True, id="clock", description=f"{TIME} AM")]
+    parts += (
+        w.icon(name, (-36 - 21 * index, None, 18, 18), 17, colour, description=description)
+        for index, (name, description) in enumerate(icons)
+    )
+    handle = Node("View", (None, None, 108, 4), id="home_handle", fill=colour, radius=2)
+    return [
+        Node("FrameLayout", (0, 0, 0, w.STATUS_BAR), [Node("FrameLayout", FULL, parts, id="status_bar")]),
+        Node("FrameLayout", (0, -w.NAVIGATION_BAR, 0, 0), [handle], id="navigation_bar_frame"),
+    ]
+
+
+def keyboard(height: float, write: Callable[[str], None], delete: Action, enter: Action) -> Node:
+    pitch = (height - w.NAVIGATION_BAR - 12) // 5
+
+    def key(name: str, tap: Action, face: str = "", icon: str = "", fill: str = "raised") -> Node:
+        cap = Node(DECOR, (2, 3, -2, -3), text=face, icon=icon, size=20, centred=True, fill=fill, radius=7)
+        return Node("FrameLayout", FULL, [cap], description=name, tap=tap)
+
+    def keys(characters: str, x: float = 4, width: float = -4, *more: Node) -> Node:
+        return Node(
+            "LinearLayout", (x, 0, width, pitch), [*(key(c, partial(write, c), c) for c in characters), *more], "row"
+        )
+
+    last = [
+        keys("@,", 4, 84),
+        Node("LinearLayout", (88, 0, -108, 0), [key("Space", partial(write, " "))]),
+        keys(".", -108, 40),
+        Node("LinearLayout", (-68, 0, -4, 0), [key("Enter", enter, icon="keyboard_return", fill="tint")]),
+    ]
+    rows = [w.gap(8), keys("1234567890"), keys("qwertyuiop"), keys("asdfghjkl", 20, -20)]
+    rows.append(keys("zxcvbnm", 38, -20, key("Delete", delete, icon="backspace", fill="track")))
+    rows.append(Node("FrameLayout", (0, 0, 0, pitch), last))
+    return Node("FrameLayout", (0, -height, 0, 0), rows, "column", id="android:id/inputArea", fill="card")
+
+
+def spinner() -> Node:
+    turn = time.monotonic() * 6
+    dots = [
+        Node(DECOR, (None, None, size, size), fill="accent", radius=6, shift=(20 * math.cos(a), 20 * math.sin(a)))
+        for size in range(3, 11)
+        for a in [turn + size * 0.68]
+    ]
+    return Node("FrameLayout", FULL, [Node("ProgressBar", (None, None, 56, 56), dots, id="progress")])
+
+
+def lock_screen() -> Node:
+    parts = [
+        w.label(TIME, (0, 120, 0, 110), 92, colour="white", centred=True, id="lockscreen_clock_view"),
+        w.label(DATE, (0, 230, 0, 28), 20, colour="white", centred=True, id="keyguard_slice_view"),
+        w.icon("lock", (None, -124, 40, 40), 32, "white", id="lock_icon", description="Device locked"),
+        w.label("Swipe up to open", (0, -72, 0, 24), colour="white", centred=True, id="keyguard_indication_text"),
+    ]
+    return Node("FrameLayout", FULL, parts, id="keyguard_root_view", fill="wallpaper")
+
+
+def second_display() -> Node:
+    parts = [
+        w.label("Cover screen", (0, 40, 0, 32), 20, centred=True),
+        w.button("Settings", lambda: None, (None, 100, 120, 48)),
+    ]
+    return Node("FrameLayout", (0, 0, 240, 200), parts, id="cover", fill="page")

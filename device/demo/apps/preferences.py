@@ -1,0 +1,114 @@
+"""The kinds of item that Settings is declared with."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from .. import widgets as w
+from ..data import PhoneData
+from ..system import System
+from ..view import DECOR, Node, State
+
+
+@dataclass
+class Item:
+    title: str
+
+    def draw(self, ui: System) -> Node:
+        return w.heading(self.title)
+
+
+@dataclass
+class Fact(Item):
+    value: Callable[[PhoneData], str]
+
+    def draw(self, ui: System) -> Node:
+        return w.row(self.title, self.value(ui.data))
+
+
+@dataclass
+class Custom(Item):
+    view: Callable[[System], Node]
+
+    def draw(self, ui: System) -> Node:
+        return self.view(ui)
+
+
+@dataclass
+class Toggle(Item):
+    key: str
+    summary: str = ""
+    main: bool = False  # the large switch at the top of a page
+
+    def draw(self, ui: System) -> Node:
+        settings = ui.data.settings
+        item = w.row(self.title, self.summary, end=w.switch(settings[self.key]), tap=w.flip(settings, self.key))
+        if self.main:
+            item.area, item.fill, item.radius, item.id = (16, 12, -16, 76), "tint", 28, "main_switch_bar"
+        return item
+
+
+@dataclass
+class Slider(Item):
+    key: str
+
+    def draw(self, ui: System) -> Node:
+        level = ui.data.settings[self.key]
+
+        def slide(share: float) -> None:
+            ui.data.settings[self.key] = round(share * 10) * 10
+
+        parts = [
+            Node(DECOR, (0, None, 0, 6), fill="track", radius=3),
+            Node(DECOR, (0, None, 10 + level * 2.92, 6), fill="accent", radius=3),
+            Node(DECOR, (level * 2.92, None, 20, 20), fill="accent", radius=10),
+        ]
+        bar = Node("SeekBar", (24, 0, 312, 40), parts, id="android:id/seekbar", description=self.title, slide=slide)
+        bar.text, bar.colour = f"{level}.0", ""
+        return w.column([w.label(self.title, (24, 12, -24, 26), 18, id="android:id/title"), bar])
+
+
+@dataclass
+class Options(Item):
+    key: str
+    options: tuple[str, ...]
+
+    def draw(self, ui: System) -> Node:
+        return w.row(self.title, ui.data.settings[self.key], tap=partial(ui.open, self.view))
+
+    def view(self, ui: System, _: State) -> Node:
+        def option(name: str) -> Node:
+            chosen = ui.data.settings[self.key] == name
+            look = ("radio_button_checked", "accent") if chosen else ("radio_button_unchecked", "line")
+            radio = w.icon(
+                look[0], (24, None, 24, 24), 24, look[1], "RadioButton", checked=chosen, id="android:id/checkbox"
+            )
+            return w.row(name, start=radio, tap=partial(ui.data.settings.update, {self.key: name}))
+
+        return w.page(w.toolbar(self.title, ui.close), [*map(option, self.options)])
+
+
+@dataclass
+class Menu(Item):
+    items: list[Item]
+    summary: str = ""
+    icon: str = ""
+    colour: str = ""
+    secure: bool = False
+
+    def draw(self, ui: System) -> Node:
+        badge = w.icon(self.icon, (18, None, 40, 40), 22, "white", fill=self.colour, radius=20, id="android:id/icon")
+        return w.row(self.title, self.summary, badge if self.icon else None, tap=partial(self.open, ui))
+
+    def open(self, ui: System) -> None:
+        ui.open(self.view, secure=self.secure)
+
+    def view(self, ui: System, _: State) -> Node:
+        return w.page(w.toolbar(self.title, ui.close), [item.draw(ui) for item in self.items])
+
+    def descendants(self) -> "Iterator[tuple[Menu, Item]]":
+        """Each item inside, with the menu that holds it."""
+        for item in self.items:
+            yield self, item
+            if isinstance(item, Menu):
+                yield from item.descendants()

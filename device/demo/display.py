@@ -1,0 +1,175 @@
+"""The windows on the screen at this instant, from back to front, and touches on them."""
+
+import math
+import time
+
+from ..screen import Box, Point
+from . import widgets as w
+from .apps import overlays
+from .system import LAUNCHER, Page, System
+from .view import DECOR, DENSITY, FULL, HEIGHT, WIDTH, Entry, Node, Placed, Window, place
+
+
+class Display:
+    def __init__(self, system: System, rotated: bool, transition: float, locked: bool) -> None:
+        self.system = system
+        self.width, self.height = (HEIGHT, WIDTH) if rotated else (WIDTH, HEIGHT)
+        self.screen = Box(0, 0, self.width * DENSITY, self.height * DENSITY)
+        elapsed = time.monotonic() - system.motion.started
+        self._remaining = (1 - elapsed / transition) ** 2 if elapsed < transition else 0
+        shown = system.shown
+        self._page = shown[-1]
+        typing = self._page.keyboard and not self._loading(self._page)
+        self._keyboard_height = min(overlays.KEYBOARD_HEIGHT, self.height // 2) if typing else 0
+        self.windows = [self._dialog_window(page) if page.dialog else self._page_window(page) for page in shown]
+        self.front = self.windows[-1]
+        self.keyboard = self._keyboard_window() if typing else None
+        on_wallpaper = shown[0].package == LAUNCHER and shown[0] is system.pages[0]
+        bars = overlays.system_bars(system.data, "white" if on_wallpaper else "text")
+        self.windows += [*filter(None, [self.keyboard]), *(self.window(overlays.SYSTEM_UI, bar) for bar in bars)]
+        if locked:
+            self.front = self.window(overlays.SYSTEM_UI, overlays.lock_screen())
+            self.windows = [self.front]
+
+    def window(self, package: str, root: Node) -> Window:
+        return Window(package, place(root, self.screen, self.screen))
+
+    def tap(self, point: Point, long: bool = False) -> None:
+        window = self.keyboard if self.keyboard and self.keyboard.root.box.contains(point) else self.front
+        if not window.root.box.contains(point):
+            if self._page.dialog and self.screen.contains(point):
+                self.system.close()
+            return
+        touched = window.root.at(point, lambda node: node.tap or node.entry or node.slide or (long and node.hold))
+        if not touched or not touched.node.enabled:
+            return
+        node = touched.node
+        if long and node.hold:
+            node.hold()
+        elif node.entry:
+            self.system.focus(node.entry.key)
+        elif node.slide:
+            self._slide(touched, point)
+        elif node.tap:
+            node.tap()
+
+    def swipe(self, start: Point, end: Point) -> None:
+        across, down = (end.x - start.x) / DENSITY, (end.y - start.y) / DENSITY
+        if math.hypot(across, down) < 8:
+            self.tap(start, long=True)
+        elif self.keyboard and self.keyboard.root.box.contains(start):
+            return
+        elif abs(across) > abs(down):
+            if slider := self.front.root.at(start, lambda node: node.slide):
+                self._slide(slider, end)
+        elif scroller := self.front.root.at(start, lambda node: node.scrolls):
+            before = min(self._page.scrolled.get(scroller.node.id, 0), scroller.overflow)
+            after = min(max(before + (down if scroller.node.scrolls == "from_end" else -down), 0), scroller.overflow)
+            self._page.scrolled[scroller.node.id] = after
+            self.system.move("scroll", (0, before - after))
+        elif self._page is self.system.tasks[LAUNCHER][0] and down < 0:
+            self.system.open(overlays.all_apps)
+
+    @property
+    def entry(self) -> Entry | None:
+        """The field that has the focus."""
+        if self._loading(self._page):
+            return None
+        waiting = [self.front.root.node]
+        while waiting:
+            node = waiting.pop()
+            if node.entry and node.entry.key == self._page.focus:
+                return node.entry
+            waiting += node.children
+        return None
+
+    def edit(self, added: str = "", keep: slice = slice(None)) -> None:
+        if entry := self.entry:
+            added = added if entry.multiline else added.replace("\n", " ")
+            entry.holder[entry.key] = entry.holder.get(entry.key, "")[keep] + added
+
+    def backspace(self) -> None:
+        self.edit(keep=slice(-1))
+
+    def replace(self, text: str = "") -> None:
+        self.edit(text, keep=slice(0))
+
+    def enter(self) -> None:
+        entry = self.entry
+        if entry and entry.submit:
+            entry.submit()
+        elif entry and entry.multiline:
+            self.edit("\n")
+        elif entry:
+            keys = [placed.node.entry.key for placed in self.front.root.walk() if placed.node.entry]
+            if entry.key in keys[:-1]:
+                self._page.focus = keys[keys.index(entry.key) + 1]
+            else:
+                self._page.keyboard = False
+
+    @staticmethod
+    def _slide(slider: Placed, point: Point) -> None:
+        if slider.node.slide:
+            slider.node.slide(min(max((point.x - slider.box.left) / slider.box.width, 0), 1))
+
+    @staticmethod
+    def _loading(page: Page) -> bool:
+        return page.loaded_at > time.monotonic()
+
+    def _offset(self, kind: str, width: float, height: float) -> tuple[float, float]:
+        motion = self.system.motion
+        share = self._remaining if motion.kind == kind else 0
+        return motion.origin[0] * width * share, motion.origin[1] * height * share
+
+    def _content(self, page: Page) -> Node:
+        content = overlays.spinner() if self._loading(page) else page.view(self.system, page.state)
+        if self.system.disturbances().renamed_buttons:
+            _rename(content, self.system.schedule.names)
+        return content
+
+    def _surface(self, page: Page) -> Node:
+        content = self._content(page)
+        below = self._keyboard_height if page is self._page else 0
+        area = (0, w.STATUS_BAR, 0, -max(below, w.NAVIGATION_BAR))
+        backdrop, content.fill = content.fill or "page", ""
+        return Node(
+            "LinearLayout", FULL, [Node("FrameLayout", area, [content], id="android:id/content")], fill=backdrop
+        )
+
+    def _page_window(self, page: Page) -> Window:
+        motion, layers = self.system.motion, [self._surface(page)]
+        if self._remaining and motion.behind:
+            ghost = Node(DECOR, FULL, [self._surface(motion.behind)])
+            if motion.kind == "page":
+                layers[0].shift = self._offset("page", self.width, self.height)
+                layers.insert(0, ghost)
+            else:
+                gone = 1 - self._remaining
+                ghost.shift = (motion.origin[0] * self.width * gone, motion.origin[1] * self.height * gone)
+                layers[0].shift = self._offset("leave", -self.width / 4, 0)
+                layers.append(ghost)
+        lag = self._offset("scroll", 0, 1)[1]
+        root = place(
+            Node("FrameLayout", FULL, layers), self.screen, self.screen, lambda n: page.scrolled.get(n.id, 0) + lag
+        )
+        return Window(page.package, root, page.focus)
+
+    def _dialog_window(self, page: Page) -> Window:
+        content = self._content(page)
+        root = Node("FrameLayout", content.area, [content], shift=self._offset("dialog", 0, self.height))
+        content.area = FULL
+        room = self.screen._replace(bottom=self.screen.bottom - self._keyboard_height * DENSITY)
+        arriving = self._remaining if self.system.motion.kind == "dialog" else 0
+        return Window(page.package, place(root, room, self.screen), page.focus, 0.45 * page.dims * (1 - arriving))
+
+    def _keyboard_window(self) -> Window:
+        keys = overlays.keyboard(self._keyboard_height, self.edit, self.backspace, self.enter)
+        keys.shift = self._offset("keyboard", 0, self._keyboard_height - 1)
+        return self.window(overlays.KEYBOARD, keys)
+
+
+def _rename(node: Node, names: dict[str, str]) -> None:
+    if node.kind.endswith("Button") or node.id == "title":
+        node.text, node.description = names.get(node.text, node.text), names.get(node.description, node.description)
+    for child in node.children:
+        _rename(child, names)

@@ -1,0 +1,108 @@
+"""The shell commands that the demo phone answers. Nothing here runs on the computer."""
+
+import io
+import shlex
+
+from PIL import Image
+
+from .apps import APPS
+from .apps.overlays import KEYBOARD, SYSTEM_UI
+from .phone import Call, DemoPhone
+from .system import LAUNCHER
+from .view import DENSITY, HEIGHT, WIDTH
+
+MODEL = "Demo phone"
+EXIT_MARKER = "; echo X4EXIT:$?"
+PROPERTIES = {
+    "ro.product.model": MODEL,
+    "ro.product.brand": "EcoAgent",
+    "ro.product.cpu.abi": "arm64-v8a",
+    "ro.build.version.sdk": "34",
+    "ro.build.version.release": "14",
+}
+
+
+def run(phone: DemoPhone, command: str) -> bytes:
+    words = shlex.split(command.removesuffix(EXIT_MARKER))
+    phone.calls.append(Call("shell", words))
+    with phone.lock:
+        output = _screencap(phone) if words[:1] == ["screencap"] else _query(phone, words)
+        if output is None:
+            output = _change(phone, words)
+    status = 127 if output is None else 0
+    if output is None:
+        output = f"/system/bin/sh: {' '.join(words[:1])}: inaccessible or not found"
+    if isinstance(output, str):
+        output = f"{output}\n".encode() if output else b""
+    return output + (f"X4EXIT:{status}\n".encode() if command.endswith(EXIT_MARKER) else b"")
+
+
+def _query(phone: DemoPhone, words: list[str]) -> str | None:
+    match words:
+        case ["toybox", "md5sum", path]:
+            return f"{phone.files[path][1]}  {path}" if path in phone.files else f"md5sum: {path}: No such file"
+        case ["getprop", name]:
+            return (PROPERTIES | {"ro.serialno": phone.serial}).get(name, "")
+        case ["pm", "list", "packages", *_]:
+            packages = ["android", SYSTEM_UI, KEYBOARD, LAUNCHER, *(app.package for app in APPS)]
+            return "\n".join(f"package:{package}" for package in packages)
+        case ["cmd", "package", "query-activities", *_]:
+            found = (
+                f"  Activity #{n}:\n    priority=0\n    {app.package}/{app.activity}" for n, app in enumerate(APPS)
+            )
+            return "\n".join([f"{len(APPS)} activities found:", *found])
+        case ["ime", "list", *_]:
+            return f"{KEYBOARD}/com.android.inputmethod.latin.LatinIME"
+        case ["wm", "size"]:
+            return f"Physical size: {WIDTH * DENSITY}x{HEIGHT * DENSITY}"
+        case ["dumpsys", "display"]:
+            return f"mViewports=[DisplayViewport{{valid=true, displayId=0, orientation={phone.faults.rotated:d}}}]"
+        case ["dumpsys", "SurfaceFlinger", "--display-id"]:
+            displays = range(1 + phone.faults.second_display)
+            return "\n".join(f"Display {4619827259835644672 + n} (HWC display {n}): port={n}" for n in displays)
+        case ["dumpsys", "window", *_]:
+            focus = f"  mCurrentFocus=Window{{5d1c3e u0 {phone.display().front.package}/.MainActivity}}"
+            return f"{focus}\n    KeyguardServiceDelegate\n      showing={str(phone.faults.locked).lower()}"
+        case ["settings", "get", "system", name]:
+            values = {
+                "accelerometer_rotation": phone.data.settings["auto_rotate"],
+                "user_rotation": phone.faults.rotated,
+            }
+            return f"{values[name]:d}" if name in values else "null"
+    return None
+
+
+def _change(phone: DemoPhone, words: list[str]) -> str | None:
+    match words:
+        case ["monkey", "-p", package, *_]:
+            if not _launch(phone, package, words):
+                return "** No activities found to run, monkey aborted."
+            phone.data.settings["auto_rotate"] = True  # as the real one does
+            return "Events injected: 1"
+        case ["am", "start", *options] if "-n" in options[:-1]:
+            component = options[options.index("-n") + 1]
+            started = _launch(phone, component.partition("/")[0], words)
+            failure = f"\nError type 3\nError: Activity class {{{component}}} does not exist."
+            return f"Starting: Intent {{ cmp={component} }}" + ("" if started else failure)
+        case ["am", "force-stop", package]:
+            phone.system.stop(package)
+        case ["settings", "put", "system", name, value]:
+            if name == "accelerometer_rotation":
+                phone.data.settings["auto_rotate"] = value == "1"
+        case ["pkill", "-f", name]:
+            if "uia2" in name:
+                phone.kill_server()
+        case _:
+            return None
+    return ""
+
+
+def _launch(phone: DemoPhone, package: str, words: list[str]) -> bool:
+    phone.actions.append(Call("shell", words))
+    return phone.system.launch(package)
+
+
+def _screencap(phone: DemoPhone) -> bytes:
+    png = io.BytesIO()
+    Image.open(io.BytesIO(phone.screenshot(quality=95))).save(png, "PNG", compress_level=1)
+    return png.getvalue()

@@ -1,0 +1,207 @@
+"""The phone's operating system: its apps' stacks of pages, dialogs, focus, and what is on the move."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
+
+from . import widgets as w
+from .data import PhoneData
+from .faults import Disturbances, Schedule
+from .view import Action, Entry, Node, State
+
+LAUNCHER = "com.google.android.apps.nexuslauncher"
+PERMISSIONS = "com.google.android.permissioncontroller"
+POPUPS = (
+    ("Enjoying {app}?", "Tell us what you think. It only takes a minute.", "Not now", "Rate"),
+    ("What's new in {app}", "A fresh look, faster search and a few small fixes.", "Got it"),
+    ("Tip", "Touch and hold an item to see more options.", "Dismiss"),
+    ("Update available", "A new version of {app} is ready.", "Later", "Update"),
+)
+
+View = Callable[["System", State], Node]
+
+
+class App(NamedTuple):
+    name: str
+    package: str
+    activity: str
+    icon: str
+    colour: str
+    view: View
+
+
+@dataclass(eq=False)
+class Page:
+    package: str
+    view: View
+    state: State = field(default_factory=dict)
+    dialog: bool = False
+    dims: bool = True
+    secure: bool = False
+    focus: str | None = None
+    keyboard: bool = False
+    loaded_at: float = 0
+    scrolled: dict[str, float] = field(default_factory=dict)
+
+
+class Motion(NamedTuple):
+    """A transition. What is moving starts at `origin`, a share of the screen (of dp, for a scroll) from its place."""
+
+    kind: str = ""
+    started: float = 0
+    origin: tuple[float, float] = (0, 0)
+    behind: Page | None = None
+
+
+class System:
+    def __init__(
+        self, data: PhoneData, apps: list[App], home: View, seed: int, disturbances: Callable[[], Disturbances]
+    ) -> None:
+        self.data, self.apps, self.disturbances = data, apps, disturbances
+        self.schedule = Schedule(seed)
+        self.tasks = {LAUNCHER: [Page(LAUNCHER, home)]}
+        self.package = LAUNCHER
+        self.motion = Motion()
+
+    @property
+    def pages(self) -> list[Page]:
+        return self.tasks[self.package]
+
+    @property
+    def top(self) -> Page:
+        return self.pages[-1]
+
+    @property
+    def shown(self) -> list[Page]:
+        """The page on the screen and the dialogs above it, or the page alone while it loads."""
+        start = max(index for index, page in enumerate(self.pages) if not page.dialog)
+        return self.pages[start : start + 1 if self.pages[start].loaded_at > time.monotonic() else None]
+
+    def move(self, kind: str, origin: tuple[float, float], behind: Page | None = None) -> None:
+        self.motion = Motion(kind, time.monotonic(), origin, behind)
+
+    def launch(self, package: str) -> bool:
+        """Bring an app forward as it was left, or start it."""
+        app = next((app for app in self.apps if app.package == package), None)
+        if app and package != self.package:
+            behind, fresh = self.shown[0], package not in self.tasks
+            self.tasks.setdefault(package, [Page(package, app.view)])
+            self.package = package
+            self.move("page", (0, 1), behind)
+            if fresh:
+                self._disturb()
+        return app is not None
+
+    def stop(self, package: str) -> None:
+        if package == self.package:
+            self.home()
+        if package != LAUNCHER:
+            self.tasks.pop(package, None)
+
+    def home(self) -> None:
+        behind, self.top.keyboard = self.shown[0], False
+        self.package = LAUNCHER
+        del self.pages[1:]
+        if behind is not self.top:
+            self.move("leave", (0, 1), behind)
+
+    def open(
+        self,
+        view: View,
+        *,
+        replace: bool = False,
+        focus: str | None = None,
+        secure: bool = False,
+        package: str = "",
+        **state: Any,
+    ) -> None:
+        behind, self.top.keyboard = self.shown[0], False
+        package = package or behind.package
+        if replace:
+            self.pages.pop()
+        self.pages.append(Page(package, view, state, secure=secure, focus=focus, keyboard=bool(focus)))
+        self.move("page", (1, 0), behind)
+        self._disturb()
+
+    def close(self) -> None:
+        """Close the top dialog or page."""
+        if len(self.pages) == 1:
+            self.stop(self.package)
+        elif not (closed := self.pages.pop()).dialog:
+            self.move("leave", (1, 0), closed)
+
+    def back(self) -> None:
+        if self.top.keyboard:
+            self.top.keyboard = False
+        else:
+            self.close()
+
+    def focus(self, key: str) -> None:
+        if not self.top.keyboard:
+            self.move("keyboard", (0, 1))
+        self.top.focus, self.top.keyboard = key, True
+
+    def show(self, view: View, *, focus: str | None = None, package: str = "", dims: bool = True, **state: Any) -> None:
+        """Open a dialog."""
+        package = package or self.top.package
+        self.pages.append(Page(package, view, state, dialog=True, dims=dims, focus=focus, keyboard=bool(focus)))
+        self.move("dialog", (0, 0.04))
+
+    def closing(self, action: Action) -> Action:
+        return lambda: (self.close(), action())
+
+    def confirm(self, title: str, message: str, verb: str, action: Action) -> None:
+        self.show(lambda *_: w.alert(title, message, ("Cancel", self.close), (verb, self.closing(action))))
+
+    def prompt(
+        self, title: str, hint: str, text: str, verb: str, accept: Callable[[str], object], password: bool = False
+    ) -> None:
+        def view(_: System, state: State) -> Node:
+            submit = self.closing(lambda: accept(state["edit"]))
+            box = w.field(hint, Entry(state, "edit", submit, password), (24, 16, -24, 56), id="android:id/edit")
+            return w.alert(title, box, ("Cancel", self.close), (verb, submit))
+
+        self.show(view, focus="edit", edit=text)
+
+    def menu(self, *choices: w.Choice) -> None:
+        self.show(lambda *_: w.menu([(text, self.closing(action)) for text, action in choices]), dims=False)
+
+    def show_popup(self, number: int = 0) -> None:
+        name = next((app.name for app in self.apps if app.package == self.package), "your phone")
+        title, message, *answers = (text.format(app=name) for text in POPUPS[number % len(POPUPS)])
+        self.show(lambda *_: w.alert(title, message, *((answer, self.close) for answer in answers)))
+
+    def with_permission(self, app: str, wish: str, action: Action) -> None:
+        """Do something that needs a permission, asking for it first if need be."""
+        permission = f"{app}: {wish}"
+
+        def allow() -> None:
+            self.data.permissions.add(permission)
+            action()
+
+        def view(*_: object) -> Node:
+            answer = partial(w.button, area=(24, 6, -24, 52), fill="tint", colour="on_tint", radius=14)
+            question = f"Allow {app} to {wish}?"
+            return w.panel([
+                w.icon("verified_user", (None, 24, 32, 32), 32, "accent", id="permission_icon"),
+                w.paragraph(question, 20, w.DIALOG_WIDTH - 48, y=14, centred=True, id="permission_message"),
+                w.gap(16),
+                answer("Allow", self.closing(allow), id="permission_allow_button"),
+                answer("Don’t allow", self.close, id="permission_deny_button"),
+                w.gap(8),
+            ])  # fmt: skip
+
+        if permission in self.data.permissions:
+            action()
+        else:
+            self.show(view, package=PERMISSIONS)
+
+    def _disturb(self) -> None:
+        motion, wanted = self.motion, self.disturbances()
+        if wanted.slow_screens:
+            self.top.loaded_at = time.monotonic() + self.schedule.delay()
+        if wanted.popups and (number := self.schedule.popup()) is not None:
+            self.show_popup(number)
+        self.motion = motion
