@@ -70,6 +70,8 @@ class RunStarted(Happening):
     mode: Mode
     planner: str  # the model's name
     recorded: bool = False  # the replies are the demo cloud's recordings
+    demo: bool = False  # on a demo phone
+    hold: bool = False
 
 
 class ValuesHidden(Happening):

@@ -14,6 +14,7 @@ class Routine(BaseModel):
     plan: Plan
     caveat: str | None = None  # why it is only offered; without one it runs by itself
     starts_in: str | None = None  # the package that must be in front, when the plan opens no app first
+    demo: bool = False  # learned on a demo phone, so it never drives a real one
 
 
 class Routines(Protocol):

@@ -1,11 +1,12 @@
 """A run as its events have left it, whether it is live or read back from the store."""
 
+import copy
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from . import events as ev
-from .findings import Location
+from .findings import Location, Verdict
 from .plan import Plan
 
 Status = ev.Outcome | Literal["running", "paused", "waiting"]
@@ -23,6 +24,15 @@ class StepState:
     judged: ev.StepJudged | None = None
     opinion: ev.ModelJudged | None = None
     seconds: float = 0.0  # without the time spent waiting for a person
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.judged and self.judged.judgement.verdict
+
+    @property
+    def carried_out(self) -> bool:
+        """Whether the step neither failed nor was skipped by the operator."""
+        return self.verdict == "pass" or (self.verdict == "unsure" and not (self.judged and self.judged.skipped))
 
     @property
     def disputed(self) -> bool:
@@ -61,6 +71,13 @@ class RunState:
             state.apply(event)
         return state
 
+    def copy(self) -> "RunState":
+        """One that later events do not change."""
+        twin = RunState(**{name: copy.copy(value) for name, value in vars(self).items()})
+        twin.steps = {index: replace(step, recoveries=[*step.recoveries]) for index, step in self.steps.items()}
+        twin.exchanges = {request: replace(exchange) for request, exchange in self.exchanges.items()}
+        return twin
+
     @property
     def status(self) -> Status:
         if self.ended:
@@ -89,6 +106,15 @@ class RunState:
         return len(self.steps) - bool(self.current and not self.current.action)
 
     @property
+    def setback(self) -> StepState | None:
+        """The last step, if it failed or asked to look and no plan has answered it yet."""
+        last = self.steps.get(len(self.steps) - 1)
+        if not (self.adopted and last and last.judged and self.adopted.finished < len(self.steps)):
+            return None
+        looked = self.adopted.plan.steps[last.started.step].action in ("look", "reveal") and last.carried_out
+        return last if looked or last.verdict == "fail" else None
+
+    @property
     def seconds(self) -> float:
         return (self.ended.at if self.ended else self.last_at) - self.started.at if self.started else 0.0
 
@@ -107,6 +133,11 @@ class RunState:
     @property
     def tokens_estimated(self) -> bool:
         return any(exchange.reply and exchange.reply.tokens_estimated for exchange in self.exchanges.values())
+
+    def proposing(self, plan: Plan, author: ev.Author, failure: str | None = None) -> ev.PlanProposed:
+        """The event that makes this plan the next version."""
+        version = len(self.versions) + 1
+        return ev.PlanProposed(version=version, plan=plan, author=author, finished=self.finished, failure=failure)
 
     def apply(self, event: ev.Event) -> None:
         if self.current and self.status == "running":
@@ -142,7 +173,7 @@ class RunState:
             case ev.PlanProposed():
                 self.versions[event.version] = event
             case ev.PlanAdopted():
-                self.adopted = self.versions[event.version]
+                self.adopted, self.question = self.versions[event.version], None
                 self.steps = {index: step for index, step in self.steps.items() if index < self.adopted.finished}
             case ev.StepStarted():
                 self.steps[event.step] = StepState(event, event.frame)

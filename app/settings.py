@@ -1,15 +1,26 @@
 """Settings: options first, then the environment, then settings.json in the data folder."""
 
 import json
-import os
+import tempfile
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import AliasChoices, Field, SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from ..agents.events import Mode
+from ..agents.plan import Keyword
+from ..device.errors import UserError
+
+FILE = "settings.json"
+
+
+def _split(words: Any) -> Any:
+    return [word.strip() for word in words.split(",") if word.strip()] if isinstance(words, str) else words
+
+
+Words = Annotated[list[str], NoDecode, BeforeValidator(_split)]
 
 
 class Settings(BaseSettings):
@@ -23,31 +34,31 @@ class Settings(BaseSettings):
     serial: str | None = None
     display: int = 0
 
-    base_url: str | None = Field(None, validation_alias=AliasChoices("base_url", "OPENAI_BASE_URL"))
-    api_key: SecretStr | None = Field(None, validation_alias=AliasChoices("api_key", "OPENAI_API_KEY"))
+    base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")
+    api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
     model: str = "gpt-4o"
     cloud_timeout: float = Field(120, gt=0)
 
-    mode: Mode = "supervised"
+    mode: Keyword[Mode] = "supervised"
     max_steps: int = Field(100, ge=1)
     max_replans: int = Field(4, ge=0)
     routines: bool = True
 
     hold: bool = False
-    private_words: list[str] = []
+    private_words: Words = []
 
     vlm: bool = True
-    profile: Literal["ladder", "paper"] = "ladder"
+    profile: Keyword[Literal["ladder", "paper"]] = "ladder"
     observer_model: str = "Qwen/Qwen2-VL-2B-Instruct"
     observer_url: str | None = None
     executor_model: str = "showlab/ShowUI-2B"
     executor_format: str = "showui"
     executor_url: str | None = None
     vision_api_key: SecretStr | None = None  # for the model servers; the planner's key never goes to them
-    trusted_hosts: list[str] = []
+    trusted_hosts: Words = []
 
     host: str = "127.0.0.1"
-    port: int = 7860
+    port: int = Field(7860, ge=0, le=65535)
     token: SecretStr | None = None
 
     @property
@@ -56,13 +67,49 @@ class Settings(BaseSettings):
 
 
 def load_settings(**options: Any) -> Settings:
-    return Settings(**{name: value for name, value in options.items() if value is not None})
+    outer = _validated({name: value for name, value in options.items() if value is not None}, "The settings are")
+    given = outer.model_dump(exclude_unset=True)
+    saved = _read(outer.data_dir / FILE)
+    # A key goes only to the endpoint that it was given for.
+    if outer.base_url and outer.base_url != saved.get("base_url"):
+        saved.pop("api_key", None)
+    elif saved.get("base_url") and not (outer.base_url or options.get("api_key")):
+        given["api_key"] = saved.get("api_key")
+    return _validated(saved | given, f"{outer.data_dir / FILE} is")
 
 
 def save_settings(settings: Settings, **changes: Any) -> Settings:
     """Write the changes to settings.json and return the settings with them applied."""
-    path = settings.data_dir / "settings.json"
-    saved = json.loads(path.read_bytes()) if path.exists() else {}
-    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-        json.dump(saved | changes, file, indent=2)
-    return Settings(**settings.model_dump() | changes)
+    changed = _validated(settings.model_dump() | changes, "These settings are")
+    path = settings.data_dir / FILE
+    text = json.dumps(_read(path) | changes, indent=2, ensure_ascii=False, default=SecretStr.get_secret_value)
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:
+            file.write(text + "\n")
+        Path(file.name).replace(path)
+    except OSError as error:
+        raise UserError(f"{path} could not be written: {error.strerror}. Make room, or use --data-dir.") from error
+    return changed
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        data = path.read_bytes() if path.is_file() else b""
+        saved = json.loads(data) if data.strip() else {}
+    except (OSError, ValueError, RecursionError) as error:
+        raise UserError(f"{path} cannot be read: {error}. Correct it or delete it.") from error
+    if not isinstance(saved, dict):
+        raise UserError(f'{path} must hold one object, such as {{"model": "gpt-4o"}}.')
+    return {name.strip().lower(): value for name, value in saved.items()}
+
+
+def _validated(values: dict[str, Any], subject: str) -> Settings:
+    try:
+        return Settings(**values)
+    except ValidationError as error:
+        faults = [
+            f"{fault['loc'][0]}: {'no such setting' if fault['type'] == 'extra_forbidden' else fault['msg']}"
+            for fault in error.errors()
+        ]
+        raise UserError(f"{subject} not valid. {'; '.join(faults)}. See docs/configuration.md.") from None

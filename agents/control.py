@@ -1,0 +1,175 @@
+"""The operator's hold on a run: pause, stop, decisions and edits, from any thread."""
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import TypeVar
+
+from ..device.errors import UserError
+from . import events as ev
+from .plan import Plan
+from .state import RunState
+
+T = TypeVar("T")
+
+
+# Both are BaseExceptions so that they pass through the HTTP client's own error handling.
+class Halt(BaseException):
+    """Ends the run."""
+
+    def __init__(self, status: ev.Outcome, reason: str) -> None:
+        self.status: ev.Outcome = status
+        self.reason = reason
+
+
+class Overtaken(BaseException):
+    """The operator has stepped in, so the loop drops what it was doing and starts from the state again."""
+
+
+class Control:
+    """`report` must apply each event to `state`, holding `changed` and notifying it."""
+
+    def __init__(self, state: RunState, report: ev.Report, changed: threading.Condition, attended: bool) -> None:
+        self.state, self.report, self.attended = state, report, attended
+        self.stopped = threading.Event()
+        self.hands = threading.RLock()  # held by whoever is touching the phone
+        self._changed = changed
+        self._decisions: dict[str, ev.Decision] = {}
+        self._edited = False  # since this turn began
+        self._disturbed = False  # paused or taken over since the loop last looked
+        self._single_step = False
+
+    # The operator's side.
+
+    def pause(self, reason: str = "Paused by the operator.") -> None:
+        with self._changed:
+            self._disturbed, self._single_step = True, False
+            if not (self.state.paused or self.state.ended):
+                self.report(ev.Paused(reason=reason))
+
+    def resume(self, single_step: bool = False) -> None:
+        """Never answers a question."""
+        with self._changed:
+            self._single_step = single_step
+            if self.state.paused:
+                self.report(ev.Resumed())
+
+    def stop(self, status: ev.Outcome = "stopped", reason: str = "Stopped by the operator.") -> None:
+        self.stopped.set()
+        with self._changed:
+            if not self.state.ended:
+                self.report(ev.RunEnded(status=status, reason=reason))
+
+    def decide(self, decision: ev.Decision) -> None:
+        with self._changed:
+            question = self.state.question
+            if not question or question.question != decision.question:
+                raise UserError("That question is no longer open, so nothing was done. Look at the run again.")
+            if decision.choice not in question.choices:
+                raise UserError(f"This question takes one of: {', '.join(question.choices)}.")
+            edit = decision.plan if decision.choice == "approve" else None
+            if self.state.proposal and edit == self.state.proposal.plan:
+                edit = None
+            if edit:
+                self._check_edit(edit)
+            self.report(ev.QuestionAnswered(question=question.question, choice=decision.choice, text=decision.text))
+            self._decisions[question.question] = decision
+            if edit:
+                self.edit(edit)
+
+    def edit(self, plan: Plan) -> None:
+        """Replace the whole plan. An open question is withdrawn and a reply on its way is dropped."""
+        with self._changed:
+            self._check_edit(plan)
+            self._edited = True
+            proposal = self.state.proposing(plan, "operator")
+            self.report(proposal)
+            self.report(ev.PlanAdopted(version=proposal.version))
+
+    def _check_edit(self, plan: Plan) -> None:
+        state = self.state
+        if state.ended:
+            raise UserError("This run has ended. Start a new one with this plan.")
+        if state.current and state.current.action:
+            raise UserError(f"Step {state.finished} is waiting for its verdict. Save again when it has one.")
+        if state.plan and plan.steps[: state.finished] != state.plan.steps[: state.finished]:
+            raise UserError(f"The first {state.finished} steps are finished and locked. Change only the later ones.")
+
+    @contextmanager
+    def taken_over(self) -> Iterator[None]:
+        with self.hands:
+            with self._changed:
+                if self.state.status == "running":
+                    raise UserError("The agent is using the phone. Pause it first.")
+                self._disturbed = True
+            yield
+
+    # The loop's side.
+
+    def begin_turn(self) -> bool:
+        """Wait out a pause, and say whether the operator may have used the phone since the last turn."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self.state.paused)
+            disturbed, self._edited, self._disturbed = self._disturbed, False, False
+            return disturbed
+
+    def end_step(self) -> None:
+        if self._single_step:
+            self.pause("Paused after one step.")
+
+    def wait_until_resumed(self) -> None:
+        """Within a turn. The caller looks at the screen again afterwards."""
+        with self._changed:
+            self._wait_for(lambda: not self.state.paused)
+            self._disturbed = False
+
+    @contextmanager
+    def admitting(self, event: ev.Event) -> Iterator[None]:
+        """While this is held, no pause, stop or edit can come between the check and the record."""
+        with self._changed:
+            self._check()
+            if self._disturbed and isinstance(event, ev.ActionStarted | ev.Recovering):
+                raise Overtaken
+            yield
+
+    def ask(
+        self, topic: ev.Topic, message: str, *choices: ev.Choice, step: int | None = None, detail: str = ""
+    ) -> ev.Decision:
+        if not self.attended:
+            raise Halt("needs_operator", f"Nobody is there to answer: {message}")
+        question = ev.QuestionAsked(topic=topic, message=message, choices=list(choices), step=step, detail=detail)
+        with self._changed:
+            self._check()
+            self.report(question)
+            self._wait_for(lambda: question.question in self._decisions)
+            return self._decisions.pop(question.question)
+
+    def sleep(self, seconds: float) -> None:
+        with self._changed:
+            self._wait_for(lambda: False, seconds)
+
+    def abandonable(self, work: Callable[[], T]) -> T:
+        """The result of slow work, unless a stop or an edit comes first."""
+        result: Future[T] = Future()
+
+        def run() -> None:
+            try:
+                result.set_result(work())
+            except BaseException as error:
+                result.set_exception(error)
+            with self._changed:
+                self._changed.notify_all()
+
+        threading.Thread(target=run, daemon=True).start()
+        with self._changed:
+            self._wait_for(result.done)
+        return result.result()
+
+    def _wait_for(self, condition: Callable[[], bool], timeout: float | None = None) -> None:
+        self._changed.wait_for(lambda: condition() or self._edited or self.state.ended, timeout)
+        self._check()
+
+    def _check(self) -> None:
+        if self._edited or self.state.ended:
+            raise Overtaken

@@ -1,0 +1,62 @@
+"""The Python API: run a task and follow its events."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..agents import events as ev
+from ..agents.order import Order
+from ..agents.plan import Plan
+from ..device.adb import list_phones
+from ..device.errors import UserError
+from .hub import Hub
+from .session import Session
+from .settings import load_settings
+from .station import Station
+
+Decide = Callable[[ev.QuestionAsked], ev.Choice | ev.Decision]
+
+
+def run_task(
+    task: str, *, plan: Plan | None = None, allow_risky: bool = False, decide: Decide | None = None, **settings: Any
+) -> Iterator[ev.Event]:
+    """Yield a run's events, ending with RunEnded. Leaving the loop early stops the run.
+
+    `decide` answers questions; without it, the first one ends the run as "needs_operator".
+    The other keywords are settings, such as `mode="auto"`, `serial="…"` or `demo=True`.
+    """
+    loaded = load_settings(**settings)
+    order = Order(task, loaded.mode, plan, "file", allow_risky=allow_risky, attended=decide is not None)
+    with Hub(loaded) as hub:
+        session = hub.start(ready_station(hub), order)
+        try:
+            for event in session.follow():
+                yield event
+                if isinstance(event, ev.QuestionAsked) and decide:
+                    answer(session, event, decide(event))
+                elif isinstance(event, ev.Paused):  # a lost phone, which nobody here can resume
+                    session.stop("needs_operator", event.reason)
+        finally:
+            session.stop()
+
+
+def answer(session: Session, question: ev.QuestionAsked, given: ev.Choice | ev.Decision) -> None:
+    session.decide(given if isinstance(given, ev.Decision) else ev.Decision(question=question.question, choice=given))
+
+
+def ready_station(hub: Hub) -> Station:
+    """The one phone that a script means. It never falls back to the demo phone, where success would mean nothing."""
+    settings = hub.settings
+    if settings.demo:
+        station = hub.demo_station()
+    elif settings.serial:
+        station = hub.attached_station(settings.serial)
+    elif len(phones := list_phones(settings.adb)) == 1:
+        station = hub.attached_station(phones[0].serial)
+    elif phones:
+        raise UserError(
+            f"Several phones are attached. Choose one with --serial: {', '.join(p.serial for p in phones)}."
+        )
+    else:
+        raise UserError("No phone is attached. Plug one in with USB debugging on, or try the demo phone with --demo.")
+    hub.models.wait("observer")
+    return station

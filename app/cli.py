@@ -1,0 +1,96 @@
+"""The `ecoagent` command. It imports a command's module only when that command runs, so that --help is instant."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+COMMANDS = {
+    "console": "open the console (the default)",
+    "run": "run one task; exit 0 only if it succeeded",
+    "resume": "go on with an interrupted run",
+    "inspect": "ask the on-device agents about saved screens",
+    "audit": "show what was sent to the cloud",
+    "runs": "list or delete past runs",
+    "doctor": "check the phone, the provider and the models",
+    "bench": "measure success, cost and speed on the demo phone",
+}
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="ecoagent", description="A phone agent that you can watch, steer and audit.")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    parsers = {name: commands.add_parser(name, help=text, description=text) for name, text in COMMANDS.items()}
+
+    def option(names: str, flag: str, help: str, **how: Any) -> None:
+        for name in names.split():
+            parsers[name].add_argument(flag, help=help, **how)
+
+    def switch(names: str, flag: str, help: str, dest: str | None = None, value: bool = True) -> None:
+        option(names, flag, help, action="store_const", const=value, dest=dest)
+
+    option("run", "task", "what the phone should do, in your own words")
+    option("resume", "run", "the run's id")
+    option("inspect", "file", "questions, one JSON object a line", type=Path)
+    option("audit", "run", "only this run", nargs="?")
+
+    driving = "console run resume doctor"
+    switch(driving, "--demo", "use the demo phone, and never touch adb")
+    option(driving, "--adb", "the adb server (default 127.0.0.1:5037)", metavar="HOST:PORT")
+    option(driving, "--serial", "the phone, when several are attached")
+    option(f"{driving} bench", "--base-url", "the planner's OpenAI-compatible endpoint", metavar="URL")
+    option(f"{driving} bench", "--model", "the planner's model (default gpt-4o)")
+    switch(f"{driving} bench inspect", "--no-vlm", "use no vision model", dest="vlm", value=False)
+    option(
+        f"{driving} bench inspect", "--profile", "paper: leave all to the vision models", choices=["ladder", "paper"]
+    )
+    option(" ".join(COMMANDS), "--data-dir", "where runs and settings are kept", type=Path, metavar="DIR")
+    switch("run resume audit runs doctor bench", "--json", "print JSON")
+
+    option("console", "--host", "the address to listen on (default 127.0.0.1); any other needs a token")
+    option("console", "--port", "the port to listen on (default 7860)", type=int)
+    switch("console", "--no-browser", "do not open a browser")
+
+    option("run", "--plan", "start from this plan, not the planner's", type=Path, metavar="FILE")
+    modes = "ask before each action, before each plan (the default), or before neither"
+    option("console run", "--mode", modes, choices=["step", "supervised", "auto"])
+    switch("run", "--allow-risky", "send, pay, delete, call, install and grant without asking")
+    switch("console run", "--hold", "show each request before it is sent")
+    switch("run", "--first-screenshot", "send the first screenshot too, with private regions masked")
+    switch("run", "--no-routines", "neither use nor save a routine", dest="routines", value=False)
+
+    switch("audit", "--verify", "check the ledger's hash chain")
+    option("audit", "--head", "with --verify: a head hash kept from an earlier check", metavar="HASH")
+    option("audit", "--search", "was this value ever sent?", metavar="VALUE")
+    option("audit", "--export", "write a .html or .jsonl file", type=Path, metavar="FILE")
+    switch("audit", "--with-values", "put real values and screenshots into the export")
+    option("runs", "--search", "only runs whose task holds this", metavar="TEXT")
+    option("runs", "--delete", "delete this run and its frames", metavar="RUN")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words.insert(0, "console")
+    options = build_parser().parse_args(words)
+
+    from ..device.errors import UserError
+    from .settings import Settings, load_settings
+
+    try:
+        settings = load_settings(
+            **{name: given for name, given in vars(options).items() if name in Settings.model_fields}
+        )
+        return importlib.import_module(f".commands.{options.command}", __package__).main(options, settings)
+    except UserError as error:
+        print(f"ecoagent: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # such as `ecoagent audit | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

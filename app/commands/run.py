@@ -1,0 +1,126 @@
+"""`ecoagent run`: one task, narrated as it goes, with its questions put to the terminal."""
+
+import argparse
+import json
+import sys
+
+from ...agents import events as ev
+from ...agents.order import Order
+from ...agents.plan_reader import read_plan_file
+from ...agents.state import RunState
+from ...device.errors import UserError
+from ..api import ready_station
+from ..hub import Hub
+from ..narration import narrate
+from ..session import Session
+from ..settings import Settings
+from ..terminal import printable
+
+WORDING: dict[ev.Choice, str] = {
+    "approve": "[y]es",
+    "reject": "[n]o",
+    "skip": "[s]kip the step",
+    "retry": "[r]etry the failed step",
+    "overrule": "[o]k, the step did work",
+    "mask": "[m]ask more",
+}
+
+
+def main(options: argparse.Namespace, settings: Settings) -> int:
+    order = Order(
+        options.task,
+        settings.mode,
+        plan=options.plan and read_plan_file(options.plan),
+        plan_author="file",
+        allow_risky=bool(options.allow_risky),
+        first_screenshot=bool(options.first_screenshot),
+        attended=has_terminal(),
+    )
+    with Hub(settings) as hub:
+        return supervise(hub.start(ready_station(hub), order), as_json=options.json)
+
+
+def has_terminal() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty()
+
+
+def supervise(session: Session, as_json: bool, after: int = 0) -> int:
+    state = RunState.of(session.events[:after])
+    try:
+        for event in session.follow(after):
+            state.apply(event)
+            if line := narrate(event, state):
+                _say(line)
+            if isinstance(event, ev.QuestionAsked):
+                _put(event, state, session)
+            elif isinstance(event, ev.Paused):
+                _read("Press Enter to resume, or Ctrl-C to stop.")
+                session.resume()
+        session.context.opinions.finish()
+    except (KeyboardInterrupt, EOFError):
+        session.stop()
+    return _report(session.id, session.snapshot(), as_json)
+
+
+def _report(run_id: str, state: RunState, as_json: bool) -> int:
+    assert state.ended
+    result = {
+        "run": run_id,
+        "status": state.status,
+        "reason": state.ended.reason,
+        "answer": state.ended.answer,
+        "steps": len(state.steps),
+        "cloud_calls": state.cloud_calls,
+        "bytes_sent": state.bytes_sent,
+        "tokens": state.tokens,
+        "tokens_estimated": state.tokens_estimated,
+        "seconds": round(state.seconds, 2),
+    }
+    if as_json:
+        print(json.dumps(result))
+    else:
+        _say("Run {run}: {steps} steps, {cloud_calls} cloud calls, {bytes_sent:,} bytes, {seconds} s".format(**result))
+        print(printable(state.ended.answer or state.status))
+    return 0 if state.status == "succeeded" else 1
+
+
+def _put(question: ev.QuestionAsked, state: RunState, session: Session) -> None:
+    if proposal := state.proposal:
+        _say(proposal.plan.thought)
+        for number, step in list(enumerate(proposal.plan.steps, 1))[proposal.finished :]:
+            _say(f"  {number}. {step.summary}" + (f"  → {step.expect.say}" if step.expect else ""))
+    _say(f"{question.detail}\n{question.message}".strip())
+    while True:
+        choice, text = _paste() if question.topic == "paste" else _choose(question)
+        try:
+            return session.decide(ev.Decision(question=question.question, choice=choice, text=text))
+        except UserError as error:
+            _say(str(error))
+            if session.ended:
+                return None
+
+
+def _choose(question: ev.QuestionAsked) -> tuple[ev.Choice, str]:
+    keys: dict[str, ev.Choice] = {WORDING[choice][1]: choice for choice in question.choices}
+    while not (choice := keys.get(_read(", ".join(WORDING[choice] for choice in question.choices) + "?")[:1].lower())):
+        pass
+    if choice == "mask":
+        return choice, _read("Words to mask, with commas between:").replace(",", "\n")
+    if choice == "reject" and question.topic in ("plan", "replan"):
+        return choice, _read("A hint for the planner, or nothing to stop:")
+    return choice, ""
+
+
+def _paste() -> tuple[ev.Choice, str]:
+    _say("End the reply with Ctrl-D on a line of its own. An empty reply stops the run.")
+    reply = sys.stdin.read()
+    return "approve" if reply.strip() else "reject", reply
+
+
+def _read(prompt: str) -> str:
+    print(prompt, end=" ", file=sys.stderr, flush=True)
+    return input().strip()
+
+
+def _say(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)

@@ -1,0 +1,1 @@
+"""The sample tasks and the recorded cloud of the demo."""

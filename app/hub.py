@@ -1,0 +1,221 @@
+"""Everything that one process holds: the store, the models, the phones and their runs."""
+
+import threading
+from collections import OrderedDict
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Self
+
+from ..agents import events as ev
+from ..agents import matching, privacy
+from ..agents.cloud.client import endpoint
+from ..agents.order import Order
+from ..agents.state import RunState
+from ..agents.vision import VisionModels
+from ..db.store import Store
+from ..device.adb import PhoneInfo, list_phones
+from ..device.android import AndroidPhone
+from ..device.errors import UserError
+from ..device.lease import lease
+from .demo.cloud import DemoCloud
+from .demo.samples import set_stage
+from .session import Session
+from .settings import Settings, save_settings
+from .station import Station
+from .wiring import configure_models, make_privacy
+
+if TYPE_CHECKING:
+    from ..device.demo import DemoAdbServer
+
+MAX_VISITORS = 64
+
+
+class Hub:
+    """`owner` is "" for the operator, and otherwise names one visitor of a demo."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.store = Store(settings.data_dir)
+        self.models = VisionModels(settings.data_dir)
+        self._lock = threading.RLock()
+        self._attached: dict[tuple[str, str], Station] = {}
+        self._demos: OrderedDict[str, Station] = OrderedDict()  # by owner, least recently used first
+        self._servers = ExitStack()
+        self._apply_settings()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock, ExitStack() as stack:
+            stack.callback(self.store.close)
+            stack.callback(self._servers.close)
+            for station in [*self._attached.values(), *self._demos.values()]:
+                stack.callback(station.close)
+
+    def configure(self, **changes: Any) -> None:
+        self.settings = save_settings(self.settings, **changes)
+        self._apply_settings()
+
+    def warm_up(self) -> None:
+        """Load in the background what the first run would otherwise wait for."""
+
+        def load() -> None:
+            import openai  # noqa: F401
+
+            for part in (privacy, matching):
+                with suppress(UserError):  # a run says so, when it meets the same fault
+                    part.warm_up()
+
+        threading.Thread(target=load, daemon=True).start()
+
+    def phones(self, owner: str = "") -> list[PhoneInfo]:
+        """The attached phones, then the owner's demo phone."""
+        attached = []
+        if self._may_reach_phones(owner):
+            with suppress(UserError):  # the doctor and the Setup tab say why
+                attached = list_phones(self.settings.adb)
+        return [*attached, PhoneInfo(self.demo_station(owner).serial, "Demo phone", "device")]
+
+    def station(self, owner: str = "", serial: str | None = None) -> Station:
+        """Without a serial: the configured phone or the first one ready, and else the demo phone."""
+        if not self._may_reach_phones(owner):
+            return self.demo_station(owner)
+        serial = serial or self.settings.serial
+        serial = serial or next(phone.serial for phone in self.phones() if not phone.problem)
+        if owner in self._demos and serial == self._demos[owner].serial:
+            return self.demo_station(owner)
+        return self.attached_station(serial)
+
+    def attached_station(self, serial: str) -> Station:
+        address = self.settings.adb
+        with self._lock:
+            if (address, serial) not in self._attached:
+                phone = AndroidPhone(address, serial, self.settings.display)
+                self._attached[address, serial] = Station(phone, partial(lease, address, serial))
+            return self._attached[address, serial]
+
+    def demo_station(self, owner: str = "") -> Station:
+        with self._lock:
+            if owner not in self._demos:
+                self._make_room()
+                demo = self._demo_server.add()
+                phone = AndroidPhone(self._demo_server.address, demo.serial)
+                self._demos[owner] = Station(phone, demo=demo, owner=owner)
+            self._demos.move_to_end(owner)
+            return self._demos[owner]
+
+    def preview(self, task: str, owner: str = "") -> str:
+        """The task as the cloud will see it."""
+        return make_privacy(self.settings, visitor=bool(owner)).redact(Order(task).task.strip()) if task.strip() else ""
+
+    def start(self, station: Station, order: Order) -> Session:
+        if order.routine and order.routine.demo and not station.demo:
+            raise UserError("This routine was learned on the demo phone. Give this phone the task itself instead.")
+        if self.settings.has_provider:
+            endpoint(self.settings.base_url)  # a bad address is refused before a run is begun
+        guard = make_privacy(self.settings, visitor=bool(station.owner))
+        cloud_task = guard.redact(order.task.strip())
+        if order.plan:
+            order = replace(order, plan=guard.protect_plan(order.plan))
+        return self._launch(station, order, guard, cloud_task)
+
+    def resume(self, station: Station, run_id: str, attended: bool = True) -> Session:
+        """Go on with an interrupted run. Risky actions and held requests are asked about afresh."""
+        past = self.store.events(run_id)
+        state = RunState.of(past)
+        if not (started := state.started):
+            raise UserError(f"There is no run {run_id} to resume. `ecoagent runs` lists them.")
+        if started.serial != station.serial and not (started.demo and station.demo):
+            raise UserError(f"That run was on phone {started.serial}. Choose that phone, then resume it.")
+        guard = make_privacy(self.settings, state.placeholders.values(), visitor=bool(station.owner))
+        order = Order(started.task, started.mode, hold=started.hold, attended=attended)
+        return self._launch(station, order, guard, started.cloud_task, run_id, past)
+
+    def _launch(
+        self,
+        station: Station,
+        order: Order,
+        guard: privacy.Privacy,
+        cloud_task: str,
+        run_id: str | None = None,
+        past: list[ev.Event] | None = None,
+    ) -> Session:
+        settings = self.settings
+        order = replace(order, hold=order.hold or settings.hold)
+        if settings.profile == "paper":
+            self._require_models()
+        # Recorded replies know only the demo phone, and must never drive another.
+        demo_cloud = self._demo_cloud if station.demo and not settings.has_provider else None
+        with self._lock, ExitStack() as held:
+            if station.running:
+                raise UserError(f"Phone {station.serial} is already running a task. Stop it, or wait for its end.")
+            held.enter_context(station.lease())
+            if run_id:
+                self.store.reopen(run_id)
+            elif demo_cloud and station.demo:
+                set_stage(station.demo, order.task)
+            session = Session(
+                run_id or self.store.begin_run(station.owner),
+                order,
+                station.phone,
+                guard,
+                settings=settings,
+                store=self.store,
+                models=self.models,
+                routines=self.store.routines(station.owner) if settings.routines else None,
+                demo_cloud=demo_cloud,
+                past=past or (),
+            )
+            started = ev.RunStarted(
+                task=order.task,
+                cloud_task=cloud_task,
+                serial=station.serial,
+                mode=order.mode,
+                planner=settings.model if settings.has_provider else "recorded replies" if demo_cloud else "operator",
+                recorded=bool(demo_cloud),
+                demo=bool(station.demo),
+                hold=order.hold,
+            )
+            session.start(started, held)
+            station.session = session
+        self._purge()
+        return session
+
+    def _apply_settings(self) -> None:
+        configure_models(self.models, self.settings)
+        self._purge()
+
+    def _purge(self) -> None:
+        if self.settings.retention_days:
+            self.store.purge_older_than(self.settings.retention_days)
+
+    def _require_models(self) -> None:
+        for role in ("observer", "executor"):
+            if (status := self.models.wait(role)).state != "ready":
+                raise UserError(f"The paper profile needs the {role}'s model. {status.message}")
+
+    def _may_reach_phones(self, owner: str) -> bool:
+        return not (self.settings.demo or owner)
+
+    def _make_room(self) -> None:
+        if len(self._demos) < MAX_VISITORS:
+            return
+        if not (idle := next((station for station in self._demos.values() if not station.running), None)):
+            raise UserError("Every demo phone is in use. Try again in a minute.")
+        self._demos.pop(idle.owner).close()
+        self._demo_server.remove(idle.serial)
+
+    @cached_property
+    def _demo_server(self) -> "DemoAdbServer":
+        from ..device.demo import DemoAdbServer
+
+        return self._servers.enter_context(DemoAdbServer())
+
+    @cached_property
+    def _demo_cloud(self) -> DemoCloud:
+        return self._servers.enter_context(closing(DemoCloud()))
