@@ -102,7 +102,7 @@ class Planning:
         """One with a caveat is only offered, so it needs an operator who expects to be asked."""
         context = self._context
         assert context.state.started
-        routine = self._routines and self._routines.find(context.state.started.cloud_task)
+        routine = self._routines.find(context.state.started.cloud_task) if self._routines else None
         if not routine or routine.demo != context.state.started.demo:
             return None
         asks = context.order.attended and context.order.mode != "auto"

@@ -14,8 +14,8 @@ _WORDS = {
         "支付|付款|购买|購買|下单|结算|转账|轉帳|充值|订阅|提现|红包|开通",
     ),
     "delete": (
-        "delete|remove|erase|discard|trash|wipe|format|uninstall|reset|empty (?:the )?(?:bin|trash)|move to (?:the )?bin"
-        "|clear (?:all|data|storage|history|browsing)",
+        "delete|remove|erase|discard|trash|wipe|format|uninstall|reset"
+        "|(?:empty|move to) (?:the )?bin|clear (?:all|data|storage|history|browsing)",
         "删除|刪除|移除|清除|清空|卸载|格式化|恢复出厂|重置|注销",
     ),
     "call": (

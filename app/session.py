@@ -29,7 +29,7 @@ from ..device.frame import Frame
 from ..device.phone import Phone
 from .demo.cloud import DemoCloud
 from .journal import Journal
-from .settings import Settings
+from .settings import Settings, revealed
 from .wiring import make_eyes
 
 log = logging.getLogger(__name__)
@@ -154,13 +154,13 @@ class Session:
         gate = Gate(vault, self.publish, self._review, self.control.stopped, first_screenshot=order.first_screenshot)
         model: Model | None = PastedCloud(gate, self._paste) if order.attended else None
         if settings.has_provider:
-            key = settings.api_key and settings.api_key.get_secret_value()
+            key = revealed(settings.api_key)
             model = Cloud(
                 gate, base_url=settings.base_url, api_key=key, model=settings.model, timeout=settings.cloud_timeout
             )
         elif self._demo_cloud:
             model = self._demo_cloud.model(gate, otherwise=model)
-        return model and Planner(model)
+        return Planner(model) if model else None
 
     def _review(self, body: str, destination: str) -> str | None:
         why = self.context.privacy.degraded or ""

@@ -10,7 +10,6 @@ from pydantic import BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from ..agents.events import Mode
-from ..agents.plan import Keyword
 from ..device.errors import UserError
 
 FILE = "settings.json"
@@ -20,6 +19,7 @@ def _split(words: Any) -> Any:
     return [word.strip() for word in words.split(",") if word.strip()] if isinstance(words, str) else words
 
 
+AnyCase = BeforeValidator(lambda word: str(word).strip().lower())
 Words = Annotated[list[str], NoDecode, BeforeValidator(_split)]
 
 
@@ -39,7 +39,7 @@ class Settings(BaseSettings):
     model: str = "gpt-4o"
     cloud_timeout: float = Field(120, gt=0)
 
-    mode: Keyword[Mode] = "supervised"
+    mode: Annotated[Mode, AnyCase] = "supervised"
     max_steps: int = Field(100, ge=1)
     max_replans: int = Field(4, ge=0)
     routines: bool = True
@@ -48,7 +48,7 @@ class Settings(BaseSettings):
     private_words: Words = []
 
     vlm: bool = True
-    profile: Keyword[Literal["ladder", "paper"]] = "ladder"
+    profile: Annotated[Literal["ladder", "paper"], AnyCase] = "ladder"
     observer_model: str = "Qwen/Qwen2-VL-2B-Instruct"
     observer_url: str | None = None
     executor_model: str = "showlab/ShowUI-2B"
@@ -64,6 +64,10 @@ class Settings(BaseSettings):
     @property
     def has_provider(self) -> bool:
         return bool(self.base_url or self.api_key)
+
+
+def revealed(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None
 
 
 def load_settings(**options: Any) -> Settings:

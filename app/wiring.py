@@ -8,7 +8,7 @@ from ..agents.executor import Executor
 from ..agents.observer import Observer
 from ..agents.privacy import Privacy
 from ..agents.vision import ModelChoice, VisionJudge, VisionModels
-from .settings import Settings
+from .settings import Settings, revealed
 
 SECRET_PREFIX = "ECOAGENT_SECRET_"
 
@@ -23,7 +23,7 @@ def make_privacy(settings: Settings, known: Iterable[Placeholder] = (), visitor:
 
 
 def configure_models(models: VisionModels, settings: Settings) -> None:
-    key = settings.vision_api_key and settings.vision_api_key.get_secret_value()
+    key = revealed(settings.vision_api_key)
     observer = ModelChoice(settings.observer_model, settings.observer_url, api_key=key)
     executor = ModelChoice(settings.executor_model, settings.executor_url, settings.executor_format, api_key=key)
     models.configure(
