@@ -1,5 +1,6 @@
 """Which runs are alive. A running run holds a file lock, which the system frees when its process dies."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -23,6 +24,8 @@ class Claims:
 
     def release(self, run_id: str) -> None:
         if lock := self._held.pop(run_id, None):
+            with suppress(OSError):  # Windows cannot remove an open file
+                Path(lock.lock_file).unlink()
             lock.release()
 
     def release_all(self) -> None:

@@ -3,15 +3,20 @@
 import hashlib
 import json
 import time
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TypeVar, cast
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
+from ..agents.events import ReplyReceived, RequestSent, ScreenshotShared
+from .database import Database
 from .tables import EventRow, LedgerEntry, LedgerHead, RunRow
 
 CHAINED = ("request_sent", "reply_received", "screenshot_shared")
 ORIGIN = "0" * 64
+
+E = TypeVar("E", RequestSent, ReplyReceived, ScreenshotShared)
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,53 @@ class Verification:
     problems: list[str]
     deleted: int  # entries whose content went with a deleted run
     scrubbed: int  # entries whose content had a secret taken out
+
+    @property
+    def summary(self) -> str:
+        notes = [(self.deleted, "erased with deleted runs"), (self.scrubbed, "changed to remove a secret")]
+        return f"Entries: {self.entries:,}" + "".join(f"; {what}: {count:,}" for count, what in notes if count) + "."
+
+
+class Ledger:
+    """Reads the chain. An `owner` of None means everyone."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def head(self) -> str:
+        with self._database.reading() as session:
+            return _head(session).hash
+
+    def verify(self, kept_head: str | None = None) -> Verification:
+        """Check the links, then the content. `kept_head`, from an earlier check, must still be one of the links."""
+        with self._database.reading() as session:
+            return _verify(session, kept_head)
+
+    def events(self, kind: type[E], owner: str | None = None, run_id: str | None = None) -> Iterator[tuple[str, E]]:
+        """Each event of this kind with its run's id, oldest first. A slow reader holds up no writer."""
+        query = select(EventRow).where(EventRow.kind == _kind(kind)).order_by(col(EventRow.id)).limit(500)
+        if owner is not None:
+            query = query.join(RunRow).where(RunRow.owner == owner)
+        if run_id:
+            query = query.where(EventRow.run_id == run_id)
+        last = 0
+        while True:
+            with self._database.reading() as session:
+                rows = session.exec(query.where(EventRow.id > last)).all()
+            if not rows:
+                return
+            yield from ((row.run_id, cast(E, row.event())) for row in rows)
+            last = rows[-1].id
+
+    def count(self, kind: type[E], owner: str | None = None, run_id: str | None = None, scrubbed: bool = False) -> int:
+        """How many entries of this kind were ever made, deleted ones included; or only those scrubbed since."""
+        wanted = {name: value for name, value in (("owner", owner), ("run_id", run_id)) if value is not None}
+        query = select(func.count()).select_from(LedgerEntry).filter_by(kind=_kind(kind), **wanted)
+        if scrubbed:
+            changed = select(LedgerEntry.event_id).filter_by(kind="scrubbed").correlate(None)
+            query = query.where(col(LedgerEntry.event_id).in_(changed))
+        with self._database.reading() as session:
+            return session.exec(query).one()
 
 
 def append(session: Session, kind: str, run: RunRow, event: EventRow | None = None) -> None:
@@ -40,28 +92,27 @@ def append(session: Session, kind: str, run: RunRow, event: EventRow | None = No
     session.add_all([entry, head])
 
 
-def verify(session: Session, kept_head: str | None = None) -> Verification:
-    """Check the links, then the content. `kept_head` is a head from an earlier check, which must still be a link."""
+def _verify(session: Session, kept_head: str | None) -> Verification:
     entries = list(session.exec(select(LedgerEntry).order_by(col(LedgerEntry.number))))
     problems = _broken_links(entries, _head(session))
     if kept_head and kept_head.strip().lower() not in {ORIGIN, *(entry.hash for entry in entries)}:
         problems.append("The head that you kept is not in the chain: the ledger was rewritten or cut short since.")
 
-    sealed = {entry.event_id: entry for entry in entries if entry.kind in CHAINED}
+    unseen = {entry.event_id: entry for entry in entries if entry.kind in CHAINED}
     digests = {entry.event_id: entry.digest for entry in entries}  # a "scrubbed" entry replaces the first digest
     for event in session.exec(select(EventRow).where(col(EventRow.kind).in_(CHAINED)).execution_options(yield_per=200)):
-        entry = sealed.pop(event.id, None)
+        entry = unseen.pop(event.id, None)
         if not entry:
             problems.append(f"A {event.kind} event of run {event.run_id} has no entry in the ledger.")
         elif (event.run_id, event.kind, _sha256(event.data)) != (entry.run_id, entry.kind, digests[event.id]):
             problems.append(f"The content of {_name(entry)} was edited.")
 
     deleted_runs = {entry.run_id for entry in entries if entry.kind == "run_deleted"}
-    removed = [entry for entry in sealed.values() if entry.run_id not in deleted_runs]
+    removed = [entry for entry in unseen.values() if entry.run_id not in deleted_runs]
     problems += [f"The content of {_name(entry)} was removed." for entry in removed]
-    scrubbed = Counter(entry.kind for entry in entries)["scrubbed"]
+    scrubbed = {entry.event_id for entry in entries if entry.kind == "scrubbed"}
     head = entries[-1].hash if entries else ORIGIN
-    return Verification(len(entries), head, problems, len(sealed) - len(removed), scrubbed)
+    return Verification(len(entries), head, problems, len(unseen) - len(removed), len(scrubbed))
 
 
 def _broken_links(entries: list[LedgerEntry], head: LedgerHead) -> list[str]:
@@ -77,6 +128,10 @@ def _broken_links(entries: list[LedgerEntry], head: LedgerHead) -> list[str]:
     elif (number, previous) != (head.number, head.hash):
         problems.append("The chain does not end at its recorded head: its end was edited or added to.")
     return problems
+
+
+def _kind(event_type: type[E]) -> str:
+    return event_type.model_fields["kind"].default
 
 
 def _head(session: Session) -> LedgerHead:

@@ -1,15 +1,17 @@
 """Taking a value out of stored events, once it has turned out to be a secret."""
 
 import json
-import re
+from collections.abc import Callable
 from typing import Any
+
+from ..agents.privacy import Vault
+from ..agents.privacy.tokens import splice
 
 # Fields that hold keywords and ids, which a secret such as "home" must not disturb.
 NOT_TEXT = frozenset({
     "kind", "frame", "request", "question", "token", "origin", "serial", "package", "mode", "status", "purpose",
-    "author", "topic", "choice", "choices", "action", "is", "role", "side", "direction", "by", "verdict", "id",
+    "author", "topic", "choice", "choices", "action", "is", "role", "side", "direction", "by", "verdict",
 })  # fmt: skip
-SHORT = 6  # a shorter value counts only as a whole word, or the PIN 12 would be cut out of every date
 
 
 class Scrubber:
@@ -17,22 +19,27 @@ class Scrubber:
         spellings = {value}
         for _ in range(2):  # a reply is JSON that holds JSON
             spellings |= {json.dumps(text, ensure_ascii=only)[1:-1] for text in spellings for only in (True, False)}
-        pattern = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
-        if len(value) < SHORT:
-            pattern = rf"(?:(?<![a-z0-9_])|(?<=\\n))(?:{pattern})(?![a-z0-9_])"
-        self._pattern, self._token = re.compile(pattern, re.IGNORECASE), token
+        self._vault, self._token = Vault(secrets=spellings), token
 
     def text(self, text: str) -> str:
-        return self._pattern.sub(lambda _: self._token, text)
+        return splice(text, [span._replace(label=self._token) for span in self._vault.find(text, secrets_only=True)])
 
-    def data(self, data: Any) -> Any:
-        """The same JSON data without the value. A placeholder that stood for it is left with none."""
-        match data:
-            case str():
-                return self.text(data)
-            case list():
-                return [self.data(item) for item in data]
-            case dict():
-                clean = {key: item if key in NOT_TEXT else self.data(item) for key, item in data.items()}
-                return clean | {"value": None} if clean.get("value") == self._token else clean
-        return data
+    def event(self, data: dict[str, Any]) -> dict[str, Any]:
+        """The same event without the value. A placeholder that stood for it is left with none."""
+        clean = rewritten(data, self.text, keep=lambda _, key: key in NOT_TEXT)
+        for placeholder in clean.get("placeholders", []):
+            if placeholder["value"] == self._token:
+                placeholder["value"] = None
+        return clean
+
+
+def rewritten(data: Any, change: Callable[[str], str], keep: Callable[[dict[str, Any], str], bool]) -> Any:
+    """A copy of JSON data with `change` applied to its strings, but for the members that `keep` picks."""
+    match data:
+        case str():
+            return change(data)
+        case list():
+            return [rewritten(item, change, keep) for item in data]
+        case dict():
+            return {key: item if keep(data, key) else rewritten(item, change, keep) for key, item in data.items()}
+    return data

@@ -28,6 +28,7 @@ class Store:
     def __init__(self, data_dir: Path | str) -> None:
         folder = Path(data_dir).expanduser().absolute()
         self.database = Database(folder)
+        self.ledger = ledger.Ledger(self.database)
         self._frames = folder / "frames"
         self._claims = Claims(folder / "locks")
 
@@ -90,10 +91,6 @@ class Store:
     def routines(self, owner: str = "") -> RoutineShelf:
         return RoutineShelf(self.database, owner)
 
-    def verify(self, kept_head: str | None = None) -> ledger.Verification:
-        with self.database.reading() as session:
-            return ledger.verify(session, kept_head)
-
     def forget(self, run_id: str, value: str, token: str) -> None:
         """Take a value that turned out to be a secret out of the run, with the frames that may show it."""
         scrubber, changed = Scrubber(value, token), False
@@ -102,7 +99,7 @@ class Store:
             run.task, run.answer = scrubber.text(run.task), run.answer and scrubber.text(run.answer)
             for row in _event_rows(session, run_id):
                 data = json.loads(row.data)
-                if (clean := scrubber.data(data)) == data:
+                if (clean := scrubber.event(data)) == data:
                     continue
                 row.data, changed = json.dumps(clean, ensure_ascii=False), True
                 if row.kind in ledger.CHAINED:

@@ -1,0 +1,148 @@
+"""A run without the owner's values, for the default export.
+
+It is built from an allow-list, so a new event or field stays out until it is named here. Free text stays only if the
+cloud got it or wrote it, and even there every value that the run ever knew is masked again.
+"""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from ...agents import events as ev
+from ...agents.cloud.gate import PASTED
+from ...agents.findings import Judgement, Location
+from ...agents.plan import Plan
+from ...agents.privacy import Vault
+from ...agents.privacy.tokens import TOKEN
+from ...db.scrub import rewritten
+from .search import is_picture, strings, texts_in
+
+WITHHELD = "[withheld]"
+
+# Ids, keywords, numbers and the program's own fixed phrases. Points stay out, since taps on a keypad spell a number.
+ALLOWED: dict[type[BaseModel], str] = {
+    ev.RunStarted: "mode planner recorded demo hold",
+    ev.ValuesHidden: "placeholders",
+    ev.Placeholder: "token reason origin released",
+    ev.ScreenSeen: "frame width height secure",
+    ev.ScreenDescribed: "frame",
+    ev.RequestSent: "request purpose destination",
+    ev.ReplyReceived: "request status tokens tokens_estimated",
+    ev.ScreenshotShared: "destination model size",
+    ev.PlanProposed: "version author finished",
+    ev.PlanAdopted: "version",
+    ev.StepStarted: "step frame",
+    ev.TargetSought: "step frame location",
+    Location: "by model ambiguous",
+    ev.ActionStarted: "step action allowed_because",
+    ev.Recovering: "step",
+    ev.StepJudged: "step frame judgement skipped",
+    Judgement: "by model verdict failed_check probability",
+    ev.ModelJudged: "step frame judgement",
+    ev.QuestionAsked: "question topic choices step",
+    ev.QuestionAnswered: "question choice",
+    ev.Paused: "",
+    ev.Resumed: "",
+    ev.OperatorActed: "action",
+    ev.RunEnded: "status",
+}
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class SharedRequest(ev.RequestSent):
+    wire_size: int
+    exact: bool  # nothing had to be taken out of the body
+
+    @property
+    def size(self) -> int:
+        return self.wire_size
+
+
+def without_values(events: Sequence[ev.Event]) -> list[ev.Event]:
+    sieve = _Sieve(events)
+    return [sieve.event(event) for event in events if type(event) in ALLOWED]
+
+
+class _Sieve:
+    def __init__(self, events: Sequence[ev.Event]) -> None:
+        hidden = [one for event in events if isinstance(event, ev.ValuesHidden) for one in event.placeholders]
+        vault = Vault(known=[one.model_copy(update={"released": False}) for one in hidden])
+        for one in hidden:
+            if one.released and one.value:  # the cloud did get these, so even an everyday word is masked
+                vault.hide(one.value, "PRIVATE", one.reason, "operator")
+        self._mask = cache(vault.mask)
+
+        requests = [event for event in events if isinstance(event, ev.RequestSent)]
+        self._pasted = {request.request for request in requests if request.destination == PASTED}
+        self._task_refused = not requests and any(getattr(event, "topic", "") == "send" for event in events)
+        seen = [text for request in requests for text in texts_in(request.body) if not is_picture(text)]
+        for event in events:
+            if isinstance(event, ev.PlanProposed) and event.author == "planner":
+                goals = event.plan.keeping(lambda index, _, first=event.finished: index >= first)
+                seen += [event.plan.thought, *strings([goal.model_dump() for goal in goals])]
+        self._seen = "\n".join(dict.fromkeys(seen))
+
+    def event(self, event: ev.Event) -> ev.Event:
+        match event:
+            case ev.RunStarted():
+                task = WITHHELD if self._task_refused else self._mask(event.cloud_task)
+                return _allowed(event, task=task, cloud_task=task)
+            case ev.RequestSent():
+                body = self._body(event.body)
+                return SharedRequest(**dict(_allowed(event, body=body)), wire_size=event.size, exact=body == event.body)
+            case ev.ReplyReceived():  # a paste can be anything that was on the clipboard
+                from_provider = event.status is not None and event.request not in self._pasted
+                return _allowed(event, body=self._body(event.body) if from_provider else WITHHELD)
+            case ev.PlanProposed():
+                failure = event.failure and self._text(event.failure)
+                return _allowed(event, plan=event.plan.rewrite(self._text), failure=failure)
+            case ev.ScreenDescribed():
+                return _allowed(event, text=self._text(event.text))
+            case ev.StepJudged():
+                return _allowed(event, reason=self._text(event.reason))
+            case ev.ActionStarted():
+                return _allowed(event, risk=event.risk and WITHHELD)
+        return _allowed(event)
+
+    def _text(self, text: str) -> str:
+        known = TOKEN.fullmatch(text) or (
+            text in self._seen and re.search(rf"(?<!\w){re.escape(text)}(?!\w)", self._seen)
+        )
+        return self._mask(text) if known or not text else WITHHELD
+
+    def _body(self, body: str) -> str:
+        try:
+            data = json.loads(body)
+        except (ValueError, RecursionError):
+            return self._mask(body)
+        clean = rewritten(data, self._body_text, keep=_is_structure)
+        return body if clean == data else json.dumps(clean, ensure_ascii=False, separators=(",", ":"))
+
+    def _body_text(self, text: str) -> str:
+        return WITHHELD if is_picture(text) else self._mask(text)
+
+
+def _is_structure(holder: dict[str, Any], key: str) -> bool:
+    """The system message is the planner's fixed instructions."""
+    return key in ("role", "type", "model") or holder.get("role") == "system"
+
+
+def _allowed(record: Model, **texts: Any) -> Model:
+    """The allowed fields and the given texts. Any other field is left at its default, or empty."""
+    names = {"at", *ALLOWED[type(record)].split()}
+    fields: dict[str, Any] = {}
+    for name, value in record:
+        if name in names:
+            fields[name] = [*map(_nested, value)] if isinstance(value, list) else _nested(value)
+        elif type(record).model_fields[name].is_required():
+            fields[name] = None if name == "value" else ""
+    return type(record)(**fields | texts)
+
+
+def _nested(value: Any) -> Any:
+    return _allowed(value) if isinstance(value, BaseModel) else value

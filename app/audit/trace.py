@@ -1,0 +1,125 @@
+"""A run as a person steps through it: every request, plan, attempt and decision in order, and where the time went."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ...agents import events as ev
+from ...agents.plan import Plan, Step
+from ...agents.state import Exchange, RunState, StepState
+
+Activity = Literal["person", "cloud", "find", "act", "judge", "other"]
+ACTIVITIES: dict[Activity, str] = {
+    "cloud": "Cloud",
+    "find": "Finding targets",
+    "act": "Acting and settling",
+    "judge": "Judging",
+    "person": "Waiting for a person",
+    "other": "Looking and preparing",
+}
+
+# A call of M3A, which sends screenshots at every step, averaged from the EcoAgent paper's table (arXiv 2505.05440).
+SCREENSHOT_CALL_TOKENS = 87_469 / 13.39
+SCREENSHOT_CALL_BYTES = 5_831_000 / 13.39
+
+
+@dataclass
+class Asked:
+    question: ev.QuestionAsked
+    answer: ev.QuestionAnswered | None = None
+
+
+@dataclass
+class Moment:
+    """One page of the trace. The fields after `event` are filled as its kind needs."""
+
+    event: ev.Event
+    attempt: StepState | None = None
+    step: Step | None = None
+    exchange: Exchange | None = None
+    replaced: Plan | None = None  # the plan that was running when this one was proposed
+    adopted: bool = False
+    asked: list[Asked] = field(default_factory=list)
+    shared: list[ev.ScreenshotShared] = field(default_factory=list)
+
+
+@dataclass
+class Stretch:
+    activity: Activity
+    seconds: float
+    moment: int
+
+
+class Trace:
+    def __init__(self, events: Iterable[ev.Event]) -> None:
+        self.state = RunState()
+        self.moments: list[Moment] = []
+        self.stretches: list[Stretch] = []
+        self._activity: Activity = "other"
+        for event in events:
+            self._spend(event.at - self.state.last_at)
+            self.state.apply(event)
+            self._follow(event)
+            self._activity = _activity_after(event, self._activity)
+
+    @property
+    def time_spent(self) -> dict[Activity, float]:
+        spent = dict.fromkeys(ACTIVITIES, 0.0)
+        for stretch in self.stretches:
+            spent[stretch.activity] += stretch.seconds
+        return {activity: seconds for activity, seconds in spent.items() if seconds}
+
+    @property
+    def screenshot_estimate(self) -> tuple[int, int, int]:
+        """The calls, tokens and bytes that a screenshot at every step would have cost."""
+        calls = sum(bool(moment.attempt and moment.attempt.action) for moment in self.moments)
+        return calls, round(calls * SCREENSHOT_CALL_TOKENS), round(calls * SCREENSHOT_CALL_BYTES)
+
+    def _spend(self, seconds: float) -> None:
+        if not self.moments or self.state.ended or seconds <= 0:
+            return
+        activity, moment = self._activity if self.state.status == "running" else "person", len(self.moments) - 1
+        if self.stretches and (self.stretches[-1].activity, self.stretches[-1].moment) == (activity, moment):
+            self.stretches[-1].seconds += seconds
+        else:
+            self.stretches.append(Stretch(activity, seconds, moment))
+
+    def _follow(self, event: ev.Event) -> None:
+        match event:
+            case ev.RunStarted() | ev.RunEnded() | ev.Paused() | ev.OperatorActed():
+                self.moments.append(Moment(event))
+            case ev.RequestSent():
+                self.moments.append(Moment(event, exchange=self.state.exchanges[event.request]))
+            case ev.StepStarted() if self.state.plan:
+                self.moments.append(Moment(event, self.state.steps[event.step], self.state.plan.steps[event.step]))
+            case ev.PlanProposed():
+                self.moments.append(Moment(event, replaced=self.state.plan))
+            case ev.PlanAdopted():
+                next(moment for moment in reversed(self.moments) if moment.event is self.state.adopted).adopted = True
+            case ev.QuestionAsked():
+                if event.topic in ("send", "paste", "release"):  # the others are about the latest plan or step
+                    self.moments.append(Moment(event))
+                self.moments[-1].asked.append(Asked(event))
+            case ev.QuestionAnswered():
+                waiting = (asked for moment in reversed(self.moments) for asked in moment.asked)
+                if asked := next((asked for asked in waiting if asked.question.question == event.question), None):
+                    asked.answer = event
+            case ev.ScreenshotShared() if self.moments:
+                self.moments[-1].shared.append(event)
+
+
+def _activity_after(event: ev.Event, before: Activity) -> Activity:
+    match event:
+        case ev.RequestSent():
+            return "cloud"
+        case ev.ReplyReceived():
+            return "other" if event.status == 200 else "cloud"  # the wait before a retry is the cloud's too
+        case ev.StepStarted():
+            return "find"
+        case ev.ActionStarted():
+            return "act"
+        case ev.ScreenSeen() if before == "act":
+            return "judge"
+        case ev.StepJudged() | ev.RunStarted():
+            return "other"
+    return before

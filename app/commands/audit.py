@@ -1,0 +1,115 @@
+"""`ecoagent audit`: what was sent, whether the ledger is intact, and exports."""
+
+import argparse
+import json
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+from ...agents.events import ReplyReceived, RequestSent, ScreenshotShared
+from ...db.store import Store
+from ...device.errors import UserError
+from ..audit.export import Export
+from ..audit.pages import counted, when
+from ..audit.search import is_picture, was_sent
+from ..console.render import messages, size
+from ..settings import Settings
+from ..terminal import printable
+
+
+def main(options: argparse.Namespace, settings: Settings) -> int:
+    _check(options)
+    with closing(Store(settings.data_dir)) as store:
+        if options.run is not None and not store.run(options.run):
+            raise UserError(f"There is no run {options.run}. `ecoagent runs` lists the stored runs.")
+        if options.verify or options.head is not None:
+            return _verify(store, options.head, options.json)
+        if options.search is not None:
+            _search(store, options.search, options.run, options.json)
+        elif options.export is not None:
+            _export(store, options.export, options.run, bool(options.with_values))
+        elif options.json:
+            _print_json(store, options.run)
+        else:
+            _print_requests(store, options.run)
+    return 0
+
+
+def _check(options: argparse.Namespace) -> None:
+    if sum(given is not None for given in (options.verify or options.head, options.search, options.export)) > 1:
+        raise UserError("Give only one of --verify, --search and --export at a time.")
+    if options.with_values and options.export is None:
+        raise UserError("--with-values applies to an export. Add --export FILE, or leave it out.")
+    if options.head == "":
+        raise UserError("--head is empty. Give the head hash that an earlier --verify printed.")
+
+
+def _exchanges(store: Store, run_id: str | None) -> list[tuple[str, RequestSent, ReplyReceived | None]]:
+    replies = {reply.request: reply for _, reply in store.ledger.events(ReplyReceived, run_id=run_id)}
+    return [(run, sent, replies.get(sent.request)) for run, sent in store.ledger.events(RequestSent, run_id=run_id)]
+
+
+def _print_json(store: Store, run_id: str | None) -> None:
+    for run, sent, reply in _exchanges(store, run_id):
+        line = {"run": run, **sent.model_dump(exclude={"kind"}), "size": sent.size, "tokens": reply and reply.tokens}
+        print(json.dumps(line | {"reply": reply and reply.model_dump(exclude={"kind", "request"})}))
+
+
+def _print_requests(store: Store, run_id: str | None) -> None:
+    exchanges = _exchanges(store, run_id)
+    for run, sent, reply in exchanges:
+        outcome = f"status {reply.status}, {reply.tokens:,} tokens" if reply and reply.status else "no reply"
+        _say(f"{when(sent.at)}  {run}  {sent.purpose:6}  {size(sent.size):>8}  {sent.destination}  ({outcome})")
+        if run_id:
+            for message in messages(sent.body):
+                _say(f"--- {message.role}\n{message.text}" + "\n[a screenshot]" * sum(map(is_picture, message.images)))
+            _say(f"--- reply\n{reply.body}\n" if reply else "")
+    for run, shared in store.ledger.events(ScreenshotShared, run_id=run_id):
+        _say(f"{when(shared.at)}  {run}  screen  {size(shared.size):>8}  {shared.destination}  (for {shared.model})")
+    print(f"{counted(len(exchanges), 'request')}, {size(sum(sent.size for _, sent, _ in exchanges))} in all.")
+    if deleted := store.ledger.count(RequestSent, run_id=run_id) - len(exchanges):
+        print(f"{counted(deleted, 'other request')} went with deleted runs.")
+    if exchanges and not run_id:
+        print("`ecoagent audit RUN` shows the text of a run's requests, and --json their exact bytes.")
+
+
+def _verify(store: Store, kept_head: str | None, as_json: bool) -> int:
+    result = store.ledger.verify(kept_head)
+    if as_json:
+        print(json.dumps({"intact": not result.problems, **asdict(result)}))
+    elif result.problems:
+        _say("\n".join(["The ledger is NOT intact.", *result.problems]))
+    else:
+        print(f"The ledger in {store.database.path} is intact. {result.summary}\nHead: {result.head}")
+        print("Keep the head elsewhere: `ecoagent audit --verify --head HASH` then finds a rewritten ledger too.")
+    return 1 if result.problems else 0
+
+
+def _search(store: Store, value: str, run_id: str | None, as_json: bool) -> None:
+    answer = was_sent(store.ledger, value, run_id=run_id)
+    if as_json:
+        print(json.dumps({"found": bool(answer.hits), **asdict(answer)}))
+        return
+    for hit in answer.hits:
+        excerpt = " ".join(f"{hit.before}[[{hit.match}]]{hit.after}".split())
+        _say(f"{when(hit.at)}  {hit.run}  {hit.destination}\n    {excerpt}")
+    print(answer.summary, *answer.caveats, sep="\n")
+
+
+def _export(store: Store, path: Path, run_id: str | None, with_values: bool) -> None:
+    formats = {".html": Export.html, ".htm": Export.html, ".jsonl": Export.json_lines, ".ndjson": Export.json_lines}
+    if path.suffix.lower() not in formats:
+        raise UserError(f"The name {path.name!r} does not say which format you want. End it in .html or .jsonl.")
+    run_ids = [run_id] if run_id else [run.id for run in reversed(store.runs()[0])]
+    text = formats[path.suffix.lower()](Export(store, run_ids, with_values))
+    try:
+        path.touch(mode=0o600 if with_values else 0o666)
+        path.write_bytes(text.encode())
+    except OSError as error:
+        raise UserError(f"{path} cannot be written: {error.strerror}. Choose a folder that you can write to.") from None
+    contents = "WITH real values and screenshots" if with_values else "without real values or screenshots"
+    _say(f"Wrote {counted(len(run_ids), 'run')} to {path}, {contents}.")
+
+
+def _say(text: str) -> None:
+    print(printable(text))

@@ -1,0 +1,150 @@
+import json
+import random
+import time
+
+import pytest
+from ecoagent.agents import events as ev
+from ecoagent.app.audit.search import was_sent
+from ecoagent.db.store import StoreError
+from ecoagent.device.errors import UserError
+from support.stories import JPEG, NAME, keep, reply, request, screen, started, story
+
+ENDED = ev.RunEnded(status="stopped", reason="Stopped.")
+LAST_REPLY = "DELETE FROM event WHERE id = (SELECT max(id) FROM reply)"
+
+
+@pytest.mark.parametrize(
+    ("statements", "problem"),
+    [
+        (["UPDATE event SET data = replace(data, 'Chats', 'Chess')"], "content of entry 1 (request_sent"),
+        (["UPDATE event SET data = replace(data, 'cloud.example', 'other.example')"], "was edited"),
+        (["UPDATE event SET run_id = 'elsewhere' WHERE kind = 'request_sent'"], "was edited"),
+        (["UPDATE event SET kind = 'paused' WHERE kind = 'request_sent'"], "was removed"),
+        (["UPDATE ledger SET at = at + 1 WHERE number = 2"], "hash of entry 2"),
+        (["UPDATE ledger SET hash = 'f00' WHERE number = 4"], "hash of entry 4"),
+        (["DELETE FROM ledger WHERE number = 1"], "Entry 1 was removed"),
+        (["DELETE FROM ledger WHERE number IN (2, 3)"], "Entries 2 to 3 were removed"),
+        ([LAST_REPLY], "content of entry 4 (reply_received"),
+        ([LAST_REPLY, "DELETE FROM ledger WHERE number = 4"], "Entry 4 was removed"),
+        (["DELETE FROM event", "DELETE FROM run", "DELETE FROM ledger"], "Entries 1 to 4 were removed"),
+        (["INSERT INTO event SELECT NULL, run_id, kind, data FROM event"], "has no entry"),
+    ],
+)
+def test_verifying_finds_a_change_even_after_more_runs(store, sql, statements, problem):
+    keep(store, story())
+    assert store.ledger.verify().problems == []
+    for statement in statements:
+        sql(statement)
+    assert problem in " ".join(store.ledger.verify().problems)
+    keep(store, story())
+    assert problem in " ".join(store.ledger.verify().problems)
+
+
+def test_only_a_kept_head_finds_a_consistent_rewrite(store, sql):
+    keep(store, story())
+    head = store.ledger.verify().head
+    keep(store, story())
+    assert store.ledger.verify(head.upper()).problems == []
+    for table in ("event", "run", "ledger", "ledger_head"):
+        sql(f"DELETE FROM {table}")
+    assert store.ledger.verify().problems == []
+    assert "not in the chain" in store.ledger.verify(head).problems[0]
+
+
+def test_deleting_erases_every_byte_and_keeps_the_chain(store, on_disk):
+    chance = random.Random(1)
+    runs = {store.begin_run(): f"marker{number:03}x" for number in range(12)}
+    for run_id, marker in runs.items():
+        store.record(run_id, started(marker * chance.randint(1, 40)))
+    for run_id in chance.choices(list(runs), k=200):  # interleaved, so that deleting one run moves the others' rows
+        store.record(run_id, request(runs[run_id] * chance.choice([1, 20, 900])))
+    for run_id in runs:
+        store.record(run_id, screen("f0"))
+        store.record(run_id, ENDED)
+    for run_id, marker in chance.sample(list(runs.items()), len(runs)):
+        assert marker.encode() in on_disk()
+        store.delete(run_id)
+        assert marker.encode() not in on_disk()
+    assert JPEG not in on_disk()
+    result = store.ledger.verify()
+    assert (result.problems, result.deleted) == ([], 200)
+
+
+def test_a_live_or_unknown_run_is_not_deleted(store):
+    live = keep(store, [started()])
+    with pytest.raises(StoreError, match="Stop it"):
+        store.delete(live)
+    with pytest.raises(StoreError, match="no run"):
+        store.delete("..")
+    assert store.run(live).status == "running"
+
+
+def test_retention_deletes_only_runs_that_ended_long_ago(store, on_disk):
+    month_ago = time.time() - 30 * 86_400
+    keep(store, story("ancient business", ended_at=month_ago))
+    kept = {keep(store, story()), keep(store, [started(at=month_ago)])}
+    assert [store.purge_older_than(7), store.purge_older_than(7)] == [1, 0]
+    assert {run.id for run in store.runs()[0]} == kept
+    assert b"ancient" not in on_disk()
+    assert store.ledger.verify().problems == []
+    answer = was_sent(store.ledger, "ancient")
+    assert (answer.searched, answer.caveats) == (2, ["2 deleted requests could not be searched."])
+    assert "Never" not in answer.summary
+
+
+@pytest.mark.parametrize("secret", ['tr0ub"4dor\\é', "hunter2hunter2"])
+def test_a_forgotten_secret_leaves_the_files_and_the_chain_says_so(store, on_disk, secret):
+    sent = request(f"Log in with {secret}")
+    hidden = ev.ValuesHidden(placeholders=[ev.Placeholder(token="<TEXT_1>", value=secret, reason="", origin="task")])
+    events = [started(f"Log in with {secret}"), hidden, screen("f0"), sent, reply(sent, json.dumps({"text": secret}))]
+    run_id = keep(store, events)
+    store.forget(run_id, secret, "<TEXT_1>")
+    assert secret[:5].encode() not in on_disk()
+    assert store.run(run_id).task == "Log in with <TEXT_1>"
+    assert store.events(run_id)[1].placeholders[0].value is None
+    assert store.frame(run_id, "f0") == JPEG
+    result = store.ledger.verify()
+    assert (result.problems, result.scrubbed) == ([], 2)
+    assert was_sent(store.ledger, secret).scrubbed == 1
+
+
+def test_a_secret_that_was_on_the_screen_takes_the_frames_with_it(store):
+    read = ev.Placeholder(token="<VALUE_1>", value="succeeded", reason="read from the screen", origin="read")
+    run_id = keep(store, [*story(), ev.ValuesHidden(placeholders=[read])])
+    store.forget(run_id, "succeeded", "<VALUE_1>")
+    assert store.frame(run_id, "f0") is None
+    assert store.events(run_id)[-2].status == "succeeded"
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        (f"Text {NAME}", NAME.upper()),
+        (f"Text {NAME}", "Zoe\u0308"),
+        (json.dumps({"text": NAME}), NAME),
+        (json.dumps({"text": json.dumps("给王小明😀打电话")}), "王小明😀"),
+        ('She said "go\nhome"', '"go home"'),
+        (r"Open C:\new\tax.pdf", r"c:\new\tax.pdf"),
+        ("Card 4111 1111 1111 1111", "4111-1111-1111-1111"),
+        ("Mail annabel@example.org", "anna"),
+    ],
+)
+@pytest.mark.parametrize("pasted", [False, True])
+def test_the_search_sees_through_spelling(store, text, value, pasted):
+    keep(store, [started(), request("Something else")])
+    run_id = keep(store, [started(), request(text, **({"body": text} if pasted else {}))])
+    answer = was_sent(store.ledger, value)
+    assert ([hit.run for hit in answer.hits], answer.searched) == ([run_id], 2)
+
+
+def test_the_search_keeps_to_what_was_sent_and_to_its_owner(store):
+    keep(store, story())
+    assert was_sent(store.ledger, NAME).summary == "Never sent. Searched 2 stored requests."
+    shared = ev.ScreenshotShared(destination="https://gpu.example", model="observer", size=9)
+    store.delete(keep(store, [started(), request("guest business"), shared, ENDED], "guest"))
+    keep(store, [started(), request("guest business")], "guest")
+    guest, operator = (was_sent(store.ledger, "guest business", owner) for owner in ("guest", ""))
+    assert (len(guest.hits), guest.deleted, guest.screenshots) == (1, 1, 1)
+    assert (operator.hits, operator.caveats) == ([], [])
+    with pytest.raises(UserError, match="Give a value"):
+        was_sent(store.ledger, " ")

@@ -1,0 +1,86 @@
+"""Runs told as events, for tests of the store and of what is drawn from it."""
+
+import json
+import time
+
+from ecoagent.agents import events as ev
+from ecoagent.agents.findings import Judgement, Location
+from ecoagent.agents.plan import Plan
+from ecoagent.device.frame import Frame
+from ecoagent.device.screen import Box, Point
+from PIL import Image
+
+NAME = "Zoë Okonkwo"
+JPEG = Frame.of(Image.new("RGB", (108, 240), "teal")).data
+SYSTEM = "You plan for a phone."
+
+
+def plan(*targets):
+    steps = [{"action": "tap", "target": target, "expect": f"{target} is open"} for target in targets]
+    return Plan.model_validate({"thought": "Find the chat", "goals": [{"goal": "Write", "steps": steps}]})
+
+
+def request(text, purpose="plan", **fields):
+    messages = [{"role": "system", "content": SYSTEM}, {"role": "user", "content": text}]
+    body = json.dumps({"model": "planner-1", "messages": messages}, ensure_ascii=False)
+    return ev.RequestSent(purpose=purpose, **{"destination": "https://cloud.example/v1", "body": body} | fields)
+
+
+def reply(sent, content):
+    body = json.dumps({"choices": [{"message": {"role": "assistant", "content": content}}]})
+    return ev.ReplyReceived(request=sent.request, status=200, body=body, tokens=900, tokens_estimated=False)
+
+
+def started(task="Text Mum", cloud_task="Text <PERSON_1>", **fields):
+    return ev.RunStarted(task=task, cloud_task=cloud_task, serial="demo", mode="auto", planner="planner-1", **fields)
+
+
+def screen(frame):
+    return ev.ScreenSeen(frame=frame, jpeg=JPEG, width=1080, height=2400, package="org.example.chat")
+
+
+def step(index, before, after, verdict):
+    location = Location(evidence=f"a row says {NAME}", point=Point(540, 500), box=Box(0, 400, 1080, 600))
+    return [
+        ev.StepStarted(step=index, frame=before),
+        ev.TargetSought(step=index, frame=before, location=location),
+        ev.ActionStarted(step=index, action="tap", allowed_because="it is not a risky action"),
+        screen(after),
+        ev.StepJudged(step=index, frame=after, judgement=Judgement(verdict=verdict, evidence=f"the title is {NAME}")),
+    ]
+
+
+def story(task=f"Text {NAME}", ended_at=None):
+    """A plan, a failed step, an approved replan and a success; one event every 0.1 s."""
+    first, second = plan("the chat list"), plan("<PERSON_1>")
+    asking, again = request("Task: Text <PERSON_1>\nScreen: Chats"), request("It failed.\nScreen: Search", "replan")
+    question = ev.QuestionAsked(topic="replan", message="Run the new plan?", choices=["approve", "reject"])
+    events = [
+        started(task),
+        ev.ValuesHidden(placeholders=[ev.Placeholder(token="<PERSON_1>", value=NAME, reason="a name", origin="task")]),
+        screen("f0"),
+        ev.ScreenDescribed(frame="f0", text="Screen: Chats"),
+        asking,
+        reply(asking, first.model_dump_json()),
+        ev.PlanProposed(version=1, plan=first, author="planner"),
+        ev.PlanAdopted(version=1),
+        *step(0, "f0", "f1", "fail"),
+        ev.ScreenDescribed(frame="f1", text="Screen: Search"),
+        again,
+        reply(again, second.model_dump_json()),
+        ev.PlanProposed(version=2, plan=first.continued(1, second), author="planner", finished=1, failure="It failed."),
+        question,
+        ev.QuestionAnswered(question=question.question, choice="approve"),
+        ev.PlanAdopted(version=2),
+        *step(1, "f1", "f2", "pass"),
+        ev.RunEnded(status="succeeded", reason="The last expectation holds."),
+    ]
+    end = ended_at or time.time()
+    return [event.model_copy(update={"at": end - (len(events) - 1 - n) / 10}) for n, event in enumerate(events)]
+
+
+def keep(store, events, owner=""):
+    run_id = store.begin_run(owner)
+    for event in events:
+        store.record(run_id, event)
+    return run_id
