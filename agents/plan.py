@@ -1,12 +1,15 @@
 """A plan: the one shape shared by the cloud's reply, a plan file and the plan editor."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from . import plan_spelling as spelling
 
 MAX_STEPS = 500
 MAX_TEXT = 20_000
+MAX_WAIT = 120  # seconds
 
 Action = Literal[
     "tap", "long_press", "type", "clear", "scroll", "swipe", "enter", "back", "home", "open_app", "wait",
@@ -29,31 +32,35 @@ TEXT_MEANING: dict[Action, str] = {
     "give_up": "why the task cannot be done",
 }
 
-T = TypeVar("T")
-Keyword = Annotated[T, BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)]
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
-Labels = Annotated[list[Text], BeforeValidator(lambda labels: [labels] if isinstance(labels, str) else labels)]
+Labels = Annotated[list[Text], BeforeValidator(lambda labels: [labels] if isinstance(labels, str | int) else labels)]
 
 
 class Part(BaseModel):
     model_config = ConfigDict(frozen=True, validate_by_name=True, serialize_by_alias=True, coerce_numbers_to_str=True)
+    respell: ClassVar[Callable[[spelling.Data], spelling.Data]] = dict
 
     @model_validator(mode="before")
     @classmethod
     def _tidy(cls, given: Any) -> Any:
         if isinstance(given, str) and "say" in cls.model_fields:
             return {"say": given}
-        if isinstance(given, dict):
-            return {str(key).lower(): value for key, value in given.items() if value is not None}
-        return given
+        if not isinstance(given, dict):
+            return given
+        own = [field.alias or name for name, field in cls.model_fields.items()]
+        data = cls.respell(spelling.proper_keys(given, own))
+        spelling.refuse_lost_keys(data, own)
+        return data
 
 
 class Target(Part):
+    respell = spelling.target
+
     say: Text = Field(min_length=1)
     labels: Labels = []
-    role: Keyword[Literal["button", "field", "switch", "item", "tab"]] | None = None
+    role: Literal["button", "field", "switch", "item", "tab"] | None = None
     near: Text | None = None
-    side: Keyword[Side] | None = None
+    side: Side | None = None
     nth: int | None = None
 
     def rewrite(self, change: Callable[[str], str]) -> "Target":
@@ -66,11 +73,15 @@ class Target(Part):
 
 
 class Check(Part):
-    kind: Keyword[Literal["shown", "gone", "field", "selected", "on", "off"]] = Field(alias="is")
+    respell = spelling.check
+
+    kind: Literal["shown", "gone", "field", "selected", "on", "off"] = Field(alias="is")
     any: Labels = []
 
 
 class Expectation(Part):
+    respell = spelling.expectation
+
     say: Text = Field(min_length=1)
     checks: list[Check] = []
 
@@ -80,10 +91,14 @@ class Expectation(Part):
 
 
 class Step(Part):
-    action: Keyword[Action]
+    respell = spelling.step
+
+    action: Action
     target: Target | None = None
-    text: Text | None = Field(None, validation_alias=AliasChoices("text", "app", "into", "as"))
-    direction: Keyword[Direction] | None = None  # scroll: where the hidden content lies; swipe: where the finger goes
+    text: Text | None = None
+    # For a scroll, where the hidden content lies; for a swipe, where the finger goes.
+    direction: Annotated[Direction | None, BeforeValidator(spelling.keyword)] = None
+    seconds: Annotated[float, Field(ge=0, le=MAX_WAIT)] | None = None  # of a wait
     expect: Expectation | None = None
     skip: bool = False
 
@@ -92,14 +107,19 @@ class Step(Part):
         if self.action in NEEDS_TARGET and not self.target:
             raise ValueError(f'"{self.action}" needs a "target"')
         named_by_target = self.action == "open_app" and self.target
-        if self.action in TEXT_MEANING and self.text is None and not named_by_target:
+        has_text = self.text is not None if self.action == "type" else (self.text or "").strip()
+        if self.action in TEXT_MEANING and not has_text and not named_by_target:
             raise ValueError(f'"{self.action}" needs a "text": {TEXT_MEANING[self.action]}')
+        if self.action == "swipe" and not self.direction:
+            raise ValueError('"swipe" needs a "direction": up, down, left or right')
+        if self.target and self.target.nth == 0:
+            raise ValueError('"nth" counts from 1, and -1 is the last')
         return self
 
     @property
     def summary(self) -> str:
         """The step in a few words, such as: type "Milk" in the title field."""
-        words = [self.action.replace("_", " "), self.direction]
+        words = [self.action.replace("_", " "), self.direction, f"{self.seconds:g} s" if self.seconds else None]
         if self.action == "type":
             words += [f'"{self.text}"', self.target and f"in {self.target.say}"]
         elif self.action == "read":
@@ -120,12 +140,16 @@ class Step(Part):
 
 
 class Goal(Part):
+    respell = spelling.goal
+
     goal: Text = ""
     thought: Text = ""
     steps: list[Step]
 
 
 class Plan(Part):
+    respell = spelling.plan
+
     thought: Text = ""
     goals: list[Goal]
 

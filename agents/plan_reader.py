@@ -87,7 +87,7 @@ def _data_in(text: str) -> Any:
         raise PlanError(f"A plan may have at most {MAX_SIZE:,} characters. Split the task into smaller plans.")
     text = re.sub(r"\r\n?", "\n", text)
     spans = _spans(text)
-    if (not spans and "{" not in text) or (not spans and _IN_PROSE.search(text)):
+    if not spans and ("{" not in text or _IN_PROSE.search(text)):
         raise PlanError('There is no plan in it. Give one JSON object with "goals", each with its "steps".')
     spans = spans or [Span(text.index("{"), len(text), closed=True)]
 
@@ -100,7 +100,7 @@ def _data_in(text: str) -> Any:
     plans = [span for span in spans if has(span, "steps") and has(span, "action")]
     first, *others = plans or [max(spans, key=lambda span: span.end - span.start)]
     data = _parse(text, first)
-    if re.compile(r'\s*+,\s*+["{]').match(text, first.end):
+    if re.compile(r'\s*+(?:\]|,\s*+["{])').match(text, first.end):
         raise PlanError(f"Line {_line(text, first.end)}: a bracket closes the plan before its end. Remove it.")
     for other in others:
         if _parse(text, other) != data:
@@ -120,7 +120,8 @@ def _spans(text: str) -> list[Span]:
         elif not found["block"]:
             spans.append(_span_from(text, found.start()))
             position = spans[-1].end
-    return spans or before_tag
+    only_tags_follow = before_tag and re.fullmatch(r"(?:[\s`]|</?[^<>]*+>)*+", text[text.rindex("</") :])
+    return before_tag if only_tags_follow and not spans else spans
 
 
 def _span_from(text: str, start: int) -> Span:

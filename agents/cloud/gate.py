@@ -4,14 +4,16 @@ import json
 import math
 import threading
 from collections.abc import Callable
-from typing import Any, Protocol, cast
+from typing import Any, cast
 
 import httpx
 
 from ..events import Purpose, ReplyReceived, Report, RequestSent
+from ..privacy.vault import Vault
 from . import wire
 from .credentials import Credentials, public_url
 from .errors import CloudError, Stopped
+from .replies import model_text, tokens_used
 
 Message = dict[str, Any]
 # Gets the exact body and its destination. Returns None to send it, or more words to mask, one a line. Raises to refuse.
@@ -22,18 +24,12 @@ PASTED = "pasted by the operator"
 IMAGE_TOKENS = 1445  # a phone's screenshot at high detail with gpt-4o: 85, and 170 for each of 8 tiles
 
 
-class Masker(Protocol):
-    def hide(self, value: str, kind: Any, reason: str, origin: Any) -> str: ...
-    def mask(self, text: str) -> str: ...
-    def mask_secrets(self, text: str) -> str: ...
-
-
 class Gate(httpx.BaseTransport):
     """One a run. With `first_screenshot`, the run's first request may hold one image."""
 
     def __init__(
         self,
-        vault: Masker,
+        vault: Vault,
         report: Report,
         review: Review | None = None,
         stopped: threading.Event | None = None,
@@ -66,11 +62,11 @@ class Gate(httpx.BaseTransport):
             self._record_reply(sent, None, str(error), estimate_tokens(payload["messages"]))
             raise
         text = (credentials.scrub if response.is_success else credentials.scrub_error)(response.text)
-        self._record_reply(sent, response.status_code, text, estimate_tokens(payload["messages"], text))
+        self._record_reply(sent, response.status_code, text, estimate_tokens(payload["messages"], model_text(text)))
         self._refuse_if_stopped()
         if "location" in response.headers:
             response.headers["location"] = credentials.scrub(response.headers["location"].partition("?")[0])
-        del response.headers["content-length"]
+        response.headers.pop("content-length", None)
         return httpx.Response(response.status_code, headers=response.headers, content=text.encode())
 
     def hand_over(self, messages: list[Message], purpose: Purpose, ask: Callable[[str], str]) -> str:
@@ -80,7 +76,7 @@ class Gate(httpx.BaseTransport):
         sent = self._admit(messages, _as_text, purpose, PASTED, Credentials())
         try:
             reply = ask(sent.body)
-        except Exception:
+        except BaseException:
             self._record_reply(sent, None, "No reply was pasted.", estimate_tokens(messages))
             raise
         self._record_reply(sent, 200, reply, estimate_tokens(messages, reply))
@@ -105,7 +101,7 @@ class Gate(httpx.BaseTransport):
             if words is None:
                 self._approved = (body, destination)
             for word in filter(None, map(str.strip, (words or "").splitlines())):
-                self._vault.hide(word, "TEXT", "masked by the operator before sending", "operator")
+                self._vault.hide(word, "PRIVATE", "masked by the operator before sending", "operator")
         sent = RequestSent(purpose=purpose, destination=destination, body=body)
         self._report(sent)
         return sent
@@ -120,7 +116,7 @@ class Gate(httpx.BaseTransport):
             raise CloudError("A request held a screenshot that this run did not opt in to, so it was not sent.")
 
     def _record_reply(self, sent: RequestSent, status: int | None, text: str, estimate: int) -> None:
-        tokens = _usage(text)
+        tokens = tokens_used(text)
         self._report(
             ReplyReceived(
                 request=sent.request,
@@ -138,14 +134,6 @@ class Gate(httpx.BaseTransport):
 
 def estimate_tokens(messages: list[Message], reply: str = "") -> int:
     return math.ceil(len((_as_text(messages) + reply).encode()) / 4) + IMAGE_TOKENS * len(_images(messages))
-
-
-def _usage(reply: str) -> int:
-    try:
-        usage = json.loads(reply)["usage"]
-        return max(0, int(usage.get("total_tokens") or usage["prompt_tokens"] + usage["completion_tokens"]))
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
-        return 0
 
 
 def _needed(headers: httpx.Headers) -> dict[str, str]:

@@ -39,12 +39,24 @@ def content_of(text: str, host: str) -> str | Fault:
         raise UnusableReply(
             f"The reply was cut off before its end ({finish}). Use a shorter plan, or a model with a larger context."
         )
-    content = _at(choice, "message", "content")
-    if isinstance(content, list):
-        content = "".join(str(part.get("text", "")) for part in content if _at(part, "type") == "text")
-    if not (isinstance(content, str) and content.strip()):
+    if not (content := model_text(text)).strip():
         raise UnusableReply("The model's reply was empty. Try again, or choose another model.")
     return content
+
+
+def model_text(text: str) -> str:
+    content = _at(_parsed(text), "choices", 0, "message", "content")
+    if isinstance(content, list):
+        return "".join(str(part.get("text", "")) for part in content if _at(part, "type") == "text")
+    return content if isinstance(content, str) else ""
+
+
+def tokens_used(text: str) -> int:
+    """By the provider's own count, or 0 when it gave none."""
+    usage = _at(_parsed(text), "usage")
+    counts = [_at(usage, name) for name in ("total_tokens", "prompt_tokens", "completion_tokens")]
+    total, *parts = [count if isinstance(count, int) and 0 < count < 10**9 else 0 for count in counts]
+    return total or sum(parts)
 
 
 def fault_of(response: httpx.Response, host: str, model: str, has_key: bool) -> Fault:

@@ -68,5 +68,6 @@ def _client_for(url: httpx.URL) -> httpx.Client:
         return httpx.Client(transport=httpx.HTTPTransport() if is_loopback(url.host) else None)
     except (ImportError, ValueError, OSError, httpx.InvalidURL) as error:
         raise CloudError(
-            f"The proxy or certificate settings cannot be used ({error}). Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
+            f"The proxy or certificate settings cannot be used ({error}). "
+            "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
         ) from None
