@@ -11,7 +11,7 @@ from ...device.errors import UserError
 from ..events import Placeholder
 from .search import NUMBER, Haystack, Needle, digits, plain, same_number
 from .tokens import TOKEN, Span, kind_of, mentions, splice
-from .vocabulary import is_everyday
+from .vocabulary import is_english, is_everyday
 
 Origin = Literal["task", "screen", "read", "operator"]
 UNUSED_SECRET = "<SECRET_0>"  # stands for any secret that this run was not given, and so is never filled in
@@ -38,13 +38,15 @@ class Vault:
     def __init__(
         self, private_words: Iterable[str] = (), secrets: Iterable[str] = (), known: Iterable[Placeholder] = ()
     ) -> None:
-        """`private_words` get a placeholder when they first turn up. `secrets` are masked but cannot be filled in."""
+        """`secrets` are masked wherever they turn up, but cannot be filled in until they are hidden."""
         self.on_secret: Callable[[str, str], None] | None = None
         self._lock = threading.RLock()
         self._entries: dict[str, Entry] = {}
         self._by_spelling: dict[str, list[Entry]] = {}
-        self._private_words = [Needle(word) for word in private_words if word.strip()]
+        self._watched: dict[Needle, tuple[str, str, Origin]] = {}
         self._unused_secrets = [_secret_needle(secret) for secret in secrets if secret.strip()]
+        for word in private_words:
+            self.watch(word.strip(), "PRIVATE", "on your list of private words", "operator")
         for old in {placeholder.token: placeholder for placeholder in known}.values():
             self._add(Entry(old.token, old.value, old.reason, old.origin, old.value is None, old.released))
 
@@ -62,6 +64,14 @@ class Vault:
             if secret and not entry.secret:
                 self._make_secret(entry, value, reason)
             return entry.token
+
+    def watch(self, value: str, kind: str, reason: str, origin: Origin) -> None:
+        """Mask the value from now on, but give it a placeholder only when it turns up."""
+        with self._lock:
+            if kind == "SECRET":
+                self._unused_secrets.append(_secret_needle(value))
+            else:
+                self._watched |= dict.fromkeys(_needles(value, kind, origin), (kind, reason, origin))
 
     def restore_secret(self, token: str, value: str) -> None:
         """Give a resumed run a secret again."""
@@ -107,10 +117,10 @@ class Vault:
             def places(needle: Needle) -> list[tuple[int, int]]:
                 return [at for reading in readings for at in needle.find(reading) if not _cuts(at, tokens)]
 
-            for word in [] if secrets_only else self._private_words:
+            for word, why in [] if secrets_only else self._watched.items():
                 for start, end in places(word)[:1]:
                     spelling = text[start:end] if plain(text[start:end]) == plain(word.value) else word.value
-                    self.hide(spelling, "PRIVATE", "on your list of private words", "operator")
+                    self.hide(spelling, *why)
             entries = [entry for entry in self._entries.values() if entry.secret or not secrets_only]
             found = [(at, entry) for entry in entries for needle in entry.needles for at in places(needle)]
             for number in [] if secrets_only else NUMBER.finditer(text):
@@ -203,7 +213,7 @@ def _needles(value: str, kind: str, origin: Origin) -> list[Needle]:
         if words < (4 if origin == "screen" else 2):
             return []
         return [Needle(value, match_case=words == 2)]
-    return [Needle(value)]
+    return [Needle(value, match_case=origin == "screen" and is_english(value.lower()))]
 
 
 def _cuts(place: tuple[int, int], tokens: list[tuple[int, int]]) -> bool:

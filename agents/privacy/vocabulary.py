@@ -1,3 +1,73 @@
+"""What sort of word something is: an app's own wording, ordinary English, or neither."""
+
 import re
+from functools import cache, lru_cache
+from importlib.resources import files
+
+HAN = "\u3400-\u9fff"
+WORD = re.compile(rf"[{HAN}]+|[^\W\d_{HAN}]+(?:['’][a-zA-Z]{{1,2}}\b)?")
+_OPENING = re.compile(
+    r"(?:^\W*|[.!?] )(?:(?:in|on|using|with|from|when|if|at) [^,.]{1,40}, "
+    r"|(?:please|pls|hey|now|then|first|just|(?:can|could|would|will) you|i(?: want|'d like| need)(?: you)? to),? )*(\w+)",
+    re.IGNORECASE,
+)
+_ORDERS = frozenset({"tell", "say", "let", "jot", "ping", "tweet", "tick", "hit", "wish"})
+
+
+def _listed(name: str) -> frozenset[str]:
+    text = files(__package__).joinpath("words", f"{name}.txt").read_text(encoding="utf-8")
+    return frozenset(re.sub("#.*", "", text).split())
+
+
+GRAMMAR = _listed("grammar")
+APPS = _listed("apps")
+NAMES = _listed("names")
+INTERFACE = _listed("interface") | GRAMMAR | APPS
+CHINESE_INTERFACE = _listed("interface-zh")
+
+
+def words_of(text: str) -> list[str]:
+    return WORD.findall(text.casefold().replace("’", "'"))
+
+
+def id_words(resource_id: str) -> list[str]:
+    return words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", resource_id))
+
+
+@lru_cache(maxsize=20_000)
+def lemmas(word: str) -> dict[str, tuple[str, ...]]:
+    """A lower-case word's dictionary forms by part of speech. Names are not in the dictionary."""
+    from lemminflect import getAllLemmas
+
+    return getAllLemmas(word)
+
+
+def is_interface_word(word: str) -> bool:
+    if re.match(f"[{HAN}]", word):
+        return bool(_chinese_wording().fullmatch(word[:40]))
+    stem = word.removesuffix("'s")
+    if len(stem) == 1 or not INTERFACE.isdisjoint((word, stem)):
+        return True
+    return any(lemma in INTERFACE for forms in lemmas(stem).values() for lemma in forms) or (
+        len(stem) > 5 and stem.removesuffix("s") in INTERFACE
+    )
+
+
 def is_everyday(text: str) -> bool:
-    return all(len(w) < 2 or w in {"ok", "home", "type", "tap", "the", "back"} for w in re.findall(r"[^\W\d_]+", text.lower()))
+    """Whether a text is made only of the words that apps and plans use."""
+    return all(map(is_interface_word, words_of(text)))
+
+
+def is_english(word: str) -> bool:
+    return is_interface_word(word) or bool(lemmas(word.partition("'")[0]))
+
+
+def is_imperative(text: str) -> bool:
+    """Whether a text, or a sentence in it, begins as an order to a phone does."""
+    firsts = (found[1].lower() for found in _OPENING.finditer(text))
+    return any(first in lemmas(first).get("VERB", ()) and (first in INTERFACE or first in _ORDERS) for first in firsts)
+
+
+@cache
+def _chinese_wording() -> re.Pattern[str]:
+    return re.compile(f"(?>{'|'.join(sorted(CHINESE_INTERFACE, key=len, reverse=True))})+")
