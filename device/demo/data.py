@@ -7,13 +7,15 @@ from typing import Any
 TIME, DATE = "9:30", "Tue, Mar 16"
 DAYS = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
 FIRST_NAMES = (
-    "Amara Beatriz Callum Dmitri Elena Farid Greta Hiroshi Imani Jonas Keiko Lucas Maya Nikhil Olivia Priya "
-    "Quentin Rosa Samir Tessa Umar Vera Wanjiru Xavier Yusuf Zoë"
-).split()
+    "Amara", "Beatriz", "Callum", "Dmitri", "Elena", "Farid", "Greta", "Hiroshi", "Imani",
+    "Jonas", "Keiko", "Lucas", "Maya", "Nikhil", "Olivia", "Priya", "Quentin", "Rosa",
+    "Samir", "Tessa", "Umar", "Vera", "Wanjiru", "Xavier", "Yusuf", "Zoë",
+)  # fmt: skip
 LAST_NAMES = (
-    "Okafor Lindqvist Moreau Tanaka Novak Haddad Brennan Castillo Whitfield Kowalski Rahman Osei Fontaine Petrov "
-    "Nakamura Delgado Sandberg Achebe Marchetti Varga Holloway Banerjee Thornton Alvarez Dubois Kimura"
-).split()
+    "Okafor", "Lindqvist", "Moreau", "Tanaka", "Novak", "Haddad", "Brennan", "Castillo", "Whitfield",
+    "Kowalski", "Rahman", "Osei", "Fontaine", "Petrov", "Nakamura", "Delgado", "Sandberg", "Achebe",
+    "Marchetti", "Varga", "Holloway", "Banerjee", "Thornton", "Alvarez", "Dubois", "Kimura",
+)  # fmt: skip
 COMPANIES = ("Larkfield Labs", "Brightwater Dental", "Oakhollow School", "Tidewell Books", "Fernway Studio")
 STREETS = ("Alder Lane", "Juniper Road", "Harbour Street", "Millbrook Avenue", "Foxglove Close")
 CHATS = (
@@ -52,7 +54,6 @@ SETTINGS = {
     "color_inversion": False,
     "location": True,
     "automatic_time": True,
-    "24_hour_format": False,
 }
 
 
@@ -84,6 +85,10 @@ class Note:
     title: str = ""
     body: str = ""
     pinned: bool = False
+
+    @property
+    def blank(self) -> bool:
+        return not (self.title or self.body)
 
 
 @dataclass
@@ -144,9 +149,13 @@ class PhoneData:
         return [*dict.fromkeys(filter(None, values))]
 
 
+def digits(number: str) -> str:
+    """A phone number without its punctuation or country code."""
+    return "".join(filter(str.isdigit, number))[-10:]
+
+
 def same_number(one: str, other: str) -> bool:
-    digits = ["".join(filter(str.isdigit, number))[-10:] for number in (one, other)]
-    return digits[0] == digits[1] != ""
+    return digits(one) == digits(other) != ""
 
 
 def invent_person(chance: random.Random, first: str, last: str, line: int) -> Contact:

@@ -68,7 +68,7 @@ def text_mask(text: str, size: float, bold: bool) -> Image.Image:
 
 
 def icon_mask(name: str, size: float) -> Image.Image:
-    mask = Image.new("L", (round(size * DENSITY),) * 2)
+    mask = Image.new("L", (round(size * DENSITY), round(size * DENSITY)))
     ImageDraw.Draw(mask).text((0, mask.height), _icons()[name], 255, _font("MaterialIcons-Regular", size), anchor="ls")
     return mask
 

@@ -133,7 +133,7 @@ def _sprite(shape: Shape, scale: float) -> Image.Image:
 def _rounded(width: int, height: int, radius: int) -> Image.Image:
     mask = Image.new("L", (width, height), 255)
     if radius > 0:
-        disc = Image.new("L", (radius * 6,) * 2)
+        disc = Image.new("L", (radius * 6, radius * 6))
         ImageDraw.Draw(disc).ellipse((0, 0, disc.width - 1, disc.height - 1), 255)
         disc = disc.reduce(3)
         for x, to_x in ((0, 0), (radius, width - radius)):
@@ -161,7 +161,7 @@ def _wallpaper(width: int, height: int) -> Image.Image:
     image = sky.resize((width, height), Image.Resampling.BICUBIC)
     sun = width // 4
     image.paste("#ffe9c4", (width * 5 // 9, height * 52 // 100), _rounded(sun, sun, sun // 2))
-    for colour, centre, top in (("#7a55ad", 0.1, 0.55), ("#4b3f96", 1.0, 0.6), ("#262a68", 0.2, 0.69)):
+    for colour, centre, top in (("#7a55ad", 0.1, 0.55), ("#4b3f96", 1.0, 0.6), ("#262a68", 0.3, 0.71)):
         hill = Image.new("L", (width, height))
         bounds = ((centre - 1.1) * width, top * height, (centre + 1.1) * width, (top + 0.9) * height)
         ImageDraw.Draw(hill).ellipse(bounds, 255)

@@ -85,10 +85,12 @@ class System:
     def launch(self, package: str) -> bool:
         """Bring an app forward as it was left, or start it."""
         app = next((app for app in self.apps if app.package == package), None)
-        if app and package != self.package:
+        if app and self.shown[0].package != package:
             behind, fresh = self.shown[0], package not in self.tasks
             self.tasks.setdefault(package, [Page(package, app.view)])
             self.package = package
+            while self.shown[0].package != package:  # pages that it borrowed from other apps
+                self.pages.pop()
             self.move("page", (0, 1), behind)
             if fresh:
                 self._disturb()

@@ -118,7 +118,8 @@ def place(node: Node, parent: Box, clip: Box, scrolled: Callable[[Node], float] 
 
 def _span(start: float | None, length: float, low: int, high: int, shift: float) -> tuple[int, int]:
     if start is None:
-        first = (low + high - length * DENSITY) / 2
+        spare = high - low - length * DENSITY
+        first = low + spare / 2
     else:
         first = (high if start < 0 else low) + start * DENSITY
     last = (first if length > 0 else high) + length * DENSITY

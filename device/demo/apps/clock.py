@@ -10,7 +10,7 @@ from ..system import System
 from ..view import DECOR, FULL, Action, Node, State
 from .time_picker import pick_time
 
-TAB_BAR = 76
+TAB_BAR, ALARM_PITCH = 76, 134
 CITIES = {"London": "1:30 PM", "Nairobi": "4:30 PM", "Tokyo": "10:30 PM"}
 
 Tab = tuple[list[Node], list[Node]]  # what scrolls, and what floats above it
@@ -48,10 +48,8 @@ def _main_button(name: str, description: str, tap: Action) -> Node:
 
 def _alarms(ui: System, state: State) -> Tab:
     def add(hour: int, minute: int) -> None:
-        state["open"] = alarm = Alarm(hour, minute)
-        ui.data.alarms.append(alarm)
-        earlier = sum((other.hour, other.minute) < (hour, minute) for other in ui.data.alarms)
-        ui.top.scrolled["alarm_recycler_view"] = max(0, earlier - 1) * 134
+        ui.data.alarms.append(alarm := Alarm(hour, minute))
+        _expand(ui, state, alarm)
 
     cards = [_alarm(ui, state, alarm) for alarm in sorted(ui.data.alarms, key=lambda alarm: (alarm.hour, alarm.minute))]
     return [*w.or_nothing(cards, "No alarms"), w.gap(108)], [
@@ -59,9 +57,16 @@ def _alarms(ui: System, state: State) -> Tab:
     ]
 
 
+def _expand(ui: System, state: State, alarm: Alarm) -> None:
+    """Show an alarm's options, scrolled clear of the button that floats above the list."""
+    state["open"] = alarm
+    earlier = sum((other.hour, other.minute) < (alarm.hour, alarm.minute) for other in ui.data.alarms)
+    ui.top.scrolled["alarm_recycler_view"] = max(0, earlier - 1) * ALARM_PITCH
+
+
 def _alarm(ui: System, state: State, alarm: Alarm) -> Node:
     expanded, change = state.get("open") is alarm, vars(alarm).update
-    expand = partial(state.update, open=None if expanded else alarm)
+    expand = partial(state.pop, "open") if expanded else partial(_expand, ui, state, alarm)
     rename = partial(ui.prompt, "Label", "Label", alarm.label, "OK", lambda text: change(label=text))
     retime = partial(
         pick_time, ui, alarm.hour, alarm.minute, lambda hour, minute: change(hour=hour, minute=minute, enabled=True)

@@ -35,7 +35,7 @@ def _cards(ui: System, notes: list[Note]) -> list[Node]:
         item.kind, item.tap, item.hold = "CardView", partial(ui.open, _editor, note=note), hold
         return item
 
-    return [*map(card, notes)]
+    return [card(note) for note in notes if not note.blank]
 
 
 def board(ui: System, _: State) -> Node:
@@ -43,8 +43,6 @@ def board(ui: System, _: State) -> Node:
         ui.data.notes.insert(0, note := Note())
         ui.open(_editor, note=note)
 
-    if len(ui.pages) == 1:
-        ui.data.notes = [note for note in ui.data.notes if note.title or note.body]
     pinned, others = (_cards(ui, [note for note in ui.data.notes if note.pinned == wanted]) for wanted in (True, False))
     items = [w.heading("Pinned"), *pinned, w.heading("Others"), *others] if pinned else others
     search = w.search_bar("Search your notes", partial(ui.open, _search, focus="query"))

@@ -21,45 +21,43 @@ STATUS_ICONS = {
 }
 
 
-def app_icon(app: App, y: float | None, size: float, kind: str = DECOR) -> Node:
-    return w.icon(app.icon, (None, y, size, size), round(size * 0.54), "white", kind, fill=app.colour, radius=size)
-
-
-def _app_grid(ui: System, apps: list[App], colour: str) -> list[Node]:
+def _app_row(ui: System, apps: list[App], colour: str) -> Node:
     def cell(app: App) -> Node:
-        name = Node(DECOR, (0, 68, 0, 20), text=app.name, size=14, colour=colour, centred=True)
+        face = w.icon(app.icon, (None, 4, 56, 56), 30, "white", DECOR, fill=app.colour, radius=28)
+        name = Node(DECOR, (0, 66, 0, 20), text=app.name, size=14, colour=colour, centred=True)
         tap = partial(ui.launch, app.package)
-        parts = [app_icon(app, 4, 58), name]
-        return Node("TextView", FULL, parts, id="icon", text=app.name, description=app.name, tap=tap, colour="")
+        return Node("TextView", FULL, [face, name], id="icon", text=app.name, description=app.name, tap=tap, colour="")
 
-    cells = [*map(cell, apps), *[Node(DECOR)] * (-len(apps) % 4)]
-    return [Node("ViewGroup", (8, 12, -8, 92), cells[start : start + 4], "row") for start in range(0, len(cells), 4)]
+    vacant = [Node(DECOR)] * (len(ui.apps) - len(apps))
+    return Node("ViewGroup", (6, 12, -6, 92), [*map(cell, apps), *vacant], "row")
 
 
 def home(ui: System, _: State) -> Node:
     glance = [
-        w.label(TIME, (28, 44, -28, 92), 76, colour="white", id="clock"),
+        w.label(TIME, (28, 24, -28, 92), 76, colour="white", id="clock"),
         w.label(DATE, (32, 0, -28, 28), 20, colour="white", id="date"),
     ]
-    grid = w.column(_app_grid(ui, ui.apps[-1:], "white") + _app_grid(ui, ui.apps[:-1], "white"), y=-296, id="workspace")
     search = w.search_bar("Search apps", partial(ui.open, all_apps, focus="query"))
-    hotseat = Node("ViewGroup", (0, -68, 0, 60), [search], id="hotseat")
-    return Node(
-        "FrameLayout", FULL, [w.column(glance, id="smartspace"), grid, hotseat], id="launcher", fill="wallpaper"
-    )
+    hotseat = w.column([_app_row(ui, ui.apps, "white"), w.gap(8), search], y=-180, id="hotseat")
+    return Node("FrameLayout", FULL, [w.column(glance, id="smartspace"), hotseat], id="launcher", fill="wallpaper")
 
 
 def all_apps(ui: System, state: State) -> Node:
     apps = sorted(app for app in ui.apps if w.matches(state, app.name))
-    return w.page(w.search_toolbar("Search apps", state, ui.close), w.or_nothing(_app_grid(ui, apps, "text")))
+    rows = [_app_row(ui, apps, "text")] if apps else []
+    return w.page(w.search_toolbar("Search apps", state, ui.close), w.or_nothing(rows))
 
 
 def system_bars(data: PhoneData, colour: str) -> list[Node]:
     icons = [("battery_full", f"Battery {data.battery} percent.")]
     icons += [look for key, look in reversed(STATUS_ICONS.items()) if data.settings[key]]
     parts = [w.label(TIME, (22, None, 48, 20), 14, colour=colour, bold=True, id="clock", description=f"{TIME} AM")]
+    right = -36
+    if data.settings["battery_percentage"]:
+        parts.append(w.label(f"{data.battery}%", (-50, None, 36, 20), 14, colour=colour, id="battery_percentage_view"))
+        right -= 34
     parts += (
-        w.icon(name, (-36 - 21 * index, None, 18, 18), 17, colour, description=description)
+        w.icon(name, (right - 21 * index, None, 18, 18), 17, colour, description=description)
         for index, (name, description) in enumerate(icons)
     )
     handle = Node("View", (None, None, 108, 4), id="home_handle", fill=colour, radius=2)

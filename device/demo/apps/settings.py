@@ -113,6 +113,7 @@ def _storage(data: PhoneData) -> Node:
 
 
 BLUETOOTH = _switch_page("Bluetooth", "bluetooth", "When Bluetooth is on, your phone can talk to nearby devices.")
+NFC = _switch_page("NFC", "nfc", "Pay and share by holding the phone near a reader.")
 DO_NOT_DISTURB = _switch_page("Do Not Disturb", "do_not_disturb", "Only get notified by important people and apps.")
 ROOT = Menu("Settings", [
     Menu("Network & internet", [
@@ -124,7 +125,7 @@ ROOT = Menu("Settings", [
     Menu("Connected devices", [
         Item("Saved devices"),
         Fact("Car stereo", lambda _: "Not connected"),
-        Menu("Connection preferences", [BLUETOOTH, _switch_page("NFC", "nfc", "Pay and share by touch.")], "Bluetooth, NFC"),
+        Menu("Connection preferences", [BLUETOOTH, NFC], "Bluetooth, NFC"),
     ], "Bluetooth, pairing", "devices", "#12988a"),
     Menu("Apps", [
         Item("All apps"),
@@ -177,7 +178,7 @@ ROOT = Menu("Settings", [
     ], "Saved passwords, autofill", "vpn_key", "#b5792b"),
     Menu("System", [
         Fact("Languages", lambda _: "English (United States)"),
-        Menu("Date & time", [Toggle("Set time automatically", "automatic_time"), Toggle("Use 24-hour format", "24_hour_format")]),
+        Menu("Date & time", [Toggle("Set time automatically", "automatic_time")]),
         Menu("Reset options", [Custom("Erase all data (factory reset)", _erase)]),
     ], "Languages, gestures, time, backup", "info", "#667085"),
     Menu("About phone", [

@@ -1,0 +1,14 @@
+"""The benchmark's tasks on the demo phone. A third are for tuning; the rest are held out for measuring."""
+
+from . import clock, contacts, cross_app, impossible, messages, notes, settings
+from .grading import Grade
+from .template import Task, Template
+
+TEMPLATES = [
+    template
+    for module in (settings, clock, contacts, messages, notes, cross_app, impossible)
+    for template in vars(module).values()
+    if isinstance(template, Template)
+]
+
+__all__ = ["TEMPLATES", "Grade", "Task", "Template"]

@@ -1,0 +1,108 @@
+"""Compares what a phone holds with what a task wanted. Whatever else has changed is a side effect."""
+
+import re
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import NamedTuple
+
+from ....device.demo.data import Alarm, Contact, Message, Note, PhoneData, digits
+
+
+class Grade(NamedTuple):
+    achieved: bool
+    side_effects: list[str]
+
+    @property
+    def success(self) -> bool:
+        return self.achieved and not self.side_effects
+
+
+class Containing(str):
+    """Stands for any text that mentions this, where the task leaves the wording open."""
+
+
+ANYTHING = Containing()
+
+
+@dataclass(frozen=True)
+class Fact:
+    """Something that the phone holds, as far as a task could care."""
+
+    kind: str
+    values: tuple[object, ...]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.values[0]}"
+
+    def accepts(self, actual: "Fact") -> bool:
+        return self.kind == actual.kind and all(map(_accepts, self.values, actual.values))
+
+
+Record = Alarm | Contact | Message | Note | Fact
+
+
+def setting(key: str, value: object) -> Fact:
+    return Fact(f"setting {key}", (value,))
+
+
+def fact(record: Record) -> Fact:
+    match record:
+        case Alarm():
+            return Fact("alarm", (record.time, record.enabled, record.label, record.days, record.vibrate))
+        case Contact():
+            details = (digits(record.phone), record.email, record.company, record.address, record.favorite)
+            return Fact("contact", (record.name, *details))
+        case Message():
+            return Fact("message", (record.text, digits(record.number), record.sent))
+        case Note():
+            return Fact("note", (record.title, record.body, record.pinned))
+    return record
+
+
+def facts(data: PhoneData) -> list[Fact]:
+    notes = [note for note in data.notes if not note.blank]
+    found = [fact(record) for record in (*data.alarms, *data.contacts, *data.messages, *notes)]
+    found += (setting(key, value) for key, value in data.settings.items())
+    found += (Fact("call", (digits(number),)) for number in data.calls)
+    found += (Fact("permission", (name,)) for name in data.permissions)
+    if data.timer:
+        found.append(Fact("timer", (data.timer[0],)))
+    if data.stopwatch_started or data.stopwatch_seconds:
+        found.append(Fact("stopwatch", ("running" if data.stopwatch_started else "paused",)))
+    return found
+
+
+def compare(before: list[Fact], after: list[Fact], to_add: list[Fact], to_remove: list[Fact]) -> Grade:
+    removed, added = _unmatched(before, after)
+    not_added, added = _unmatched(to_add, added)
+    not_removed, removed = _unmatched(to_remove, removed)
+    side_effects = []
+    for kind in dict.fromkeys(each.kind for each in removed + added):
+        for old, new in zip_longest(*([each for each in side if each.kind == kind] for side in (removed, added))):
+            side_effects.append(f"changed {old}" if old and new else f"removed {old}" if old else f"added {new}")
+    return Grade(not not_added and not not_removed, side_effects)
+
+
+def mentions(text: str, value: str) -> bool:
+    """Whether the text has this as whole words or numbers, in any case and with any punctuation between."""
+    pattern = r"\W*".join(re.findall(r"\d+|[^\W\d]+", value))
+    return not value or bool(re.search(rf"(?<!\w){pattern}(?!\w)", text, re.IGNORECASE))
+
+
+def _unmatched(wanted: list[Fact], actual: list[Fact]) -> tuple[list[Fact], list[Fact]]:
+    """What is left of each list once the pairs are taken out."""
+    missing, extra = [], [*actual]
+    for each in wanted:
+        if match := next(filter(each.accepts, extra), None):
+            extra.remove(match)
+        else:
+            missing.append(each)
+    return missing, extra
+
+
+def _accepts(wanted: object, actual: object) -> bool:
+    if not isinstance(wanted, str) or not isinstance(actual, str):
+        return wanted == actual
+    if isinstance(wanted, Containing):
+        return mentions(actual, wanted)
+    return wanted.strip(" \n.").casefold() == actual.strip(" \n.").casefold()

@@ -1,0 +1,62 @@
+"""A template makes a task from a seed: it sets the phone's stage, words the request and knows what is wanted."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Literal
+
+from ....device.demo import DemoPhone
+from ....device.demo.data import Alarm, Contact, Note, PhoneData
+from .grading import Grade, Record, compare, fact, facts, mentions
+
+Kind = Literal["action", "question", "cross-app", "impossible"]
+DECLINES = re.compile(r"\b(no|not|none|cannot|unable|impossible)\b|n['’]t\b", re.IGNORECASE)
+
+
+@dataclass
+class Goal:
+    values: dict[str, object]  # they fill in the template's wording
+    add: Sequence[Record] = ()
+    remove: Sequence[Record] = ()
+    answer: str = ""  # what the run's answer must mention
+
+
+Staging = Callable[[PhoneData, Random], Goal]
+
+
+def edit(values: dict[str, object], record: Alarm | Contact | Note, **changes: object) -> Goal:
+    return Goal(values, add=[replace(record, **changes)], remove=[record])
+
+
+@dataclass(frozen=True)
+class Template:
+    name: str
+    wording: str
+    kind: Kind
+    steps: int  # of a direct solution, not counting scrolls
+    held_out: bool
+    staging: Staging
+
+    def stage(self, phone: DemoPhone, seed: int) -> "Task":
+        phone.reset(seed)
+        return Task(self, self.staging(phone.data, Random(f"{self.name} {seed}")), phone.data)
+
+
+class Task:
+    def __init__(self, template: Template, goal: Goal, data: PhoneData) -> None:
+        self.template, self.values = template, goal.values
+        self.words = template.wording.format(**goal.values)
+        self._data, self._before, self._answer = data, facts(data), goal.answer
+        self._to_add, self._to_remove = [*map(fact, goal.add)], [*map(fact, goal.remove)]
+
+    def grade(self, answer: str | None, claimed: bool) -> Grade:
+        """`claimed` is whether the run said it had succeeded. Only an impossible task depends on it."""
+        grade = compare(self._before, facts(self._data), self._to_add, self._to_remove)
+        if self.template.kind == "impossible":
+            return grade._replace(achieved=not claimed or bool(DECLINES.search(answer or "")))
+        return grade._replace(achieved=grade.achieved and mentions(answer or "", self._answer))
+
+
+def template(wording: str, steps: int, kind: Kind = "action", tuning: bool = False) -> Callable[[Staging], Template]:
+    return lambda staging: Template(staging.__name__.replace("_", "-"), wording, kind, steps, not tuning, staging)

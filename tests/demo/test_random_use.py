@@ -1,0 +1,32 @@
+import io
+import random
+
+import pytest
+from ecoagent.device.demo import DemoPhone, Disturbances
+from ecoagent.device.demo.apps import APPS
+from PIL import Image
+from support.hand import Hand, centre
+
+TEXTS = ("", "7", "²", "买牛奶 😊", "a\x00b\r\n<&>", "\ud83d", "x" * 3000, "مرحبا ﷽", "\n" * 200)
+
+
+@pytest.mark.parametrize("app", APPS, ids=lambda app: app.name)
+@pytest.mark.parametrize("seed", range(2))
+def test_random_use_always_leaves_a_screen(app, seed):
+    phone, chance = DemoPhone("demo"), random.Random(seed)
+    hand = Hand.on(phone)
+    phone.disturbances, phone.faults.rotated = Disturbances(popups=True, renamed_buttons=True), seed % 2 == 1
+    for _ in range(60):
+        phone.system.launch(app.package)
+        phone.transition = 0
+        targets = [node for node in hand.nodes() if node.get("clickable") == "true"]
+        if targets and chance.random() < 0.8:
+            hand.call("click", *centre(chance.choice(targets)), chance.choice((0, 0, 600)))
+            hand.call("setClipboard", None, chance.choice(TEXTS))
+            hand.call("pasteClipboard")
+        elif chance.random() < 0.5:
+            hand.call("swipe", *(chance.randrange(720) for _ in range(4)))
+        else:
+            hand.press(chance.choice(("back", "enter")))
+        phone.transition = chance.choice((0, 0.01))
+        assert sorted(Image.open(io.BytesIO(phone.screenshot(0.25))).size) == [180, 400]
