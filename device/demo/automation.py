@@ -69,7 +69,7 @@ class Automation:
     def hierarchy(self, *_options: object) -> str:
         if self.phone.faults.empty_dumps:
             self.phone.faults.empty_dumps -= 1
-            return dump([], rotation=0).replace("/>", " />")
+            return dump([], rotation=0)
         return self.phone.hierarchy()
 
     def screenshot(self, scale: float, quality: int) -> str | None:

@@ -158,7 +158,9 @@ class Display:
         content = self._content(page)
         root = Node("FrameLayout", content.area, [content], shift=self._offset("dialog", 0, self.height))
         content.area = FULL
-        room = self.screen._replace(bottom=self.screen.bottom - self._keyboard_height * DENSITY)
+        bottom = self.screen.bottom - self._keyboard_height * DENSITY
+        excess = max(0, round(root.area[3] * DENSITY) - bottom)  # a dialog that is too tall keeps its buttons in view
+        room = Box(0, -excess, self.screen.right, bottom)
         arriving = self._remaining if self.system.motion.kind == "dialog" else 0
         return Window(page.package, place(root, room, self.screen), page.focus, 0.45 * page.dims * (1 - arriving))
 

@@ -1,8 +1,7 @@
 """Writes windows as the hierarchy dump that uiautomator gives."""
 
 import re
-
-from lxml import etree
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from .view import DECOR, Placed, Window
 
@@ -17,14 +16,14 @@ NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd]")
 
 
 def dump(displays: list[list[Window]], rotation: int) -> str:
-    root = etree.Element("hierarchy", rotation=str(rotation))
+    root = Element("hierarchy", rotation=str(rotation))
     for display, windows in enumerate(displays):
         for window in windows:
             _add(root, window.root, window, display)
-    return "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\n" + etree.tostring(root, encoding="unicode")
+    return "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\n" + tostring(root, encoding="unicode")
 
 
-def _add(parent: etree._Element, placed: Placed, window: Window, display: int) -> None:
+def _add(parent: Element, placed: Placed, window: Window, display: int) -> None:
     node, box = placed.node, placed.visible
     clickable = bool(node.tap or node.entry)
     flags = {
@@ -54,7 +53,7 @@ def _add(parent: etree._Element, placed: Placed, window: Window, display: int) -
         "hint": node.hint,
         "display-id": str(display),
     }
-    element = etree.SubElement(parent, "node", attributes)
+    element = SubElement(parent, "node", attributes)
     for child in placed.children:
         if child.node.kind != DECOR:
             _add(element, child, window, display)

@@ -159,7 +159,7 @@ def _wallpaper(width: int, height: int) -> Image.Image:
     sky = Image.new("RGB", (1, 5))
     sky.putdata([(24, 40, 112), (66, 72, 172), (168, 104, 190), (255, 160, 142), (255, 206, 150)])
     image = sky.resize((width, height), Image.Resampling.BICUBIC)
-    sun = width // 4
+    sun = min(width, height) // 4
     image.paste("#ffe9c4", (width * 5 // 9, height * 52 // 100), _rounded(sun, sun, sun // 2))
     for colour, centre, top in (("#7a55ad", 0.1, 0.55), ("#4b3f96", 1.0, 0.6), ("#262a68", 0.3, 0.71)):
         hill = Image.new("L", (width, height))

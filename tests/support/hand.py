@@ -1,11 +1,11 @@
 """A hand on a demo phone: the stock uiautomator2 client, aimed by the words in its dumps."""
 
 import re
+from xml.etree import ElementTree
 
 import adbutils
 import uiautomator2
 from ecoagent.device.demo.automation import Automation
-from lxml import etree
 
 
 def connect(server, phone):
@@ -36,7 +36,7 @@ class Hand:
         return cls(lambda method, *params: server.answer({"id": 1, "method": method, "params": params})["result"])
 
     def windows(self):
-        return list(etree.fromstring(self.call("dumpWindowHierarchy", False, 50).encode()))
+        return list(ElementTree.fromstring(self.call("dumpWindowHierarchy", False, 50).encode()))
 
     def nodes(self):
         """The nodes of the front window."""
