@@ -59,6 +59,7 @@ class Settings(BaseSettings):
 
     host: str = "127.0.0.1"
     port: int = Field(7860, ge=0, le=65535)
+    host_names: Words = []  # other names that the console is reached by, such as a proxy's
     token: SecretStr | None = None
 
     @property
