@@ -9,7 +9,9 @@ from .trace import ACTIVITIES
 
 def page(template: str, **context: Any) -> str:
     """`picture(run_id, frame_id)` gives a frame's address; an export passes its own."""
-    return render(template, **{"picture": frame_url, "when": when, "counted": counted, "ACTIVITIES": ACTIVITIES} | context)
+    return render(
+        template, **{"picture": frame_url, "when": when, "counted": counted, "ACTIVITIES": ACTIVITIES} | context
+    )
 
 
 def when(at: float) -> str:

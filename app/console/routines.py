@@ -1,0 +1,158 @@
+"""The Routines tab: list, run, edit, delete, export and import saved plans."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+from fastapi import APIRouter, Request, Response
+
+from ...agents.events import new_id
+from ...agents.plan import Plan
+from ...agents.plan_reader import read_routine_file
+from ...agents.privacy.tokens import TOKEN, kind_of
+from ...agents.reuse import caveat_for
+from ...agents.routine import Routine
+from ...device.errors import UserError
+from ..audit.pages import page
+from ..audit.search import strings
+from ..hub import Hub
+from ..reorders import order_of, parameters
+from ..station import Station
+from ..wiring import make_privacy
+from .access import owner_of
+from .listing import on_confirmed, panel, picker
+from .shared import NotFound, download, on_open, plainly, plan_editor, start_run_on
+
+MAX_PARAMETERS = 12
+PERSONAL = {"PERSON", "PHONE", "EMAIL", "ADDRESS", "CARD", "ACCOUNT", "ID", "PRIVATE", "SECRET"}
+DELETE = "Delete this routine? Its task will need the planner again."
+
+
+def build(hub: Hub) -> None:
+    chosen = gr.Textbox(visible=False)  # a routine's id
+    with gr.Row(elem_id="shelf"):
+        with gr.Column(scale=2, min_width=300):
+            shelf = picker()
+            upload = gr.UploadButton("Import a routine", file_types=[".json"], size="md")
+        with gr.Column(scale=3, visible=False, elem_id="routine") as detail:
+            heading = panel()
+            with gr.Row(elem_id="values"):
+                fields = [gr.Textbox(visible=False, max_lines=1, min_width=200) for _ in range(MAX_PARAMETERS)]
+            with gr.Row(elem_classes="toolbar"):
+                run = gr.Button("Run routine", variant="primary")
+                edit = gr.Button("Edit steps")
+                delete = gr.Button("Delete routine", variant="stop")
+                export = panel()
+            editor = plan_editor("Save routine")
+            steps = panel()
+
+    @plainly
+    def show(request: gr.Request, routine_id: str) -> dict[Any, Any]:
+        routines = hub.store.routines(owner_of(request)).list()
+        routine = next((one for one in routines if one.id == routine_id), next(iter(routines), None))
+        listed = {shelf: page("routines/list.html", routines=routines, chosen=routine), editor: ""}
+        if not routine:
+            return listed | {detail: gr.update(visible=False)}
+        blanks = dict(zip(fields, map(_blank, parameters(routine.task)), strict=False))
+        return listed | {
+            detail: gr.update(visible=True),
+            chosen: routine.id,
+            heading: page("routines/heading.html", routine=routine),
+            export: page("routines/export.html", routine=routine),
+            steps: page("routines/steps.html", routine=routine),
+            **{field: blanks.get(field, gr.update(visible=False, value="")) for field in fields},
+        }
+
+    def pick(request: gr.Request, picked: gr.EventData) -> dict[Any, Any]:
+        return show(request, picked.id)
+
+    @plainly
+    def begin_edit(request: gr.Request, routine_id: str) -> str:
+        return _own(hub, owner_of(request), routine_id).plan.model_dump_json()
+
+    @plainly
+    def save_edit(request: gr.Request, edited: gr.EventData, routine_id: str) -> dict[Any, Any]:
+        _save_edit(hub, owner_of(request), routine_id, Plan.model_validate(edited.plan))
+        return show(request, routine_id)
+
+    @plainly
+    def remove(request: gr.Request, confirmed: bool, routine_id: str) -> Any:
+        if not confirmed:
+            return gr.skip()
+        hub.store.routines(owner_of(request)).delete(routine_id)
+        return show(request, "")
+
+    @plainly
+    def take_in(request: gr.Request, path: str) -> dict[Any, Any]:
+        return show(request, _import(hub, owner_of(request), Path(path)).id)
+
+    def start(station: Station, owner: str, routine_id: str, *values: str) -> None:
+        routine = _own(hub, owner, routine_id)
+        given = dict(zip(parameters(routine.task), values, strict=False))
+        hub.start(station, order_of(routine, given, hub.settings.mode))
+
+    shown = [shelf, detail, chosen, heading, export, editor, steps, *fields]
+    on_open(show, [chosen], shown)
+    shelf.select(pick, None, shown, show_progress="hidden")
+    edit.click(begin_edit, chosen, editor, show_progress="hidden")
+    editor.submit(save_edit, chosen, shown, show_progress="hidden")
+    upload.upload(take_in, upload, shown, show_progress="hidden")
+    on_confirmed(delete, DELETE, remove, [chosen], shown)
+    start_run_on(hub, run.click, start, [chosen, *fields])
+
+
+def routes(hub: Hub) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/routines/{routine_id}")
+    def export(request: Request, routine_id: str) -> Response:
+        routine = _own(hub, owner_of(request), routine_id)
+        text = json.dumps(routine.model_dump(exclude_defaults=True, exclude={"id"}), indent=2, ensure_ascii=False)
+        return download(text, f"routine-{routine.id}.json", "application/json")
+
+    return router
+
+
+def _blank(token: str) -> dict[str, Any]:
+    return gr.update(visible=True, label=token, value="", type="password" if kind_of(token) == "SECRET" else "text")
+
+
+def _own(hub: Hub, owner: str, routine_id: str) -> Routine:
+    if routine := hub.store.routines(owner).get(routine_id):
+        return routine
+    raise NotFound("There is no such routine. It may have been deleted: choose another from the list.")
+
+
+def _save_edit(hub: Hub, owner: str, routine_id: str, plan: Plan) -> None:
+    routine = _own(hub, owner, routine_id)
+    _refuse_personal(hub, owner, set(strings(plan.as_data())) - set(strings(routine.plan.as_data())))
+    hub.store.routines(owner).save(routine.model_copy(update={"plan": plan, "caveat": caveat_for(routine.task, plan)}))
+
+
+def _import(hub: Hub, owner: str, upload: Path) -> Routine:
+    try:
+        routine = read_routine_file(upload)
+    finally:
+        upload.unlink(missing_ok=True)  # Gradio's copy, which it would go on serving
+    shelf = hub.store.routines(owner)
+    if shelf.find(routine.task):
+        raise UserError("There is a routine for that task already. Delete it first if you want this one instead.")
+    _refuse_personal(hub, owner, [routine.task, *(s.text or "" for s in routine.plan.steps if s.action == "type")])
+    caveat = routine.caveat or caveat_for(routine.task, routine.plan)
+    shelf.save(routine := routine.model_copy(update={"id": new_id(), "caveat": caveat}))
+    return routine
+
+
+def _refuse_personal(hub: Hub, owner: str, texts: Iterable[str]) -> None:
+    privacy = make_privacy(hub.settings, visitor=bool(owner))
+    for text in filter(None, texts):
+        for part in TOKEN.split(text):
+            privacy.redact(part)
+    for found in privacy.vault.placeholders():
+        if kind_of(found.token) in PERSONAL:
+            raise UserError(
+                f"A routine holds no personal values, and {found.value or 'a secret'!r} looks like one. "
+                "Use a placeholder from the routine's task instead."
+            )

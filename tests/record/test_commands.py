@@ -1,0 +1,84 @@
+import json
+
+import pytest
+from ecoagent.agents import events as ev
+from ecoagent.app.cli import main
+from support.stories import NAME, keep, request, started, story
+
+
+@pytest.fixture
+def ecoagent(capsys):
+    def run(*words, code=0):
+        assert main([str(word) for word in words]) == code
+        return "".join(capsys.readouterr())
+
+    return run
+
+
+def lines(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def test_audit_prints_exact_bodies_oldest_first(store, ecoagent):
+    one, two = keep(store, [started()]), keep(store, [started()])
+    sent = [(run, request(f"Zoë\u2028{number}\n")) for number, run in enumerate([one, two, one])]
+    for run, event in sent:
+        store.record(run, event)
+    assert [(line["run"], line["body"]) for line in lines(ecoagent("audit", "--json"))] == [
+        (run, event.body) for run, event in sent
+    ]
+    assert [line["size"] for line in lines(ecoagent("audit", two, "--json"))] == [sent[1][1].size]
+    assert "3 requests" in ecoagent("audit")
+
+
+def test_terminal_escapes_are_spelled_out(store, ecoagent):
+    text = "evil\x1b]0;title\x07\x9b2J\r"
+    shared = ev.ScreenshotShared(destination="https://gpu.example", model=text, size=9)
+    run = keep(store, [started(text), request(text), shared])
+    for words in (["runs"], ["audit", run], ["audit", "--search", "evil"], ["audit", "--json"], ["runs", "--json"]):
+        output = ecoagent(*words)
+        assert "]0;title\\" in output and not set(output) & set("\x1b\x07\x9b\r")
+    assert "gpu.example" in ecoagent("audit")
+
+
+def test_verify_delete_and_search(store, sql, ecoagent):
+    gone, kept = keep(store, story("Water the ferns")), keep(store, story())
+    head = json.loads(ecoagent("audit", "--verify", "--json"))["head"]
+    assert [run["id"] for run in lines(ecoagent("runs", "--search", "FERNS", "--json"))] == [gone]
+    ecoagent("runs", "--delete", gone)
+    assert gone not in ecoagent("runs") and kept in ecoagent("runs")
+    assert "is intact" in ecoagent("audit", "--verify", "--head", head)
+    assert "2 deleted requests could not be searched" in ecoagent("audit", "--search", NAME)
+    assert "[[Chats]]" in ecoagent("audit", "--search", "CHATS")
+    sql("UPDATE event SET data = replace(data, 'Chats', 'Chess')")
+    assert "NOT intact" in ecoagent("audit", "--verify", code=1)
+
+
+def test_exports_go_by_the_files_name(store, ecoagent, tmp_path):
+    first, second = keep(store, story(ended_at=1000)), keep(store, story())
+    ecoagent("audit", "--export", tmp_path / "all.JSONL")
+    assert [*dict.fromkeys(line.get("run") for line in lines((tmp_path / "all.JSONL").read_text()))] == [
+        None,
+        first,
+        second,
+    ]
+    ecoagent("audit", first, "--export", tmp_path / "one.html", "--with-values")
+    assert NAME in (tmp_path / "one.html").read_text(encoding="utf-8")
+    assert (tmp_path / "one.html").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "remedy"),
+    [
+        (["audit", "nosuchrun"], "ecoagent runs"),
+        (["runs", "--delete", ""], "ecoagent runs"),
+        (["audit", "--search", ""], "Give a value"),
+        (["audit", "--verify", "--search", "x"], "only one"),
+        (["audit", "--with-values"], "--export"),
+        (["audit", "--export", "audit.pdf"], ".html or .jsonl"),
+        (["audit", "--export", "missing/audit.html"], "Choose a folder"),
+    ],
+)
+def test_bad_input_gets_a_remedy(ecoagent, monkeypatch, tmp_path, words, remedy):
+    monkeypatch.chdir(tmp_path)
+    assert remedy in ecoagent(*words, code=2)
