@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..device.errors import OutcomeUnknown
+from ..device.errors import OutcomeUnknown, PhoneLost
 from ..device.frame import View
 from ..device.gestures import scroll_path, swipe_path
 from ..device.screen import Box, Point, Screen
@@ -55,6 +55,9 @@ def act(
                     deed.package = phone.open_app(step.text or (step.target.say if step.target else ""))
         except OutcomeUnknown:
             deed.outcome_known = False
+        except PhoneLost:  # nothing reached the phone, so the step may begin afresh
+            yield ev.StepStarted(step=started.step, frame=sight.frame)
+            raise
         yield from sight.look(after=sight.screen)
     return deed
 

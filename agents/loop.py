@@ -78,8 +78,9 @@ class Loop:
 
     def _wait_for_phone(self, error: PhoneLost) -> None:
         self._context.sight.forget()
-        self._lost_since = self._lost_since or time.monotonic()
-        if self._control.attended:
+        if self._lost_since is None:  # it may only have turned or blinked, so one more turn comes first
+            self._lost_since = time.monotonic()
+        elif self._control.attended:
             self._control.pause(f"{error} Then resume the run.")
         elif time.monotonic() - self._lost_since > RETURN_SECONDS:
             self._control.stop("needs_operator", str(error))

@@ -1,6 +1,7 @@
 """What the operator asks of one run."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from ..device.errors import UserError
 from .events import Author, Mode
@@ -17,6 +18,7 @@ class Order:
     plan: Plan | None = None  # run this instead of asking the planner for a first plan
     plan_author: Author = "operator"
     routine: Routine | None = None  # run this, whatever the task's wording
+    values: Mapping[str, str] = field(default_factory=dict)  # for the placeholders of the plan or routine
     allow_risky: bool = False
     hold: bool = False  # show each request before it is sent
     first_screenshot: bool = False

@@ -3,6 +3,7 @@
 from .context import Context
 from .memory import RELATIVE_DATE
 from .plan import Plan
+from .privacy.tokens import mentions
 from .routine import Routine
 
 
@@ -22,33 +23,37 @@ def routine_from(context: Context) -> Routine | None:
     if not goals:
         return None
     plan = Plan(goals=goals).rewrite(vault.mask)
+    caveat = caveat_for(state.started.cloud_task, plan)
+    if declined:
+        caveat = "The operator skipped some of its steps."
+    elif any(step.action == "look" for step in context.steps):
+        caveat = caveat or "The planner chose part of it after looking at that run's screen."
     opens_first = plan.steps[0].action in ("open_app", "home")
     return Routine(
         task=state.started.cloud_task,
         plan=plan,
         demo=state.started.demo,
-        caveat="The operator skipped some of its steps." if declined else _caveat(context, plan),
+        caveat=caveat,
         starts_in=None if opens_first else state.screens[state.steps[0].started.frame].package,
     )
 
 
-def _caveat(context: Context, plan: Plan) -> str | None:
-    assert context.state.started
-    task, vault = context.state.started.cloud_task, context.privacy.vault
+def caveat_for(task: str, plan: Plan) -> str | None:
+    """Why this plan may not run by itself for the same task with other values."""
     if RELATIVE_DATE.search(task):
         return "Its task names a date relative to the day on which it was planned."
-    known = set(vault.tokens_in(task))
-    if unused := known - set(vault.tokens_in(plan.model_dump_json())):
+    parameters, values_read = _tokens(task), set()
+    if unused := parameters - _tokens(" ".join(step.model_dump_json() for step in plan.steps)):
         return f"It does not use {', '.join(sorted(unused))}, so it may not fit other values."
     for step in plan.steps:
         if step.action == "read":
-            known.update(vault.tokens_in(step.text or ""))
-        if foreign := set(vault.tokens_in(step.model_dump_json())) - known:
+            values_read |= _tokens(step.text or "")
+        if foreign := _tokens(step.model_dump_json()) - parameters - values_read:
             return f"It uses {', '.join(sorted(foreign))}, which came from that run and not from the task."
-    values_read = known - set(vault.tokens_in(task))
-    answers = [step.text or "" for step in plan.steps if step.action == "answer"]
-    if not all(values_read.intersection(vault.tokens_in(answer)) for answer in answers):
-        return "Its answer is not read from the phone."
-    if any(step.action == "look" for step in context.steps):
-        return "The planner chose part of it after looking at that run's screen."
+        if step.action == "answer" and not values_read & _tokens(step.text or ""):
+            return "Its answer is not read from the phone."
     return None
+
+
+def _tokens(text: str) -> set[str]:
+    return {mention.token for mention in mentions(text)}

@@ -18,6 +18,7 @@ COMMANDS = {
     "doctor": "check the phone, the provider and the models",
     "bench": "measure success, cost and speed on the demo phone",
 }
+SUITES = ["tasks", "speed", "console", "paper", "vision", "redaction", "crash", "soak"]
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -69,6 +70,13 @@ def build_parser() -> argparse.ArgumentParser:
     switch("audit", "--with-values", "put real values and screenshots into the export")
     option("runs", "--search", "only runs whose task holds this", metavar="TEXT")
     option("runs", "--delete", "delete this run and its frames", metavar="RUN")
+
+    option("bench", "suite", "what to measure (default: tasks)", nargs="?", default="tasks", choices=SUITES)
+    option("bench", "--tasks", "all (the default), tuning, held-out, or names with commas between", default="all")
+    option("bench", "--seed", "for the tasks' values (default 0, which has recorded replies)", type=int, default=0)
+    switch("bench", "--ablation", "also run the executor alone, and with only the planner")
+    option("bench", "--jobs", "tasks at a time; above 1, the timings mean little", type=int, default=1)
+    option("bench", "--record", "write the planner's replies in the demo cloud's format", type=Path, metavar="FILE")
     return parser
 
 
@@ -80,6 +88,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     from ..device.errors import UserError
     from .settings import Settings, load_settings
+    from .terminal import printable
 
     try:
         settings = load_settings(
@@ -87,7 +96,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         )
         return importlib.import_module(f".commands.{options.command}", __package__).main(options, settings)
     except UserError as error:
-        print(f"ecoagent: {error}", file=sys.stderr)
+        print(printable(f"ecoagent: {error}"), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

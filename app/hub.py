@@ -2,6 +2,7 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -10,7 +11,9 @@ from typing import TYPE_CHECKING, Any, Self
 from ..agents import events as ev
 from ..agents import matching, privacy
 from ..agents.cloud.client import endpoint
+from ..agents.context import Context
 from ..agents.order import Order
+from ..agents.privacy.tokens import kind_of
 from ..agents.state import RunState
 from ..agents.vision import VisionModels
 from ..db.store import Store
@@ -34,10 +37,10 @@ MAX_VISITORS = 64
 class Hub:
     """`owner` is "" for the operator, and otherwise names one visitor of a demo."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, models: VisionModels | None = None) -> None:
         self.settings = settings
         self.store = Store(settings.data_dir)
-        self.models = VisionModels(settings.data_dir)
+        self.models = models or VisionModels(settings.data_dir)
         self._lock = threading.RLock()
         self._attached: dict[tuple[str, str], Station] = {}
         self._demos: OrderedDict[str, Station] = OrderedDict()  # by owner, least recently used first
@@ -113,16 +116,23 @@ class Hub:
         """The task as the cloud will see it."""
         return make_privacy(self.settings, visitor=bool(owner)).redact(Order(task).task.strip()) if task.strip() else ""
 
-    def start(self, station: Station, order: Order) -> Session:
+    def start(self, station: Station, order: Order, adapt: Callable[[Context], None] | None = None) -> Session:
+        """`adapt` may swap parts of the agent before it begins, as the benchmark's ablations do."""
         if order.routine and order.routine.demo and not station.demo:
             raise UserError("This routine was learned on the demo phone. Give this phone the task itself instead.")
         if self.settings.has_provider:
             endpoint(self.settings.base_url)  # a bad address is refused before a run is begun
-        guard = make_privacy(self.settings, visitor=bool(station.owner))
-        cloud_task = guard.redact(order.task.strip())
+        given = [
+            ev.Placeholder(token=token, value=value, reason="given for this run", origin="task")
+            for token, value in order.values.items()
+        ]
+        guard = make_privacy(self.settings, given, visitor=bool(station.owner))
+        for token in filter(lambda token: kind_of(token) == "SECRET", order.values):
+            guard.vault.restore_secret(token, order.values[token])
+        cloud_task = order.routine.task if order.routine and order.values else guard.redact(order.task.strip())
         if order.plan:
             order = replace(order, plan=guard.protect_plan(order.plan))
-        return self._launch(station, order, guard, cloud_task)
+        return self._launch(station, order, guard, cloud_task, adapt=adapt)
 
     def resume(self, station: Station, run_id: str, attended: bool = True) -> Session:
         """Go on with an interrupted run. Risky actions and held requests are asked about afresh."""
@@ -143,7 +153,8 @@ class Hub:
         guard: privacy.Privacy,
         cloud_task: str,
         run_id: str | None = None,
-        past: list[ev.Event] | None = None,
+        past: Sequence[ev.Event] = (),
+        adapt: Callable[[Context], None] | None = None,
     ) -> Session:
         settings = self.settings
         order = replace(order, hold=order.hold or settings.hold)
@@ -169,7 +180,7 @@ class Hub:
                 models=self.models,
                 routines=self.store.routines(station.owner) if settings.routines else None,
                 demo_cloud=demo_cloud,
-                past=past or (),
+                past=past,
             )
             started = ev.RunStarted(
                 task=order.task,
@@ -181,6 +192,9 @@ class Hub:
                 demo=bool(station.demo),
                 hold=order.hold,
             )
+            if adapt:
+                adapt(session.context)
+            session.subscribe(station.stream.wake)  # so that it catches the first frames of a transition
             session.start(started, held)
             station.session = session
         self._purge()

@@ -138,10 +138,12 @@ class Session:
 
     def _protected(self, plan: Plan) -> Plan:
         """The operator's values become placeholders, in the steps that are not yet locked."""
-        finished = self.context.state.finished
-        if not (rest := plan.keeping(lambda index, _: index >= finished)):
+        state = self.context.state
+        if not (rest := plan.keeping(lambda index, _: index >= state.finished)):
             return plan
-        return plan.continued(finished, self.context.privacy.protect_plan(Plan(thought=plan.thought, goals=rest)))
+        before = state.proposal.plan if state.proposal else state.plan
+        protected = self.context.privacy.protect_plan(Plan(thought=plan.thought, goals=rest), before)
+        return plan.continued(state.finished, protected)
 
     def _describe(self, glance: Glance) -> str:
         privacy, view = self.context.privacy, glance.view

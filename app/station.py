@@ -61,6 +61,7 @@ class Station:
             points = [_pixel(screen, *point) for point in gesture.points]
             if session:
                 _record(session, gesture, points, View(screen, self.phone.screenshot()))
+            self.stream.wake()
             match gesture.action:
                 case "tap":
                     self.phone.tap(*points)

@@ -1,0 +1,1 @@
+"""Benchmarks: the tasks on the demo phone, and timings."""

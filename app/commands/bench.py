@@ -1,0 +1,63 @@
+"""`ecoagent bench`: the tasks, or one of the other suites, as a table or as JSON."""
+
+import argparse
+import importlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+
+from rich.console import Console
+from rich.progress import Progress
+from rich.table import Table
+
+from ..bench.summary import summarise
+from ..bench.trials import choose, run_trials
+from ..settings import Settings
+
+RECORDED = "The replies are recordings, so these figures measure the device side only."
+ESTIMATED = "Tokens are estimated as bytes / 4, since the provider gave no usage."
+
+
+def main(options: argparse.Namespace, settings: Settings) -> int:
+    if options.suite == "tasks":
+        return _tasks(options, settings)
+    figures = importlib.import_module(f"..bench.{options.suite}", __package__).measure(settings)
+    if options.json:
+        print(json.dumps(figures))
+    else:
+        _print_table([{"figure": name, "measured": value} for name, value in figures.items()])
+    return 0
+
+
+def _tasks(options: argparse.Namespace, settings: Settings) -> int:
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        counter = bar.add_task("Tasks")
+        trials = run_trials(
+            settings,
+            choose(options.tasks),
+            seed=options.seed,
+            ablation=bool(options.ablation),
+            jobs=options.jobs,
+            progress=lambda done, total: bar.update(counter, completed=done, total=total),
+        )
+    details = [asdict(trial) for trial in trials]
+    recordings = {item["request"]: item for trial in details for item in trial.pop("exchanges")}
+    if options.record:
+        options.record.write_text(json.dumps([*recordings.values()], indent=1, ensure_ascii=False), encoding="utf-8")
+
+    notes = ["Measured on the demo phone. These are not AndroidWorld figures."]
+    notes += [RECORDED] * (not settings.has_provider) + [ESTIMATED] * any(trial.tokens_estimated for trial in trials)
+    if options.json:
+        print(json.dumps({"notes": notes, "summary": summarise(trials), "trials": details}))
+    else:
+        rows = summarise(trials)
+        _print_table([{"": name} | {str(row["condition"]): row[name] for row in rows} for name in list(rows[0])[1:]])
+        print(*notes, sep="\n")
+    return 0
+
+
+def _print_table(rows: Sequence[Mapping[str, object]]) -> None:
+    table = Table(*rows[0])
+    for row in rows:
+        table.add_row(*map(str, row.values()))
+    Console(markup=False).print(table)
