@@ -1,0 +1,1 @@
+"""The web console: Gradio for the forms and tabs, websockets for what is live."""

@@ -1,0 +1,140 @@
+"""What the operator does to a run, a phone or a model. The result reaches every page through the feed."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
+
+from fastapi import APIRouter, Body, Depends, Request
+
+from ...agents.events import Decision
+from ...agents.plan import Plan
+from ...agents.vision import Role
+from ...device.errors import UserError
+from ..hub import Hub
+from ..session import Session
+from ..station import Fraction, Gesture, Station
+from .access import may_configure, owner_of
+from .render import TOKEN
+from .wording import CARDS
+
+if TYPE_CHECKING:
+    from ...device.demo import DemoPhone
+
+
+def routes(hub: Hub) -> APIRouter:
+    def chosen_station(request: Request, phone: str = "") -> Station:
+        return hub.station(owner_of(request), phone or None)
+
+    router = APIRouter(prefix="/act")
+    _run_routes(router, Depends(chosen_station))
+    _phone_routes(router, Depends(chosen_station))
+    _model_routes(router, hub)
+    return router
+
+
+def _run_routes(router: APIRouter, chosen: Any) -> None:
+    def named_session(run: str, station: Station = chosen) -> Session:
+        """A click belongs to the run that was on the page, never to one begun since."""
+        if not station.session or station.session.id != run:
+            raise UserError("That run is over, so nothing was done. Look at the page again.")
+        return station.session
+
+    named = Depends(named_session)
+
+    @router.post("/pause")
+    def pause(session: Session = named) -> None:
+        session.pause()
+
+    @router.post("/resume")
+    def resume(session: Session = named) -> None:
+        session.resume()
+
+    @router.post("/single-step")
+    def single_step(session: Session = named) -> None:
+        session.single_step()
+
+    @router.post("/stop")
+    def stop(session: Session = named) -> None:
+        session.stop()
+
+    @router.post("/decide")
+    def decide(decision: Decision, session: Session = named) -> None:
+        question = session.snapshot().question
+        needs_text = decision.choice == "mask" or (question and question.topic == "paste" and not decision.plan)
+        if needs_text and decision.choice != "reject" and not decision.text.strip():
+            raise UserError("The box is empty. Fill it in first.")
+        session.decide(decision)
+
+    @router.post("/begin-edit")
+    def begin_edit(session: Session = named) -> dict[str, Any]:
+        """The plan to edit. The run is paused, unless it already waits for a plan."""
+        question = session.snapshot().question
+        awaited = question.question if question and CARDS[question.topic].edit else None
+        if not awaited:
+            session.pause("Paused while the plan is edited.")
+        state = session.snapshot()
+        version = state.proposal or state.adopted or state.versions.get(len(state.versions))
+        values = {token: placeholder.value for token, placeholder in state.placeholders.items()}
+        if version and state.ended:
+            # For a new run, which counts its placeholders afresh. What a step reads keeps its name.
+            given = {token: item.value for token, item in state.placeholders.items() if item.origin != "read"}
+            plan = version.plan.rewrite(partial(TOKEN.sub, lambda token: given.get(token[0]) or token[0]))
+            return {"plan": plan.as_data(), "task": state.started and state.started.task}
+        plan = version and version.plan.as_data()
+        return {"question": awaited, "plan": plan, "finished": state.finished, "values": values}
+
+    @router.post("/edit")
+    def edit(plan: Annotated[Plan, Body(embed=True)], session: Session = named) -> None:
+        session.edit(plan)
+
+    @router.post("/ask-model")
+    def ask_model(step: Annotated[int, Body(embed=True)], session: Session = named) -> None:
+        session.ask_model(step)
+
+
+def _phone_routes(router: APIRouter, chosen: Any) -> None:
+    def demo_of(station: Station) -> "DemoPhone":
+        if not station.demo:
+            raise UserError("This is a real phone. Choose the demo phone first.")
+        return station.demo
+
+    @router.post("/take-over")
+    def take_over(gesture: Annotated[Gesture, Body(embed=True)], station: Station = chosen) -> None:
+        station.take_over(gesture)
+
+    @router.post("/target")
+    def target(
+        x: Annotated[Fraction, Body(embed=True)], y: Annotated[Fraction, Body(embed=True)], station: Station = chosen
+    ) -> Any:
+        return station.target_at(x, y).model_dump(exclude_defaults=True)
+
+    @router.post("/popups")
+    def popups(on: Annotated[bool, Body(embed=True)], station: Station = chosen) -> None:
+        demo = demo_of(station)
+        demo.disturbances = replace(demo.disturbances, popups=on)
+
+    @router.post("/reset")
+    def reset(station: Station = chosen) -> None:
+        if station.running:
+            raise UserError("The phone is running a task. Stop it first.")
+        demo_of(station).reset()
+        station.session = None
+
+
+def _model_routes(router: APIRouter, hub: Hub) -> None:
+    def operator_only() -> None:
+        if not may_configure(hub.settings):
+            raise UserError("Only whoever runs this demo can choose its models.")
+
+    @router.post("/download", dependencies=[Depends(operator_only)])
+    def download(
+        role: Annotated[Role, Body(embed=True)], model: Annotated[str | None, Body(embed=True)] = None
+    ) -> None:
+        if offer := next((offer for offer in hub.models.status(role).offers if offer.model == model), None):
+            format_change = {"executor_format": offer.format} if role == "executor" else {}
+            hub.configure(**{f"{role}_model": offer.model}, **format_change)
+        hub.models.download(role)
+
+    @router.post("/decline", dependencies=[Depends(operator_only)])
+    def decline(role: Annotated[Role, Body(embed=True)]) -> None:
+        hub.models.decline(role)

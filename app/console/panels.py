@@ -1,0 +1,141 @@
+"""What one viewer sees of one phone, as named pieces of HTML."""
+
+import time
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from ...agents.state import RunState
+from ...device.adb import PhoneInfo
+from ...device.errors import UserError
+from ..demo.samples import SAMPLES
+from ..hub import Hub
+from ..narration import narrate
+from ..session import Session
+from ..station import Station
+from .access import may_configure
+from .render import render
+from .wording import CARDS, doing
+
+NAMES = ("phones", "outline", "takeover", "run_bar", "now", "plan", "totals", "requests", "vision", "wall")
+
+
+class Wish(BaseModel):
+    """What this page has chosen to look at. Without a version or a request it follows the latest."""
+
+    view: Literal["plan", "activity"] = "plan"
+    version: int | None = None
+    request: str | None = None
+    wall: bool = False
+
+
+class Panels:
+    def __init__(self, hub: Hub, owner: str, station: Station) -> None:
+        self.hub, self.owner, self.station = hub, owner, station
+        self.wish = Wish()
+        self._phones: list[PhoneInfo] = []
+        self._shown: dict[str, str] = {}
+        self._shown_for: object = None
+
+    def list_phones(self) -> None:
+        """Asks adb, so it is done only now and then."""
+        self._phones = self.hub.phones(self.owner)
+
+    def stale(self) -> bool:
+        return self.wish.wall or self._shown_for != self._sources()
+
+    def update(self) -> dict[str, Any]:
+        """The run's status, and the panels that differ from those sent before."""
+        self._shown_for = self._sources()
+        session = self.station.session
+        events = len(session.events) if session else 0
+        context = self._context(session)
+        panels = {name: render(f"console/{name}.html", **context) for name in NAMES}
+        changed = {name: html for name, html in panels.items() if self._shown.get(name) != html}
+        self._shown = panels
+        summary = {name: context[name] for name in ("run", "status", "active", "touchable")}
+        headline = context["doing"].headline
+        return summary | {
+            "serial": self.station.serial,
+            "events": events,
+            "headline": headline,
+            "clock": time.time(),
+            "panels": changed,
+        }
+
+    def _sources(self) -> object:
+        """Equal for as long as the panels would be."""
+        session = self.station.session
+        progress = session and (session.id, len(session.events))
+        return progress, self.wish, self._phones, self._surroundings()
+
+    def _surroundings(self) -> dict[str, Any]:
+        return {
+            "popups": bool(self.station.demo and self.station.demo.disturbances.popups),
+            "models": [self.hub.models.status("observer"), self.hub.models.status("executor")],
+            "has_provider": self.hub.settings.has_provider,
+            "may_configure": may_configure(self.hub.settings),
+        }
+
+    def _context(self, session: Session | None) -> dict[str, Any]:
+        state = _state_of(session)
+        status = state.status if session else "idle"
+        listed = session.events[:] if session and self.wish.view == "activity" else []
+        return {
+            **self._surroundings(),
+            **_versions(state, self.wish.version),
+            "station": self.station,
+            "phones": self._phones,
+            "others": [self._glimpse(phone) for phone in self._phones] if self.wish.wall else [],
+            "wish": self.wish,
+            "samples": SAMPLES,
+            "run": session and session.id,
+            "state": state,
+            "status": status,
+            "active": bool(session and not state.ended),
+            "touchable": status != "running",
+            "doing": doing(state),
+            "card": state.question and CARDS[state.question.topic],
+            "outline": _outline(state),
+            "activity": [(event.at, sentence) for event in listed if (sentence := narrate(event, state))],
+            "can_ask": self.hub.models.status("observer").state == "ready",
+        }
+
+    def _glimpse(self, phone: PhoneInfo) -> tuple[PhoneInfo, str | None, str]:
+        """The phone, its status (None when it cannot be used) and one line about it."""
+        if phone.problem:
+            return phone, None, phone.problem
+        try:
+            session = self.hub.station(self.owner, phone.serial).session
+        except UserError as error:
+            return phone, None, str(error)
+        state = _state_of(session)
+        return phone, state.status if session else "idle", doing(state).headline
+
+
+def _state_of(session: Session | None) -> RunState:
+    return session.snapshot() if session else RunState()
+
+
+def _versions(state: RunState, wished: int | None) -> dict[str, Any]:
+    """The version to show and, unless it is the one in use, the plan to compare it with."""
+    latest = state.proposal or state.adopted or state.versions.get(len(state.versions))
+    version = state.versions.get(wished or 0, latest)
+    if not version or version is state.adopted:
+        return {"latest": latest, "version": version, "earlier": None}
+    before = (version is state.proposal and state.adopted) or state.versions.get(version.version - 1)
+    return {"latest": latest, "version": version, "earlier": before and before.plan}
+
+
+def _outline(state: RunState) -> dict[str, float] | None:
+    """Where the next target is, in percent of the screen. After a takeover it is unknown until it is found again."""
+    step = state.current
+    if state.ended or not (step and step.location and step.location.point):
+        return None
+    screen = state.screens[step.before]
+    if state.takeovers and state.takeovers[-1].at > screen.at:
+        return None
+    (x, y), reach = step.location.point, screen.width // 16
+    left, top, right, bottom = step.location.box or (x - reach, y - reach, x + reach, y + reach)
+    across, down = 100 / screen.width, 100 / screen.height
+    return {"left": left * across, "top": top * down, "width": (right - left) * across, "height": (bottom - top) * down}

@@ -1,0 +1,66 @@
+"""Plans and frames on their way in and out of the page."""
+
+import json
+import tempfile
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Request, Response
+from fastapi.responses import JSONResponse
+from pydantic import ValidationError
+
+from ...agents.plan import Plan, Step
+from ...agents.plan_reader import explain, read_plan_file
+from ...agents.state import RunState
+from ...device.errors import UserError
+from ..hub import Hub
+from .shared import NotFound, download, own_run
+
+
+def routes(hub: Hub) -> APIRouter:
+    router = APIRouter()
+
+    @router.post("/plans/check")
+    def check(goals: Annotated[list[dict[str, Any]], Body()], thought: Annotated[str, Body()] = "") -> Any:
+        """The plan in its proper form, or what is wrong with each step."""
+        steps = [step for goal in goals for step in goal.get("steps", [])]
+        if problems := [
+            {"step": index, "message": fault} for index, step in enumerate(steps) if (fault := _fault(step))
+        ]:
+            numbers = ", ".join(str(problem["step"] + 1) for problem in problems)
+            return JSONResponse({"message": f"Correct step {numbers} first.", "problems": problems}, 400)
+        try:
+            return Plan.model_validate({"thought": thought, "goals": goals}).as_data()
+        except ValidationError as error:
+            raise UserError(explain(error)) from None
+
+    @router.post("/plans/read")
+    def read(content: Annotated[bytes, Body()] = b"") -> Any:
+        with tempfile.TemporaryDirectory() as folder:
+            (file := Path(folder, "The file")).write_bytes(content)
+            return read_plan_file(file).as_data()
+
+    @router.get("/runs/{run_id}/plans/{version}")
+    def export(request: Request, run_id: str, version: int) -> Response:
+        own_run(hub, request, run_id)
+        if not (proposed := RunState.of(hub.store.events(run_id)).versions.get(version)):
+            raise NotFound(f"This run has no version {version} of its plan.")
+        text = json.dumps(proposed.plan.as_data(), indent=2, ensure_ascii=False)
+        return download(text, f"plan-{run_id}-v{version}.json", "application/json")
+
+    @router.get("/runs/{run_id}/frames/{frame_id}")
+    def frame(request: Request, run_id: str, frame_id: str) -> Response:
+        own_run(hub, request, run_id)
+        if not (jpeg := hub.store.frame(run_id, frame_id)):
+            raise NotFound("No screenshot was kept of this screen.")
+        return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "no-store"})
+
+    return router
+
+
+def _fault(step: Any) -> str | None:
+    try:
+        Step.model_validate(step)
+    except ValidationError as error:
+        return explain(error)
+    return None

@@ -1,0 +1,99 @@
+"""Templates and their filters. Everything is escaped, so text from a phone, a model or a user stays text."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader
+from markupsafe import Markup
+
+from ... import static
+from ...agents.events import Placeholder
+from .diff import branches
+
+STATIC = Path(static.__file__).parent
+TOKEN = re.compile(r"(<[A-Z][A-Z_]*_\d+>)")
+
+
+@dataclass
+class Message:
+    role: str
+    text: str
+    images: list[str]
+
+
+def render(template: str, **context: Any) -> str:
+    return TEMPLATES.get_template(template).render(context)
+
+
+def frame_url(run_id: str, frame_id: str) -> str:
+    return f"/runs/{run_id}/frames/{frame_id}"
+
+
+def size(count: float) -> str:
+    for unit, scale in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
+        if count >= scale:
+            return f"{count / scale:.1f} {unit}"
+    return f"{count:.0f} B"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 1:
+        return f"{seconds * 1000:.0f} ms"
+    return f"{seconds:.1f} s" if seconds < 60 else f"{int(seconds // 60)} min {int(seconds % 60)} s"
+
+
+def marked(text: str, placeholders: Mapping[str, Placeholder] | None = None) -> Markup:
+    """The text as the cloud has it, with each placeholder marked. Given the run's own, no others are marked."""
+
+    def mark(token: str) -> Markup | str:
+        if placeholders is None:
+            return Markup("<mark>{}</mark>").format(token)
+        known = placeholders.get(token)
+        return Markup('<mark title="{}">{}</mark>').format(known.reason, token) if known else token
+
+    return _with_tokens(text, mark)
+
+
+def filled(text: str, placeholders: Mapping[str, Placeholder]) -> Markup:
+    """The text as the phone gets it, with each withheld value marked. Secrets keep their placeholder."""
+
+    def mark(token: str) -> Markup:
+        value = placeholders[token].value if token in placeholders else None
+        return Markup('<mark class="value" title="The cloud knows this as {}">{}</mark>').format(token, value or token)
+
+    return _with_tokens(text, mark)
+
+
+def _with_tokens(text: str, mark: Callable[[str], Markup | str]) -> Markup:
+    return Markup().join(mark(part) if index % 2 else part for index, part in enumerate(TOKEN.split(text)))
+
+
+def messages(body: str) -> list[Message]:
+    """The chat messages in a request. A request for pasting is plain text, and so one message."""
+    try:
+        chat = json.loads(body)["messages"]
+    except (ValueError, KeyError, TypeError):
+        return [Message("user", body, [])]
+    return [_message(entry["role"], entry["content"]) for entry in chat]
+
+
+def _message(role: str, content: str | list[dict[str, Any]]) -> Message:
+    if isinstance(content, str):
+        return Message(role, content, [])
+    text = "\n".join(part["text"] for part in content if "text" in part)
+    return Message(role, text, [part["image_url"]["url"] for part in content if "image_url" in part])
+
+
+TEMPLATES = Environment(
+    loader=FileSystemLoader(STATIC / "templates"),
+    autoescape=True,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters.update(size=size, duration=duration, marked=marked, filled=filled, messages=messages)
+TEMPLATES.globals.update(frame_url=frame_url, branches=branches)

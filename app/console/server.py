@@ -1,0 +1,111 @@
+"""The console as a web application: the Gradio page, our own routes, and the server that runs them."""
+
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import gradio as gr
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from ...device.errors import UserError
+from ..hub import Hub
+from . import audit, history, setup, supervise
+from .access import Access
+from .render import STATIC
+from .shared import NotFound
+
+# Each module has `build(hub)`, and may have `routes(hub)`.
+TABS = {
+    "Console": supervise,
+    "History": history,
+    "Audit": audit,
+    "Setup": setup,
+}
+
+THEME = gr.themes.Base(
+    primary_hue="emerald",
+    secondary_hue="emerald",
+    neutral_hue="slate",
+    font=["-apple-system", "BlinkMacSystemFont", "Segoe UI", "Roboto", "Noto Sans", "Arial", "sans-serif"],
+    font_mono=["ui-monospace", "monospace"],
+)
+
+
+class Page(gr.Blocks):
+    def get_config_file(self):  # noqa: ANN201
+        # Gradio's heartbeat holds a connection for each open tab, and a browser has only six for a host.
+        config = super().get_config_file()
+        config["connect_heartbeat"] = False
+        return config
+
+
+def create_app(hub: Hub, token: str | None) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.add_middleware(Access, settings=hub.settings, token=token)
+    app.add_exception_handler(UserError, _explain)
+    app.mount("/ui", StaticFiles(directory=STATIC))
+    with Page(title="EcoAgent console", analytics_enabled=False, fill_width=True) as page, gr.Tabs(elem_id="tabs"):
+        for label, module in TABS.items():
+            with gr.Tab(label, id=label.lower(), elem_id=f"tab-{label.lower()}"):
+                module.build(hub)
+            if routes := getattr(module, "routes", None):
+                app.include_router(routes(hub))
+    styles = [f'<link rel="stylesheet" href="/ui/css/{path.name}">' for path in sorted(STATIC.glob("css/*.css"))]
+    return gr.mount_gradio_app(
+        app,
+        page,
+        "/",
+        theme=THEME,
+        head="".join(styles) + '<script type="module" src="/ui/js/page.js"></script>',
+        favicon_path=str(STATIC / "icon.svg"),
+        footer_links=[],
+        blocked_paths=[str(hub.settings.data_dir)],
+        max_file_size="20mb",
+        show_error=False,
+        run_history=False,
+        ssr_mode=False,
+        mcp_server=False,
+        enable_monitoring=False,
+    )
+
+
+def create_server(hub: Hub, token: str | None) -> uvicorn.Server:
+    config = uvicorn.Config(
+        create_app(hub, token),
+        log_level="warning",
+        ws_per_message_deflate=False,  # frames are JPEG already
+        timeout_graceful_shutdown=1,
+    )
+    return uvicorn.Server(config)
+
+
+@contextmanager
+def serving(hub: Hub, token: str | None = None) -> Iterator[str]:
+    """Serve on a thread and a free loopback port, for tests and benchmarks. Yields the address."""
+    server = create_server(hub, token)
+    with listen("127.0.0.1", 0) as listener:
+        thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        raise UserError(
+            f"The console cannot listen on port {port} of {host}: {error}. "
+            "If another console is running there, use or stop that one; otherwise choose another --port or --host."
+        ) from None
+
+
+def _explain(_: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"message": str(error)}, 404 if isinstance(error, NotFound) else 400)

@@ -1,0 +1,81 @@
+"""What the tabs have in common."""
+
+import functools
+import html
+from collections.abc import Callable, Sequence
+from typing import Any, ParamSpec, TypeVar
+from urllib.parse import quote
+
+import gradio as gr
+from fastapi import Response
+from gradio.components import Component
+from gradio.context import get_render_context
+
+from ...db.store import RunRow
+from ...device.errors import UserError
+from ..hub import Hub
+from .access import owner_of
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class NotFound(UserError):
+    """Also for what belongs to another visitor, whose existence is not revealed."""
+
+
+def plainly(handler: Callable[P, T]) -> Callable[P, T]:
+    """Show a Gradio handler's UserError as one message."""
+
+    @functools.wraps(handler)
+    def guarded(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return handler(*args, **kwargs)
+        except UserError as error:
+            raise gr.Error(html.escape(str(error)), title="Not done", print_exception=False) from None
+
+    return guarded
+
+
+def on_open(handler: Callable[..., Any], inputs: Any = None, outputs: Any = None) -> None:
+    """Run the handler each time that the tab being built is opened."""
+    tab = get_render_context()
+    while tab and not isinstance(tab, gr.Tab):
+        tab = tab.parent
+    assert isinstance(tab, gr.Tab), "on_open belongs inside a tab's build()"
+    tab.select(handler, inputs, outputs, show_progress="hidden")
+
+
+def own_run(hub: Hub, request: Any, run_id: str) -> RunRow:
+    run = hub.store.run(run_id)
+    if not run or run.owner != owner_of(request):
+        raise NotFound("There is no such run. It may have been deleted: choose another from the history.")
+    return run
+
+
+def download(data: bytes | str, filename: str, media_type: str) -> Response:
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(filename)}", "Cache-Control": "no-store"}
+    return Response(data, media_type=media_type, headers=headers)
+
+
+def start_run_on(
+    hub: Hub, listener: Callable[..., Any], start: Callable[..., Any], inputs: Sequence[Component] = ()
+) -> None:
+    """Call `start(station, owner, *inputs)` for the phone that this page has chosen, and then show the run."""
+
+    @plainly
+    def begin(request: gr.Request, serial: str, *values: Any) -> None:
+        owner = owner_of(request)
+        start(hub.station(owner, serial or None), owner, *values)
+
+    with_serial = "(_, ...values) => [ecoagent.serial, ...values]"
+    begun = listener(begin, [gr.Textbox(visible=False), *inputs], js=with_serial, concurrency_limit=None)
+    begun.success(None, js="() => ecoagent.showTab('console')")
+
+
+def plan_editor(save_label: str) -> gr.HTML:
+    """Its value is a plan as JSON, or "" to hide it. Its `submit` event carries the edited, valid `plan`."""
+    mount = "import('/ui/js/editor.js').then(editor => editor.mountInGradio(element, props, watch, trigger))"
+    return gr.HTML(
+        "", html_template="", js_on_load=mount, apply_default_css=False, elem_classes="eco", save_label=save_label
+    )

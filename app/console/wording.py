@@ -1,0 +1,97 @@
+"""What the console says the agent is doing, and how it words each kind of question."""
+
+from dataclasses import dataclass
+
+from ...agents.events import Choice, Outcome, Purpose, Topic
+from ...agents.state import RunState
+
+
+@dataclass(frozen=True)
+class Doing:
+    headline: str
+    detail: str = ""
+    since: float | None = None  # set while waiting for something slow
+
+
+@dataclass(frozen=True)
+class Card:
+    title: str
+    choices: dict[Choice, str]  # the first is the main one
+    edit: str | None = None  # the label of the button that answers with an edited plan
+    with_text: Choice | None = None  # the choice that has a text box
+    prompt: str = ""
+
+
+HINT = "A hint for the planner"
+ACTION_CHOICES: dict[Choice, str] = {"skip": "Skip this step", "reject": "Refuse and stop"}
+CARDS: dict[Topic, Card] = {
+    "plan": Card("Approve the plan?", {"approve": "Approve", "reject": "Reject"}, "Edit and approve", "reject", HINT),
+    "replan": Card(
+        "A step failed. Approve the replan?",
+        {"approve": "Approve", "retry": "Retry the step", "overrule": "Overrule: it worked", "reject": "Reject"},
+        "Edit and approve",
+        "reject",
+        HINT,
+    ),
+    "routine": Card(
+        "Use a saved routine?", {"approve": "Use the routine", "reject": "Plan afresh"}, "Edit and approve"
+    ),
+    "action": Card("Do the next action?", {"approve": "Do it", **ACTION_CHOICES}),
+    "risky": Card("Allow a risky action?", {"approve": "Allow once", **ACTION_CHOICES}),
+    "outcome": Card("Did it work?", {"overrule": "Yes, it worked", "reject": "No, it did not"}),
+    "handover": Card("Your turn on the phone", {"approve": "Done, carry on", **ACTION_CHOICES}),
+    "release": Card("Show a value to the planner?", {"reject": "Keep it private", "approve": "Release it"}),
+    "send": Card(
+        "Send this request?",
+        {"approve": "Send", "reject": "Do not send", "mask": "Mask these too"},
+        with_text="mask",
+        prompt="More words to mask, one a line",
+    ),
+    "paste": Card(
+        "Get a plan from a chat assistant", {"approve": "Use this reply", "reject": "Give up"}, "Write the plan"
+    ),
+}
+OUTCOMES: dict[Outcome, str] = {
+    "succeeded": "The task is done",
+    "failed": "The task was not done",
+    "unverified": "Finished, but the result is not confirmed",
+    "stopped": "Stopped",
+    "needs_operator": "The task needs a person",
+    "interrupted": "The run was interrupted",
+}
+WAITS: dict[Purpose, str] = {
+    "replan": "A step failed. Waiting for the planner to reflect",
+    "repair": "Waiting for the planner to repair its reply",
+}
+
+
+def doing(state: RunState) -> Doing:
+    if not state.started:
+        return Doing("Ready for a task", "Describe one above, or pick a sample. Until then the phone is yours to use.")
+    if state.ended:
+        return Doing(OUTCOMES[state.ended.status], state.ended.reason)
+    if state.paused:
+        return Doing("Paused. The phone is yours to use", state.paused.reason, state.paused.at)
+    if state.question:
+        return Doing(CARDS[state.question.topic].title)
+    latest = next(reversed(state.exchanges.values()), None)
+    if latest and not latest.reply:
+        headline = WAITS.get(latest.request.purpose, "Waiting for the planner")
+        return Doing(headline, f"{state.started.planner} has the request.", latest.request.at)
+    return _doing_step(state) or Doing("Looking at the screen", "Reading it on this computer.")
+
+
+def _doing_step(state: RunState) -> Doing | None:
+    if not (state.plan and state.steps):
+        return None
+    index, attempt = next(reversed(state.steps.items()))
+    step = state.plan.steps[index]
+    if attempt.judged:
+        detail = attempt.judged.judgement.evidence
+    elif attempt.recoveries:
+        detail = attempt.recoveries[-1]
+    elif attempt.action:
+        detail = f"Checking: {step.expect.say}" if step.expect else "Waiting for the screen to settle."
+    else:
+        detail = attempt.location.evidence if attempt.location else "Looking at the screen."
+    return Doing(f"Step {index + 1} of {len(state.plan.steps)}: {step.summary}", detail)
