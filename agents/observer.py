@@ -1,16 +1,29 @@
-"""The Observation Agent: did the step do what was expected?"""
+"""The Observation Agent: did a step do what was expected? The tree is asked first, then OCR, then a vision model."""
 
-from typing import Any
+from __future__ import annotations
 
-from ..device.frame import View
-from ..device.screen import Point
+from typing import TYPE_CHECKING
+
+from PIL import ImageChops
+
+from ..device.frame import View, is_secure
+from ..device.screen import Element, Point, Screen
 from .findings import Judgement
-from .matching import named
-from .plan import Expectation, Target
+from .matching import checks_of, evaluate, find, same_text
+from .matching.things import PROMPT
+from .matching.words import phrase
+from .ocr import is_thin, with_ocr
+from .plan import Check, Expectation, Target
+
+if TYPE_CHECKING:
+    from .vision import VisionJudge
+
+UNCHANGED = "the screen did not change, and this already held before the action"
+NEXT_TARGET = "the screen changed and the next step's target appeared"
 
 
 class Observer:
-    def __init__(self, judge: Any = None, models_only: bool = False) -> None:
+    def __init__(self, judge: VisionJudge | None = None, models_only: bool = False) -> None:
         self.model, self.models_only = judge, models_only
 
     def judge(
@@ -21,15 +34,125 @@ class Observer:
         next_target: Target | None = None,
         use_model: bool = True,
     ) -> Judgement:
-        for index, check in enumerate(expect.checks):
-            if check.any and bool(named(check.any, view.screen)) == (check.kind == "gone"):
-                return Judgement(verdict="fail", evidence=f"not {check.kind}", failed_check=index)
-        return Judgement(verdict="pass" if expect.checks else "unsure", evidence="labels compared")
+        """`before` is the view before an action that should change something."""
+        if self.models_only:
+            return self._ask_model(expect, view, use_model) or Judgement(
+                by="model", verdict="unsure", evidence="there is no vision model or no screenshot"
+            )
+        found = _climb(expect, view)
+        if before and not changed(before, view):
+            if found.verdict == "fail" or (found.verdict == "pass" and self.already_holds(expect, view)):
+                return found
+            if found.verdict == "pass":
+                return _revised(found, "unsure", UNCHANGED)
+            asked = self._ask_model(expect, view, use_model)
+            return (
+                asked if asked and asked.verdict == "fail" else _revised(found, "unsure", "the screen did not change")
+            )
+        if before and next_target and found.verdict != "pass" and _appeared(next_target, before, view):
+            if found.verdict == "unsure" and not any(check.kind != "shown" for check in checks_of(expect)):
+                return _revised(found, "pass", NEXT_TARGET)
+            if _is_guesswork(expect, found):
+                found = _revised(found, "unsure", f"{found.evidence}, but {NEXT_TARGET}")
+        if found.verdict == "unsure":
+            return self._ask_model(expect, view, use_model) or found
+        return found
 
     def already_holds(self, expect: Expectation, view: View) -> bool:
+        """Whether the expectation is a state that the screen is in, so that the step has nothing to do."""
+        checks = checks_of(expect)
+        states = [check for check in checks if _is_state(check, view.screen)]
+        others = [check for check in checks if check not in states]
+        if not states or any(check.kind == "field" and check.any for check in others):
+            return False
+        return evaluate(expect, view.screen).verdict == "pass"
+
+    def _ask_model(self, expect: Expectation, view: View, use_model: bool) -> Judgement | None:
+        if view.frame and is_secure(view):
+            return Judgement(verdict="unsure", evidence="the screen is secure, so its picture is black")
+        if use_model and self.model and self.model.ready and view.frame:
+            return self.model.judge(expect.say, view.frame)
+        return None
+
+
+def _revised(found: Judgement, verdict: str, evidence: str) -> Judgement:
+    return found.model_copy(update={"verdict": verdict, "evidence": evidence, "failed_check": None})
+
+
+def _climb(expect: Expectation, view: View) -> Judgement:
+    """A thin tree cannot show that something is absent, so then the picture has its say."""
+    found = evaluate(expect, view.screen)
+    rests_on_absence = found.verdict != "pass" or any(check.kind == "gone" for check in checks_of(expect))
+    if not (rests_on_absence and is_thin(view.screen)):
+        return found
+    richer = with_ocr(view)
+    if richer is not view.screen:
+        return evaluate(expect, richer).model_copy(update={"by": "ocr"})
+    if not any(element.label for element in view.screen.elements):
+        return _revised(found, "unsure", "the screen has no text to go by")
+    return found
+
+
+def changed(before: View, after: View) -> bool:
+    """By the tree, or by the picture where the tree is thin."""
+    if before.screen.signature != after.screen.signature or bool(before.screen.keyboard) != bool(after.screen.keyboard):
+        return True
+    if not (before.frame and after.frame and is_thin(after.screen)):
         return False
+    old, new = (frame.image.convert("L").resize((96, 96)).crop((0, 5, 96, 96)) for frame in (before.frame, after.frame))
+    return any(ImageChops.difference(old, new).histogram()[24:])
+
+
+def _appeared(target: Target, before: View, after: View) -> bool:
+    return find(target, after.screen).is_by_name and not find(target, before.screen).things
+
+
+def _is_guesswork(expect: Expectation, found: Judgement) -> bool:
+    """Whether what failed was only the planner's guess at a page's wording, and not a value that it stated."""
+    if found.failed_check is None:
+        return False
+    check = expect.checks[found.failed_check]
+    said = phrase(expect.say)
+    return check.kind == "shown" and (
+        len(check.any) > 1 or not any(said.contains(phrase(label)) for label in check.any)
+    )
+
+
+def _is_state(check: Check, screen: Screen) -> bool:
+    if check.kind != "field":
+        return check.kind in ("on", "off", "selected")
+    values = [e.text for e in screen.elements if e.role == "field" and not e.password and not _is_empty(e)]
+    return any(same_text(label, value) for label in check.any for value in values)
+
+
+def _is_empty(field: Element) -> bool:
+    """An empty field reports its hint as its text."""
+    return field.text in ("", field.hint)
 
 
 def reads_back(text: str, view: View, field: Point | None) -> Judgement:
-    held = any(element.role == "field" and element.text == text for element in view.screen.elements)
-    return Judgement(verdict="pass" if held else "fail", evidence="the field was read back")
+    """Whether the field that was typed into, at that point or in focus, holds exactly this text."""
+    fields = [element for element in view.screen.elements if element.role == "field"]
+    there = [element for element in fields if field and element.box.contains(field)]
+    focused = [element for element in fields if element.focused]
+    candidates = [*focused, *there] or (fields if len(fields) == 1 else [])
+    if not candidates:
+        seen = any(same_text(text, element.text) for element in with_ocr(view).elements if element.class_name == "ocr")
+        if seen:
+            return Judgement(by="ocr", verdict="pass", evidence="the text is in the picture")
+        return Judgement(verdict="unsure", evidence="the field is no longer on the screen")
+    if text and any(not element.password and same_text(text, element.text) for element in candidates):
+        return Judgement(verdict="pass", evidence="the field holds the text")
+    box = candidates[0]
+    if not text and (_is_empty(box) or (not box.hint and PROMPT.search(box.text))):
+        return Judgement(verdict="pass", evidence="the field is empty")
+    if text and box.password:
+        if len(box.text) == len(text.encode("utf-16-le")) // 2 and not _is_empty(box):
+            return Judgement(verdict="pass", evidence="the password field shows a dot for each character")
+        return Judgement(verdict="unsure", evidence="a password cannot be read back")
+    if not text and not box.hint and not box.password:
+        return Judgement(verdict="unsure", evidence=f'the field shows "{box.text[:80]}", which may be its hint')
+    if text and box.text.casefold() == text.casefold():
+        return Judgement(verdict="unsure", evidence="the field changed the text's letter case")
+    held = "is empty" if _is_empty(box) else f'holds "{box.text[:80]}"'
+    return Judgement(verdict="fail", evidence=f"the field {held}")

@@ -110,6 +110,10 @@ class Screen:
         """Equal for two screens that look and behave the same."""
         return hash(tuple((e.box, e.text, e.description, e.checked, e.selected, e.focused) for e in self.elements))
 
+    @property
+    def focused_field(self) -> Element | None:
+        return next((element for element in self.elements if element.role == "field" and element.focused), None)
+
     def element_at(self, point: Point) -> Element | None:
         """The element that would receive a tap there."""
         under = [element for element in self.elements if element.box.contains(point)]

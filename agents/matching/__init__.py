@@ -1,21 +1,20 @@
 """The one matcher: finds targets and tests checks on a parsed screen."""
 
-from ...device.screen import Element, Screen
-from ..plan import Target
+from .expectations import checks_of, evaluate
+from .pointing import inline_link, may_be, tap_point, target_for
+from .targets import Match, find
+from .values import same_text, value_of
 
-
-def target_for(element: Element, screen: Screen) -> Target:
-    label = next((inner.label for inner in element.subtree() if inner.label), element.resource_id or element.role)
-    return Target(say=label, labels=[label])
-
-
-def named(labels: list[str], screen: Screen) -> list[Element]:
-    for label in map(str.casefold, labels):
-        exact = [e for e in screen.elements if label in map(str.casefold, (e.text, e.description, e.hint, e.resource_id))]
-        if found := exact or [e for e in screen.elements if label in e.label.casefold()]:
-            return found
-    return []
+__all__ = [
+    "Match", "checks_of", "evaluate", "find", "inline_link", "may_be", "same_text", "tap_point", "target_for",
+    "value_of", "warm_up",
+]  # fmt: skip
 
 
 def warm_up() -> None:
-    """Load what the first question would otherwise wait for."""
+    """Read the word tables and compile the grammar, which the first question would otherwise wait for."""
+    from ...device.screen import Screen
+    from ..plan import Expectation, Target
+
+    find(Target(say="the icon left of the search button"), Screen([], 0, 0, ""))
+    evaluate(Expectation(say="It is there"), Screen([], 0, 0, ""))

@@ -1,0 +1,158 @@
+"""Tests one check against a screen."""
+
+import re
+from typing import NamedTuple
+
+from ...device.screen import Element, Screen
+from ..findings import Verdict
+from ..plan import Check
+from .layout import companion
+from .things import PROMPT, Thing, things_of
+from .values import same_text
+from .words import id_phrase, phrase, spelled_alike
+
+SAYS_SELECTED = re.compile(r"(?i)(?<!not )\bselected\b|已选[中择定]")
+SAYS_ON = re.compile(r"(?i)(^|[,.:] ?)(on|enabled|checked|已?开启)([,.]|$)")
+SAYS_OFF = re.compile(r"(?i)(^|[,.:] ?)(off|disabled|not checked|已?关闭)([,.]|$)")
+FOUND_NOTHING = re.compile(r"(?i)^(no (results?|match)|nothing (found|match)|(没有|未)找到)")
+
+
+class Outcome(NamedTuple):
+    verdict: Verdict
+    evidence: str
+    witnesses: tuple[Element, ...] = ()  # where it was seen
+
+
+def test(check: Check, screen: Screen, fields_count: bool = True) -> Outcome:
+    """`fields_count`: whether text in a field shows that something is there, as it does not for a saved item."""
+    labels = [label for label in check.any if label.strip()]
+    if check.kind == "field":
+        return _field(labels, screen)
+    if not labels:
+        return Outcome("unsure", f'the "{check.kind}" check names nothing')
+    if check.kind == "shown":
+        return _shown(labels, screen, fields_count)
+    if check.kind == "gone":
+        return _gone(labels, screen)
+    return _selected(labels, screen) if check.kind == "selected" else _switched(labels, screen, check.kind == "on")
+
+
+def _quoted(labels: list[str]) -> str:
+    return " or ".join(f'"{label[:60]}"' for label in labels)
+
+
+def _mentions(label: str, element: Element) -> float:
+    """How fully the element's texts or id are this label. A label in lower case may be the start of a word."""
+    wanted, best = phrase(label), 0.0
+    for text in (element.text, element.description, element.hint):
+        if text and not (FOUND_NOTHING.search(text) and not FOUND_NOTHING.search(label)):
+            is_stem = label.islower() and len(wanted.key) > 3 and phrase(text).contains(wanted, as_prefix=True)
+            is_sign = not label.strip()[-1].isalnum() and wanted.is_number  # "0/" in "0/20", but not a bare 0
+            best = max(best, 0.5 * is_stem, (label in text) * 0.6 if is_sign else spelled_alike(wanted, phrase(text)))
+    if element.resource_id and _is_id(label):
+        own, asked = id_phrase(element.resource_id, whole=True), id_phrase(label, whole=True)
+        best = max(best, 1.0 if own.key == asked.key else 0.5 * ("/" not in label and own.contains(asked)))
+    return best
+
+
+def _is_id(label: str) -> bool:
+    return bool(re.fullmatch(r"([\w.]+:)?(id/)?[A-Za-z]\w+", label)) and not label.istitle() and not label.isupper()
+
+
+def _sightings(labels: list[str], screen: Screen, least: float = 0.01) -> list[tuple[str, Element]]:
+    """Best first."""
+    seen = [(_mentions(label, element), label, element) for label in labels for element in screen.elements]
+    seen = sorted((entry for entry in seen if entry[0] >= least), key=lambda entry: -entry[0])
+    return [(label, element) for _, label, element in seen]
+
+
+def _shown(labels: list[str], screen: Screen, fields_count: bool) -> Outcome:
+    seen = _sightings(labels, screen)
+    if not seen:
+        return Outcome("fail", f"{_quoted(labels)} is not shown")
+    if not fields_count:
+        seen = [(label, element) for label, element in seen if not _was_typed(label, element)]
+        if not seen:
+            return Outcome("fail", f"{_quoted(labels)} stands only in a text field")
+    return Outcome("pass", f"{_quoted([seen[0][0]])} is shown", tuple(element for _, element in seen))
+
+
+def _was_typed(label: str, element: Element) -> bool:
+    is_value = element.text != element.hint and (bool(element.hint) or not PROMPT.search(element.text))
+    return element.role == "field" and is_value and phrase(element.text).contains(phrase(label))
+
+
+def _gone(labels: list[str], screen: Screen) -> Outcome:
+    seen = [(label, e) for label, e in _sightings(labels, screen, 0.55) if not _was_typed(label, e)]
+    if seen:
+        return Outcome("fail", f"{_quoted([seen[0][0]])} is still shown")
+    if not any(element.label for element in screen.elements):
+        return Outcome("unsure", "the screen has no text to go by")
+    return Outcome("pass", f"{_quoted(labels)} is gone")
+
+
+def _field(labels: list[str], screen: Screen) -> Outcome:
+    fields = [element for element in screen.elements if element.role == "field"]
+    if not fields:
+        return Outcome("fail", "there is no text field")
+    if not labels:
+        return Outcome("pass", "there is a text field")
+    for label in labels:
+        for field in fields:
+            if same_text(label, field.text) or phrase(field.text or field.hint).contains(phrase(label)):
+                return Outcome("pass", f"a field holds {_quoted([label])}", (field,))
+    if any(field.password and field.text for field in fields):
+        return Outcome("unsure", "a password cannot be read back")
+    return Outcome("fail", f"no field holds {_quoted(labels)}")
+
+
+def _labelled(labels: list[str], screen: Screen) -> list[Thing]:
+    """The things that bear one of the labels most fully."""
+    fits = {thing: max(_mentions(label, thing.element) for label in labels) for thing in things_of(screen)}
+    best = max(fits.values(), default=0)
+    return [thing for thing, fit in fits.items() if fit >= max(best - 0.16, 0.01)][:12]
+
+
+def _is_selected(element: Element) -> bool:
+    return element.selected or element.checked or bool(SAYS_SELECTED.search(element.description))
+
+
+def _selected(labels: list[str], screen: Screen) -> Outcome:
+    things = _labelled(labels, screen)
+    if not things:
+        return Outcome("fail", f"{_quoted(labels)} is not shown")
+    for thing in things:
+        if any(map(_is_selected, (thing.element, *thing.owner.subtree()))) or _in_selected(thing.element):
+            return Outcome("pass", f"{thing.title} is selected", (thing.element,))
+        switch = companion(thing, things_of(screen), ("switch",)) if thing.shape == "text" else None
+        if switch and switch.element.checked:
+            return Outcome("pass", f"{thing.title} is selected", (thing.element,))
+    if any(map(_is_selected, screen.elements)) or any(thing.shape == "switch" for thing in things):
+        return Outcome("fail", f"{things[0].title} is not selected")
+    return Outcome("unsure", f"{things[0].title} is shown, but the app does not say what is selected")
+
+
+def _in_selected(element: Element) -> bool:
+    return any(outer.selected and outer.box.height < 5 * element.box.height for outer in element.ancestors())
+
+
+def _switched(labels: list[str], screen: Screen, wanted: bool) -> Outcome:
+    things = _labelled(labels, screen)
+    if not things:
+        return Outcome("fail", f"{_quoted(labels)} is not shown")
+    states = {state for thing in things if (state := _state(thing, screen)) is not None}
+    if len(states) != 1:
+        return Outcome("unsure", f"{things[0].title} has {'several switches' if states else 'no switch'}")
+    state = states.pop()
+    return Outcome("pass" if state == wanted else "fail", f"{things[0].title} is {'on' if state else 'off'}")
+
+
+def _state(thing: Thing, screen: Screen) -> bool | None:
+    if thing.owner.role == "switch":
+        return thing.owner.checked
+    if switch := companion(thing, things_of(screen), ("switch",)):
+        return switch.element.checked
+    for element in thing.owner.subtree():
+        if SAYS_ON.search(element.label) or SAYS_OFF.search(element.label):
+            return not SAYS_OFF.search(element.label)
+    return None

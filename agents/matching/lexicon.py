@@ -1,0 +1,24 @@
+"""The word tables, which live in data files beside this one."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+GRAMMAR = tomllib.loads(files(__package__).joinpath("grammar.toml").read_text("utf-8"))
+STOP_WORDS = frozenset(GRAMMAR["stop"].split())
+WIDGET_WORDS = frozenset(GRAMMAR["widget"].split())
+NEGATIONS = tuple(GRAMMAR["negation"].split())
+CHINESE = re.compile(r"[\u3400-\u9fff]")
+
+
+def synonym_lines() -> list[list[str]]:
+    lines = files(__package__).joinpath("synonyms.txt").read_text("utf-8").splitlines()
+    return [line.split(", ") for line in lines if line and not line.startswith("#")]
+
+
+@cache
+def whole_words(expression: str) -> re.Pattern[str]:
+    """The expression, never matching a part of an English word. Chinese has no word breaks to respect."""
+    edge = r"(?:(?<![A-Za-z0-9])|(?![A-Za-z0-9]))"
+    return re.compile(f"{edge}(?:{expression}){edge}")

@@ -1,0 +1,124 @@
+"""`ecoagent inspect`: puts questions about saved screens to the agents that a run uses."""
+
+import argparse
+import json
+import sys
+import time
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import ValidationError, model_validator
+
+from ...agents import matching
+from ...agents.events import Event
+from ...agents.executor import Executor
+from ...agents.observer import Observer
+from ...agents.plan import Expectation, Keyword, Part, Target, Text
+from ...agents.plan_reader import explain
+from ...agents.vision import VisionModels
+from ...device.errors import UserError
+from ...device.frame import Frame, View
+from ...device.hierarchy import MAX_BYTES, parse_screen
+from ..settings import Settings
+from ..wiring import configure_models, make_eyes, make_privacy
+
+NEEDS = {"locate": ("xml", "target"), "verify": ("xml", "expect"), "describe": ("xml",), "redact": ("text",)}
+
+
+class Question(Part):
+    ask: Keyword[Literal["locate", "verify", "describe", "redact"]]
+    xml: Path | None = None
+    image: Path | None = None
+    target: Target | None = None
+    expect: Expectation | None = None
+    text: Text | None = None
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if missing := [name for name in NEEDS[self.ask] if getattr(self, name) is None]:
+            raise ValueError(f'"{self.ask}" needs "{missing[0]}"')
+        return self
+
+
+class Inspector:
+    """Loads what a kind of question needs before the first one is timed."""
+
+    def __init__(self, settings: Settings, folder: Path) -> None:
+        self.settings, self.folder = settings, folder
+        self._eyes: tuple[Executor, Observer] | None = None
+        self._privacy_is_warm = False
+
+    def answer(self, question: Question) -> dict[str, Any]:
+        if question.ask in ("locate", "verify"):
+            self._eyes = self._eyes or self._load_eyes()
+        elif not self._privacy_is_warm:
+            make_privacy(self.settings).redact("Call Ada at home")
+            self._privacy_is_warm = True
+        started = time.perf_counter()
+        return self._ask(question) | {"ms": round(1000 * (time.perf_counter() - started), 2)}
+
+    def _ask(self, question: Question) -> dict[str, Any]:
+        if self._eyes and question.ask == "locate" and question.target:
+            found = self._eyes[0].locate(question.target, self._view(question))
+            return found.model_dump(include={"point", "by", "evidence"})
+        if self._eyes and question.ask == "verify" and question.expect:
+            judged = self._eyes[1].judge(question.expect, self._view(question))
+            return judged.model_dump(include={"verdict", "by", "evidence"})
+        privacy = make_privacy(self.settings)
+        if question.ask == "describe":
+            return {"text": privacy.describe(self._view(question)), "by": "tree"}
+        return {"text": privacy.redact(question.text or ""), "by": "patterns" if privacy.degraded else "recogniser"}
+
+    def _load_eyes(self) -> tuple[Executor, Observer]:
+        matching.warm_up()
+        if not self.settings.vlm:
+            return Executor(), Observer()
+        models = VisionModels(self.settings.data_dir)
+        configure_models(models, self.settings)
+        for status in (models.wait("observer"), models.wait("executor")):
+            if status.state != "ready":
+                print(f"ecoagent: no {status.role} model is used. {status.message}", file=sys.stderr)
+        return make_eyes(self.settings, models, _say_shared)[:2]
+
+    def _view(self, question: Question) -> View:
+        screen = parse_screen(_read(self.folder / (question.xml or ""), MAX_BYTES + 1))
+        return View(screen, Frame(_read(self.folder / question.image)) if question.image else None)
+
+
+def _say_shared(event: Event) -> None:
+    print("ecoagent: a screenshot went to the model server.", file=sys.stderr)
+
+
+def _read(path: Path, most: int = -1) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(most)
+    except (OSError, ValueError) as error:
+        raise UserError(f"Cannot read {path} ({getattr(error, 'strerror', error)}). Check the path.") from None
+
+
+def _fields(line: bytes) -> dict[str, Any]:
+    try:
+        fields = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"It is not UTF-8 JSON ({getattr(error, 'msg', error)}). Write one object a line.") from None
+    if not isinstance(fields, dict):
+        raise UserError("It is not a JSON object. Write one object a line.")
+    return {name.lower(): value for name, value in fields.items()}
+
+
+def main(options: argparse.Namespace, settings: Settings) -> int:
+    inspector, status = Inspector(settings, options.file.parent), 0
+    for number, line in enumerate(_read(options.file).splitlines(), start=1):
+        if not line.decode("utf-8-sig", "replace").strip():
+            continue
+        fields: dict[str, Any] = {}
+        try:
+            fields = _fields(line)
+            answer = inspector.answer(Question.model_validate(fields))
+        except (UserError, ValidationError) as error:
+            cause = explain(error) if isinstance(error, ValidationError) else error
+            answer, status = {"error": f"{options.file.name}, line {number}: {cause}"}, 2
+            print(f"ecoagent: {answer['error']}", file=sys.stderr)
+        print(json.dumps({"id": fields.get("id")} | answer), flush=True)
+    return status
