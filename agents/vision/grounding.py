@@ -108,7 +108,7 @@ FORMATS = {
         system=_QWEN_TOOLS,
         question="The user query: Click {}.",
         budget=ImageBudget(32, 256, 1280),
-        reply=r'"coordinate"\s*:\s*\[N,N\]',
+        reply=r'"coordinate"\s*:\s*\[N,N\](?!,\s*"coordinate2")',  # not a swipe
         scale=999,
     ),
 }

@@ -66,7 +66,7 @@ class LocalModel:
             with TURNS.take(prompt.background), torch.inference_mode():
                 inputs = self._inputs(prompt)
                 tokens = inputs["input_ids"][0]
-                if cache := self._recall(frame_key, tokens):
+                if (cache := self._recall(frame_key, tokens)) is not None:
                     inputs = {name: inputs[name] for name in ("input_ids", "position_ids") if name in inputs}
                 output = self.model.generate(
                     **inputs,

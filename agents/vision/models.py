@@ -34,7 +34,7 @@ class VisionModels:
         for role, choice in choices.items():
             hosts = frozenset(trusted_hosts if choice and choice.url else ())
             if (slot := self._slots.get(role)) and (slot.choice, slot.trusted_hosts) != (choice, hosts):
-                self._slots.pop(role).abandon()
+                self._slots.pop(role).cancelled.set()
             if choice and role not in self._slots:
                 self._slots[role] = Slot(role, choice, hosts, self._consent)
 
@@ -60,15 +60,16 @@ class VisionModels:
         """Put one question about the sample screen, and say how it went. Raises ModelError, and starts no download."""
         slot = self._slots.get(role)
         if slot and slot.choice.url:
-            slot.prepare()
+            slot.advance()
         status = self.status(role) if self.status(role).state == "downloading" else self.wait(role)
         if not (slot and slot.backend):
             remedy = " Download it from the console's set-up page." if status.state == "absent" else ""
             raise ModelError(status.message + remedy)
         started = time.perf_counter()
         if slot.judge:
-            right = slot.judge.judge(sample.TRUE[0], sample.sample_frame()).verdict != "fail" and not slot.judge.flaw
-            fault = f"{status.model} cannot judge screens. {slot.judge.flaw or ''} Choose another observer."
+            found = slot.judge.judge(sample.TRUE[0], sample.sample_frame())
+            right = found.verdict != "fail" and not slot.judge.flaw
+            fault = f"{status.model} cannot judge screens. {slot.judge.flaw or found.evidence} Choose another observer."
         else:
             point = FORMATS[slot.choice.format].locate(slot.backend, sample.BUTTON, sample.sample_frame(), None)
             right = point is not None and sample.on_button(*point)
@@ -79,8 +80,10 @@ class VisionModels:
 
     def for_run(self, report: Report) -> tuple[VisionJudge, Grounder]:
         for slot in list(self._slots.values()):
-            if slot.choice.url or slot.status.state == "loading":  # a server may have come up since
-                slot.prepare()
+            if slot.role == "observer":
+                slot.needed.set()
+            if slot.choice.url:  # its server may have come up since
+                slot.advance()
         return RunJudge(self._slots, "observer", report), RunGrounder(self._slots, "executor", report)
 
 
@@ -143,7 +146,8 @@ class RunGrounder(RunModel):
         return bool((slot := self.slot) and slot.status.state in ("idle", "loading", "ready"))
 
     def locate(self, words: str, frame: Frame) -> Fractions | None:
-        if self.ready and (slot := self.slot) and slot.wait(None) and slot.backend:
+        slot = self.slot
+        if slot and self.ready and slot.wait().state == "ready" and slot.backend:
             with suppress(ModelError), slot.asking():
                 return FORMATS[slot.choice.format].locate(slot.backend, words, frame, self.report)
         return None

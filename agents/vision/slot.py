@@ -35,30 +35,36 @@ class Status:
 
 
 class Slot:
+    status: Status
+
     def __init__(self, role: Role, choice: ModelChoice, trusted_hosts: Collection[str], consent: Consent) -> None:
         self.role: Role = role
         self.choice, self.trusted_hosts, self._consent = choice, trusted_hosts, consent
         self.backend: Backend | None = None
         self.judge: Judge | None = None  # an observer's
-        self._needed, self._cancelled = threading.Event(), threading.Event()
+        self.needed = threading.Event()  # until then an executor is not loaded, and an observer is in no hurry
+        self.cancelled = threading.Event()
         self._lock = threading.Lock()
         self._worker: threading.Thread | None = None
-        self._set("idle", f"{choice.model} loads when it is first needed.")
-        try:
-            self._survey()
-        except ModelError as error:
-            self._fail(error)
+        self.advance()
 
-    def prepare(self) -> None:
-        """Download it if that is allowed, and load it, in the background."""
-        self._needed.set()
-        if self.status.state in ("idle", "unavailable") or self._consent.given(self.choice.model):
-            self._start()
+    def advance(self) -> None:
+        """Start, in the background, whatever comes next and needs no answer from the operator."""
+        with self._lock:
+            if self.backend or (self._worker and self._worker.is_alive()):
+                return
+            try:
+                self._survey()
+            except ModelError as error:
+                self._fail(error)
+            if self.status.state in ("downloading", "loading"):
+                self._worker = threading.Thread(target=self._work, name=f"vision-{self.role}", daemon=True)
+                self._worker.start()
 
-    def wait(self, timeout: float | None) -> Status:
-        self._needed.set()
+    def wait(self, timeout: float | None = None) -> Status:
+        self.needed.set()
         if self.status.state == "idle":
-            self._start()
+            self.advance()
         if self._worker:
             self._worker.join(timeout)
         return self.status
@@ -68,15 +74,11 @@ class Slot:
         if not self.choice.url:
             self._consent.record(self.choice.model, allowed)
         if allowed:
-            self._cancelled.clear()
-            self.prepare()
+            self.cancelled.clear()
+            self.advance()
         elif self.status.state in ("absent", "downloading"):
-            self._cancelled.set()
+            self.cancelled.set()
             self._set_absent()
-
-    def abandon(self) -> None:
-        """Another model was chosen."""
-        self._cancelled.set()
 
     @contextmanager
     def asking(self) -> Iterator[None]:
@@ -89,30 +91,29 @@ class Slot:
         self._set_ready()
 
     def _survey(self) -> None:
-        """Look at what is on the disk, and start whatever needs no question first."""
+        """Set the status from what is on the disk."""
+        model = self.choice.model
         if self.role == "executor" and self.choice.format not in FORMATS:
             raise ModelError(f"There is no executor_format {self.choice.format}. Choose from {', '.join(FORMATS)}.")
         if self.choice.url:
-            self.prepare()
-        elif find(self.choice.model):
-            if self.role == "observer":
-                self._start()
-        elif self._consent.given(self.choice.model):
-            self._start()
+            self._set("loading", f"Connecting to {model}.")
+        elif not find(model):
+            if self._consent.given(model):
+                self._set("downloading", f"Downloading {model}.", progress=0.0)
+            else:
+                self._set_absent()
+        elif self.role == "executor" and not self.needed.is_set():
+            self._set("idle", f"{model} loads when it is first needed.")
         else:
-            self._set_absent()
-
-    def _start(self) -> None:
-        with self._lock:
-            if not self.backend and not (self._worker and self._worker.is_alive()):
-                self._set("loading", f"Loading {self.choice.model}.")
-                self._worker = threading.Thread(target=self._work, name=f"vision-{self.role}", daemon=True)
-                self._worker.start()
+            self._set("loading", f"Loading {model}.")
 
     def _work(self) -> None:
         try:
-            backend = self._connect() if self.choice.url else self._load()
-            if backend:
+            if self.status.state == "downloading":
+                fetch(self.choice.model, self._progress)
+                self._survey()
+            if self.status.state == "loading":
+                backend = self._connect() if self.choice.url else self._load()
                 self.judge = Judge(self.choice.model, backend) if self.role == "observer" else None
                 self.backend = backend
                 self._set_ready()
@@ -129,18 +130,10 @@ class Slot:
 
         return ModelServer(self.choice, self.trusted_hosts)
 
-    def _load(self) -> Backend | None:
-        """None for an executor that has been downloaded but is not needed yet."""
-        model = self.choice.model
-        folder = fetch(model, self._progress) if self._consent.given(model) else find(model)
-        if not folder:
-            raise Cancelled
-        if self.role == "executor" and not self._needed.is_set():
-            self._set("idle", f"{model} loads when it is first needed.")
-            return None
-        self._set("loading", f"Loading {model}.")
-        self._needed.wait(HEAD_START)
-        if self._cancelled.is_set():
+    def _load(self) -> Backend:
+        self.needed.wait(HEAD_START)
+        folder = find(self.choice.model)
+        if self.cancelled.is_set() or not folder:
             raise Cancelled
         with TURNS.take(background=False):
             from .local import LocalModel
@@ -149,7 +142,7 @@ class Slot:
         return backend
 
     def _progress(self, done: int, total: int) -> None:
-        if self._cancelled.is_set():
+        if self.cancelled.is_set():
             raise Cancelled
         message = f"Downloading {self.choice.model}: {done / 1e9:.1f} of {total / 1e9:.1f} GB."
         self._set("downloading", message, size=total, progress=round(done / total, 3))
