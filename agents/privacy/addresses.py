@@ -55,7 +55,7 @@ def _phrases(text: str) -> Iterator[list[re.Match[str]]]:
 def _letter(token: re.Match[str], first: bool) -> str:
     word, lower = token[0], token[0].lower()
     if re.search(r"\d", word):
-        return "N"
+        return "-" if re.fullmatch(r"\d0s", word) else "N"
     if token.string.startswith(":", token.end()) or lower in APPS or lower.endswith(("'s", "’s")):
         return "-"
     if _STREET.fullmatch(word):
@@ -83,6 +83,12 @@ def _is_address(shape: str, words: str, led: bool) -> bool:
     if re.search("N[wCX]{1,4}S|NN[wCX]*S|[XC]S.*N|S.*[XC].*N|N.*S.*[XC]|UN.*[XCSU]|[XCS].*UN", shape):
         return True
     numbers = shape.count("N")
-    if "X" in shape:
+    if re.fullmatch(r"\D*\b(?:in|of) (?:19|20)\d\d", words):
+        return False
+    if "X" in shape or re.search("[a-z]{3}(?:stra|gatan|weg|platz|gasse)", words):
         return led or numbers > 1 or len(shape) > 3
-    return led and "C" in shape and not all(is_interface_word(word.lower()) for word in re.findall(r"[^\W\d]+", words))
+    return (
+        led
+        and bool(re.fullmatch("N+C+N*|C+N", shape))
+        and not all(is_interface_word(word.lower()) for word in re.findall(r"[^\W\d]+", words))
+    )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .dictation import QUOTED
+from .dictation import quotations
 from .tokens import Span
 from .vocabulary import CHINESE_INTERFACE, HAN, is_everyday
 
@@ -42,19 +42,16 @@ _ADDRESS_TAIL = re.compile(
 def chinese_values(text: str) -> Iterator[Span]:
     if not re.search(f"[{HAN}]", text):
         return
-    quotes = {quote.start(): quote for quote in QUOTED.finditer(text)}
+    quotes = quotations(text)
     for kinds, literal, wording in _WORDINGS:
         for found in wording.finditer(text):
             for group, kind in enumerate(kinds, 1):
+                pronoun = kind == "PERSON" and found[group][0] in "我你他她这那"
                 if quote := quotes.get(found.start(group)):
-                    yield Span(*quote.span(quote.lastindex or 0), kind)
-                elif (
-                    literal
-                    or group > 1
-                    or not (is_everyday(found[group]) or re.match("[我你他她这那]", found[group]) and kind == "PERSON")
-                ):
+                    yield quote._replace(label=kind)
+                elif literal or group > 1 or not (pronoun or is_everyday(found[group])):
                     yield Span(*found.span(group), kind)
-    yield from (Span(*q.span(q.lastindex or 0), "TEXT") for q in quotes.values() if not is_everyday(q[0]))
+    yield from (quote for quote in quotes.values() if not is_everyday(text[quote.start : quote.end]))
     yield from (Span(*found.span(), "PERSON") for found in _CALLED.finditer(text))
     yield from (Span(*found.span(), "ID") for found in _PLATE.finditer(text))
     yield from _tagged(text)
@@ -67,7 +64,7 @@ def _tagged(text: str) -> Iterator[Span]:
     for word, tag in rjieba.tag(text):
         end = start + len(word)
         if len(word) > 1 and word not in CHINESE_INTERFACE and re.match(f"[{HAN}]", word):
-            if tag == "ns" or re.search("[路街]$", word) and tag == "nz":
+            if (tag == "ns" and word[-1] not in "进到去") or re.search("[路街]$", word) and tag == "nz":
                 tail = _ADDRESS_TAIL.match(text, end)
                 yield Span(start, tail.end() if tail and re.search(r"\D", tail[0]) else end, "PLACE")
             elif (tag.startswith("nr") or tag == "x") and re.match(f"{_SURNAME}|[老小阿]", word):

@@ -9,6 +9,7 @@ from ...device.errors import UserError
 from ...device.frame import Frame, View, is_secure
 from ..events import Placeholder
 
+from ..ocr import with_ocr
 from ..plan import Plan, Step
 from .description import describe_screen
 from .frames import without_content, without_secrets
@@ -69,7 +70,7 @@ class Privacy:
         return redacted
 
     def describe(self, view: View) -> str:
-        return describe_screen(view.screen, self.vault, self._task, is_secure(view))
+        return describe_screen(with_ocr(view), self.vault, self._task, is_secure(view))
 
     def protect_plan(self, plan: Plan, before: Plan | None = None) -> Plan:
         """Turn an operator's values into placeholders. What an edit left as it was `before` stays as it is."""

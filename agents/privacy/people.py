@@ -12,7 +12,7 @@ from .vocabulary import APPS, GRAMMAR, HAN, INTERFACE, NAMES, is_english, is_int
 
 _WORD = re.compile(rf"[^\W\d_{HAN}]+(?:['’](?!(?:s|t|d|m|ll|re|ve|mon)\b)[^\W\d_{HAN}]+)?", re.IGNORECASE)
 _NICKNAMES = re.compile(r"m[uoa]m+[ya]?|dad(?:dy)?|papa|gran(?:ny|dma|dpa|dad)?|nana?|auntie|hubby", re.IGNORECASE)
-_TITLE = r"(?:mr|mrs|ms|miss|mx|dr|prof|uncle|aunt|auntie)\b\.?"
+_TITLE = r"(?:mr|mrs|ms|miss|mx|dr|prof|sir|madam|uncle|aunt|auntie)\b\.?"
 _INTRODUCTION = re.compile(
     rf"(?:\b{_TITLE}|\b(?:sur|nick|first |last |maiden |my |his |her )name(?: is| was|:)|\bname:|\bcalls? me"
     r"|\bnamed (?:him|her))\s+$",
@@ -96,12 +96,12 @@ def _kind(word: re.Match[str], entity: str | None, common: bool, follows_a_name:
     if re.search(r"(?:\d|\w['’])$", before) or re.match(r"['’]t\b", after):  # "5th", "we'll", "didn't"
         return None
     if _INTRODUCTION.search(before) or _NICKNAMES.fullmatch(lower):
-        return "PERSON" if lower in NAMES or not is_interface_word(lower) else None
+        return "PERSON" if lower in NAMES or spelling.istitle() or not is_interface_word(lower) else None
     if is_interface_word(lower):
         in_a_name = follows_a_name or entity == "PERSON" or (lower in NAMES and after.startswith(("'s", "’s")))
         if lower in NAMES and in_a_name and (spelling.istitle() or entity == "PERSON"):
             return "PERSON"
-        return entity if entity == "PLACE" and (follows_a_name or lower == "new") else None
+        return entity if entity in ("PERSON", "PLACE") and (follows_a_name or lower == "new") else None
     if _AFTER_AN_APP.match(after) or (entity != "PERSON" and _BEFORE_AN_APP.search(before) and not _OWNED.match(after)):
         return None
     if common:
@@ -110,6 +110,8 @@ def _kind(word: re.Match[str], entity: str | None, common: bool, follows_a_name:
         if lower in NAMES and (spelling.istitle() or follows_a_name or _BEFORE_A_PERSON.search(before)):
             return "PERSON"
         return (entity or "TEXT") if follows_a_name and spelling.istitle() else None
+    if entity in ("TEXT", "ORG") and not follows_a_name and re.search("(?:[ce]an|[^aeiou]ian|ish|ese)$", lower):
+        return None  # "European", "Polish"
     if entity != "PERSON" and not follows_a_name and _is_harmless(spelling):
         return None
     return entity or "TEXT"

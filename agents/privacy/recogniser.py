@@ -17,7 +17,7 @@ from .tokens import Span
 
 MODEL = "dslim/distilbert-NER"  # Apache-2.0
 WINDOW, OVERLAP = 192, 24  # in the model's tokens
-KINDS = {"PER": "PERSON", "LOC": "PLACE", "ORG": "ORG"}
+KINDS = {"PER": "PERSON", "LOC": "PLACE", "ORG": "ORG", "MISC": "TEXT"}
 _loading = threading.Lock()
 
 

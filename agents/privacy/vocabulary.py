@@ -3,6 +3,7 @@
 import re
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import chain
 
 HAN = "\u3400-\u9fff"
 WORD = re.compile(rf"[{HAN}]+|[^\W\d_{HAN}]+(?:['’][a-zA-Z]{{1,2}}\b)?")
@@ -22,6 +23,7 @@ def _listed(name: str) -> frozenset[str]:
 GRAMMAR = _listed("grammar")
 APPS = _listed("apps")
 NAMES = _listed("names")
+TOPICS = _listed("topics")
 INTERFACE = _listed("interface") | GRAMMAR | APPS
 CHINESE_INTERFACE = _listed("interface-zh")
 
@@ -48,9 +50,11 @@ def is_interface_word(word: str) -> bool:
     stem = word.removesuffix("'s")
     if len(stem) == 1 or not INTERFACE.isdisjoint((word, stem)):
         return True
-    return any(lemma in INTERFACE for forms in lemmas(stem).values() for lemma in forms) or (
-        len(stem) > 5 and stem.removesuffix("s") in INTERFACE
-    )
+    return not is_topic(stem) and not INTERFACE.isdisjoint(_forms(stem))
+
+
+def is_topic(word: str) -> bool:
+    return word in TOPICS or word.removesuffix("s") in TOPICS
 
 
 def is_everyday(text: str) -> bool:
@@ -59,13 +63,17 @@ def is_everyday(text: str) -> bool:
 
 
 def is_english(word: str) -> bool:
-    return is_interface_word(word) or bool(lemmas(word.partition("'")[0]))
+    return is_interface_word(word) or is_topic(word) or bool(lemmas(word.partition("'")[0]))
 
 
 def is_imperative(text: str) -> bool:
     """Whether a text, or a sentence in it, begins as an order to a phone does."""
     firsts = (found[1].lower() for found in _OPENING.finditer(text))
     return any(first in lemmas(first).get("VERB", ()) and (first in INTERFACE or first in _ORDERS) for first in firsts)
+
+
+def _forms(word: str) -> list[str]:
+    return [word.removesuffix("s") if len(word) > 5 else word, *chain(*lemmas(word).values())]
 
 
 @cache
