@@ -158,7 +158,8 @@ class AdbPhone(adbutils.AdbDevice):
 
     def shell(self, cmdargs: Any, stream: bool = False, *_: Any, **options: Any) -> Any:
         if not stream:
-            return super().shell(cmdargs, **options | {"timeout": self.timeout})
+            options["timeout"] = self.timeout
+            return super().shell(cmdargs, **options)
         connection = self.open_shell(cmdargs)
         connection.conn.settimeout(None)  # a silent stream is not a dead one
         return connection

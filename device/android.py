@@ -4,16 +4,15 @@ import re
 import time
 from typing import Any
 
-from lxml import etree
-
 from .adb import PHONE_TIMEOUT, AdbPhone, AdbServer
 from .automation import Automation
 from .capture import capture
 from .errors import OutcomeUnknown, PhoneError, PhoneLost
 from .frame import Frame
-from .hierarchy import parse_screen
+from .hierarchy import DumpError, parse_screen
 from .launcher import Launcher
 from .lease import is_leased
+from .lock_screen import MAY_BE_LOCK_SCREEN, is_lock_screen
 from .phone import Key
 from .screen import Point, Screen
 from .text_entry import TextEntry
@@ -21,9 +20,6 @@ from .text_entry import TextEntry
 EMPTY_DUMP_PAUSES = (0.0, 0.1, 0.3, 0.6)  # seconds; the tree is empty for a moment between two windows
 LONG_PRESS_MS = 800  # clear of the 400 to 500 ms at which Android decides
 SWIPE_STEPS = 55  # of about 5 ms each
-
-LOCK_SCREEN_PACKAGES = re.compile(r"systemui|keyguard|lockscreen|\.aod|^android$|^$")
-LOCK_SCREEN = re.compile(r'resource-id="[^"]*(keyguard|lock_icon|lock_?screen)|="[^"]*(\bunlock|解锁)', re.IGNORECASE)
 
 
 class AndroidPhone:
@@ -53,17 +49,12 @@ class AndroidPhone:
         info = self._info()
         if info.get("screenOn") is False:
             return True
-        if not LOCK_SCREEN_PACKAGES.search(info.get("currentPackageName") or ""):
+        if not MAY_BE_LOCK_SCREEN.search(info.get("currentPackageName") or ""):
             return False
         # The notification shade has the lock screen's package.
         if showing := re.search(r"\bshowing=(true|false)", self._adb.optional("dumpsys", "window", "policy")):
             return showing[1] == "true"
-        windows = self._hierarchy()
-        return any(
-            LOCK_SCREEN_PACKAGES.search(window.get("package", ""))
-            and LOCK_SCREEN.search(etree.tostring(window, encoding="unicode"))
-            for window in windows
-        )
+        return is_lock_screen(self._read_screen())
 
     def tap(self, point: Point) -> None:
         x, y = self._aim(point)
@@ -99,28 +90,23 @@ class AndroidPhone:
         return self._automation.read("deviceInfo") or {}
 
     def _read_screen(self) -> Screen:
-        windows = self._hierarchy()
-        screen = parse_screen(etree.tostring(windows))
-        if not len(windows):
-            info = self._info()
-            screen = Screen([], info.get("displayWidth", self._size[0]), info.get("displayHeight", self._size[1]), "")
-        self._size, self._rotation = (screen.width, screen.height), _rotation(windows)
-        return screen
-
-    def _hierarchy(self) -> etree._Element:
-        """This display's windows. A dump holds those of every display."""
         for pause in EMPTY_DUMP_PAUSES:
             time.sleep(pause)
+            xml = self._automation.read("dumpWindowHierarchy", False, 50) or "<hierarchy/>"
             try:
-                windows = etree.fromstring((self._automation.read("dumpWindowHierarchy", False, 50) or "").encode())
-            except (etree.XMLSyntaxError, UnicodeEncodeError):
+                screen = parse_screen(xml.encode(errors="replace"), self._display)
+            except DumpError:
+                if pause == EMPTY_DUMP_PAUSES[-1]:
+                    raise
                 continue
-            windows[:] = [window for window in windows if window.get("display-id", "0") == str(self._display)]
-            if len(windows):
-                return windows
+            if screen.width:
+                rotation = re.search(r'rotation="(\d)"', xml)
+                self._size, self._rotation = (screen.width, screen.height), int(rotation[1]) if rotation else None
+                return screen
         if self._display:
             raise PhoneLost(f"The phone shows nothing on display {self._display}. Switch it on, or choose display 0.")
-        return etree.Element("hierarchy")
+        info, self._rotation = self._info(), None
+        return Screen([], info.get("displayWidth", self._size[0]), info.get("displayHeight", self._size[1]), "")
 
     def _aim(self, *points: Point) -> list[int]:
         """Whole pixels inside the screen, provided that it still lies as it did when they were chosen."""
@@ -144,11 +130,6 @@ class AndroidPhone:
     def _input(self, *words: object) -> None:
         if self._automation.act_shell("input", "-d", str(self._display), *map(str, words)) is None:
             raise PhoneError(f"The phone takes no input on display {self._display}. Choose display 0.")
-
-
-def _rotation(windows: etree._Element) -> int | None:
-    rotation = windows.get("rotation", "")
-    return int(rotation) if rotation.isdigit() else None
 
 
 def _within(value: float, size: int) -> int:

@@ -22,23 +22,26 @@ def _by_name(table: dict[str, str]) -> dict[str, list[str]]:
 
 
 _KINDS, _BRANDS = _by_name(KINDS), _by_name(BRANDS)
-_BRANDED = {package for packages in _BRANDS.values() for package in packages}
 
 
 def packages_named(name: str, installed: Collection[str]) -> list[str]:
     """The packages that fit the name equally well. Only a single one is an answer."""
     if name.strip() in installed:
         return [name.strip()]
-    name = plain_name(name)
+    spoken, name = name.casefold().split(), plain_name(name)
     if name in _BRANDS:
         return [package for package in _BRANDS[name] if package in installed][:1]
     apps = [package for package in installed if name and not NOT_AN_APP.search(package)]
-    *maker, last = name.split(" ")
+    *maker, last = [word for word in name.split() if word not in PACKAGE_FILLER] or [name]
     # Each reading is the words that a package must end in, and other words that it must contain.
-    readings = [([name.replace(" ", "")], []), (_KINDS.get(name, []), []), ([last, *_KINDS.get(last, [])], maker)]
+    readings = [
+        ([name.replace(" ", ""), "".join(spoken)], []),
+        (_KINDS.get(name, []), []),
+        ([last, *_KINDS.get(last, [])], maker),
+    ]
     for endings, others in readings:
         if fitting := [package for package in apps if _fits(package, endings, others)]:
-            return [package for package in fitting if package not in _BRANDED] or fitting
+            return fitting
     return []
 
 
@@ -51,4 +54,4 @@ def _fits(package: str, endings: list[str], others: list[str]) -> bool:
 
 
 def _stem(word: str) -> str:
-    return word.rstrip("0123456789").removesuffix("s") or word
+    return re.sub(r"(?<=[a-z]{3})s?\d*$", "", word)  # "note" is "notes", and "camera" is "camera2"

@@ -9,6 +9,7 @@ from PIL import Image
 
 from .adb import AdbPhone
 from .automation import FAULTS, Automation
+from .errors import UserError
 from .frame import Frame
 
 PNG = b"\x89PNG\r\n\x1a\n"
@@ -23,7 +24,7 @@ def capture(automation: Automation, display: int, scale: float, quality: int) ->
                 return frame
         except TimeoutError:
             return None
-        except FAULTS:
+        except (*FAULTS, UserError):
             pass
     image = _screencap(automation.adb, display) or _secure_blank(automation.adb)
     return image and Frame.of(image.reduce(round(1 / scale)))

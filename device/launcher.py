@@ -41,7 +41,7 @@ class Launcher:
         if package is None:
             cause = "More than one app" if len(fitting) > 1 else "No app"
             raise PhoneError(f'{cause} on the phone is called "{name}". Give the exact name under its icon.')
-        if packages_named(package, activities) and "permissioncontroller" not in package:
+        if package in activities and "permissioncontroller" not in package:
             self._learned[plain_name(name)] = package
         return package
 
@@ -61,8 +61,7 @@ class Launcher:
             output = None if self._display else self._monkey(package)
         if output is None or re.search(r"^Error|Exception|aborted", output, re.MULTILINE):
             return False
-        if front != package:
-            wait_for(lambda: self._phone.dump().package != front, START_WAIT)
+        await_app(self._phone, package, front)
         return True
 
     def _monkey(self, package: str) -> str | None:
@@ -75,6 +74,12 @@ class Launcher:
             for setting, value in saved.items():
                 if value.isdigit() and adb.optional("settings", "get", "system", setting) != value:
                     adb.optional("settings", "put", "system", setting, value)
+
+
+def await_app(phone: Phone, package: str, front: str) -> None:
+    """Until the app replaces the one that was in front, or a permission dialog does."""
+    if front != package:
+        wait_for(lambda: phone.dump().package not in (front, ""), START_WAIT)
 
 
 def open_by_label(phone: Phone, name: str) -> str | None:

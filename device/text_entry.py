@@ -7,8 +7,8 @@ from contextlib import suppress
 from uiautomator2 import Selector
 
 from .automation import Automation
-from .errors import OutcomeUnknown, PhoneError
-from .screen import Element, Screen
+from .errors import PhoneError
+from .screen import Screen
 from .waiting import wait_for
 
 KEY_WAIT = 1.0  # seconds; injected keys are handled some time after the call returns
@@ -33,14 +33,16 @@ class TextEntry:
         self._clipboard_used = False
 
     def replace(self, text: str) -> None:
-        if not wait_for(lambda: _takes_text(self._dump()), KEY_WAIT):
+        screen = self._until(_takes_text)
+        if not _takes_text(screen):
             raise PhoneError("There is no text field on the screen to type into. Open or tap one first.")
         if not text:
-            self._clear()
-        elif not (self._paste(text) or self._set(text) or self._press_keys(text)):
+            if _holds_text(self._clear(screen)):
+                self._set("")
+        elif not (self._paste(text, screen) or self._set(text) or self._press_keys(text)):
             raise PhoneError(
-                "The phone refused the clipboard and the field refused the text. "
-                "Allow clipboard access for the Shell app, or take over and type it on the phone."
+                "The text could be neither pasted nor set, and it has characters that plain keys cannot type. "
+                "Allow clipboard access for the Shell app, or type it on the phone itself."
             )
 
     def wipe_clipboard(self) -> None:
@@ -50,28 +52,23 @@ class TextEntry:
                 self._automation.read("setClipboard", None, "")
                 self._clipboard_used = False
 
-    def _paste(self, text: str) -> bool:
+    def _paste(self, text: str, screen: Screen) -> bool:
+        """False if the phone refused the clipboard, or the field ignored the paste."""
         self._clipboard_used = True
         try:
             self._automation.read("setClipboard", None, text)
             if self._automation.read("getClipboard") != text:
                 return False
-            cleared = self._clear()
+            cleared = self._clear(screen)
+            if _holds_text(cleared) and self._set(text):
+                return True
             self._automation.act("pasteClipboard")
-            return self._pasted(cleared)
+            pasted = self._changed_from(cleared)  # a wipe before then would leave nothing to paste
         finally:
             self.wipe_clipboard()
-
-    def _pasted(self, cleared: Screen) -> bool:
-        """Waits for the paste, which would otherwise find the clipboard wiped. False if the field blocked it."""
-        try:
-            field = _focused_field(cleared)
-            if wait_for(lambda: _contents(self._dump()) != _contents(cleared), KEY_WAIT):
-                return True
-            # A code field may have submitted and emptied itself, and must not be filled twice.
-            return not field or field.password or self._dump().signature != cleared.signature
-        except PhoneError:
-            raise OutcomeUnknown("The phone was lost while typing, so the text may or may not be there.") from None
+        # A code field may have submitted and emptied itself, and must not be filled twice.
+        field = cleared.focused_field
+        return not field or field.password or pasted.signature != cleared.signature
 
     def _set(self, text: str) -> bool:
         return self._automation.offer("setText", Selector(focused=True), text)
@@ -79,23 +76,28 @@ class TextEntry:
     def _press_keys(self, text: str) -> bool:
         if not KEYS.keys() >= set(text):
             return False
-        self._clear()
+        self._clear(self._dump())
         for character in text:
             self._automation.act("pressKeyCode", *KEYS[character])
         return True
 
-    def _clear(self) -> Screen:
-        before = self._dump()
+    def _clear(self, screen: Screen) -> Screen:
         self._automation.act("clearInputText")
-        field = _focused_field(before)
-        if not field or field.text in ("", field.hint):
-            return before
-        wait_for(lambda: _contents(self._dump()) != _contents(before), KEY_WAIT)
-        return self._dump()
+        return self._changed_from(screen) if _holds_text(screen) else screen
+
+    def _changed_from(self, before: Screen) -> Screen:
+        return self._until(lambda screen: _contents(screen) != _contents(before))
+
+    def _until(self, ready: Callable[[Screen], bool]) -> Screen:
+        """The first screen that is ready, or the last one seen."""
+        seen: list[Screen] = []
+        wait_for(lambda: seen.append(self._dump()) or ready(seen[-1]), KEY_WAIT)
+        return seen[-1]
 
 
-def _focused_field(screen: Screen) -> Element | None:
-    return next((element for element in screen.elements if element.focused and element.role == "field"), None)
+def _holds_text(screen: Screen) -> bool:
+    field = screen.focused_field
+    return field is not None and field.text not in ("", field.hint)
 
 
 def _contents(screen: Screen) -> list[str]:
