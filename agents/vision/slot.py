@@ -3,6 +3,7 @@
 import threading
 import weakref
 from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,14 @@ State = Literal["off", "absent", "downloading", "idle", "loading", "ready", "una
 HEAD_START = 5  # seconds for the console to come up, which importing torch beside it would slow down
 
 _loaded: weakref.WeakValueDictionary[Path, Backend] = weakref.WeakValueDictionary()  # one model may fill both roles
+
+
+def _load_once(folder: Path) -> Backend:
+    from .local import LocalModel
+
+    with TURNS.take(background=False):
+        backend = _loaded[folder] = _loaded.get(folder) or LocalModel(folder)
+    return backend
 
 
 @dataclass(frozen=True)
@@ -135,11 +144,9 @@ class Slot:
         folder = find(self.choice.model)
         if self.cancelled.is_set() or not folder:
             raise Cancelled
-        with TURNS.take(background=False):
-            from .local import LocalModel
-
-            backend = _loaded[folder] = _loaded.get(folder) or LocalModel(folder)
-        return backend
+        # Python waits for a pool's thread before it exits, and a half-imported torch would exit with tracebacks.
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(_load_once, folder).result()
 
     def _progress(self, done: int, total: int) -> None:
         if self.cancelled.is_set():

@@ -155,7 +155,7 @@ def test_the_benchmark_runs(qwen2, monkeypatch):
     assert all(seconds > 0 for seconds in bench.measure(qwen2, frames=1).values())
 
 
-EXIT_WHILE_BUSY = """
+CONFIGURE = """
 import sys, threading
 from pathlib import Path
 from ecoagent.agents.vision import ModelChoice, VisionModels, sample
@@ -163,6 +163,12 @@ from ecoagent.agents.vision import ModelChoice, VisionModels, sample
 models = VisionModels(Path(sys.argv[1]))
 models.configure(None, ModelChoice(sys.argv[2]))
 assert "torch" not in sys.modules
+"""
+LOADING = """
+while "torch" not in sys.modules:
+    models.wait("executor", 0.01)
+"""
+ANSWERING = """
 models.wait("executor")
 _, grounder = models.for_run(print)
 busy = threading.Event()
@@ -172,6 +178,7 @@ busy.wait()
 """
 
 
-def test_torch_is_imported_only_to_load_and_the_process_exits_cleanly_in_the_middle_of_a_pass(data_dir, qwen2):
-    done = subprocess.run([sys.executable, "-c", EXIT_WHILE_BUSY, data_dir, qwen2], capture_output=True, text=True)
+@pytest.mark.parametrize("then", [LOADING, ANSWERING], ids=["loading", "answering"])
+def test_torch_is_imported_only_to_load_and_the_process_exits_cleanly_while_busy(data_dir, qwen2, then):
+    done = subprocess.run([sys.executable, "-c", CONFIGURE + then, data_dir, qwen2], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
