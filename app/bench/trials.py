@@ -79,7 +79,8 @@ def run_trials(
         def run_series(template: Template, conditions: list[Condition]) -> None:
             station = hub.demo_station(owner=f"bench-{ev.new_id()}")  # a new owner has no routines
             for condition in conditions:
-                trials.append(run_trial(hub, station, template, condition, seed + (condition == "again")))
+                chosen = _other_values(template, station, seed) if condition == "again" else seed
+                trials.append(run_trial(hub, station, template, condition, chosen))
                 progress(len(trials), total)
 
         try:
@@ -122,6 +123,15 @@ def run_trial(hub: Hub, station: Station, template: Template, condition: Conditi
         request_bytes=[exchange.request.size for exchange in state.exchanges.values()],
         step_seconds=[step.seconds for step in state.steps.values() if step.action],
         exchanges=_exchanges(state),
+    )
+
+
+def _other_values(template: Template, station: Station, seed: int) -> int:
+    """The next seed that words the task differently, if it has values at all."""
+    assert station.demo
+    first = template.stage(station.demo, seed).words
+    return next(
+        (other for other in range(seed + 1, seed + 9) if template.stage(station.demo, other).words != first), seed + 1
     )
 
 
