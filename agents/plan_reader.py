@@ -27,6 +27,8 @@ _IN_PROSE = re.compile(
 _IN_JSON = re.compile(rf"{_STRING}|{_COMMENT}|[\[\]{{}}]|(?P<closing></(?:{_THINKING})>)", re.IGNORECASE | re.DOTALL)
 _COMMENTS = re.compile(rf"({_STRING})|{_COMMENT}|[\u00a0\u3000\ufeff]", re.DOTALL)
 _TRAILING_COMMAS = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])", re.DOTALL)
+# So that 7.50 is typed as "7.50".
+_NUMBERS_AS_WRITTEN: dict[str, Any] = {"parse_float": str, "parse_int": str, "parse_constant": str}
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -63,8 +65,8 @@ def _read_file(model: type[M], path: Path) -> M:
         with path.open("rb") as file:
             content = file.read(4 * MAX_SIZE + 8)
         data = _data_in(content.decode(json.detect_encoding(content)))
-        if isinstance(data, dict):
-            data = {key.strip().lower(): value for key, value in data.items()}
+        if model is Routine and isinstance(data, dict):
+            data = {key.lower(): value for key, value in data.items()}
         return _validated(model, data)
     except OSError as error:
         raise PlanError(f"{path} cannot be read ({error.strerror}). Check the path.") from None
@@ -142,8 +144,7 @@ def _parse(text: str, span: Span) -> Any:
     for needless in (_COMMENTS, _TRAILING_COMMAS):  # blanked, so that positions stay true
         source = needless.sub(lambda found: found[1] or " " * len(found[0]), source)
     try:
-        # Numbers stay as they were written: 7.50 is to be typed as "7.50".
-        return json.loads(source, strict=False, parse_float=str, parse_int=str, object_pairs_hook=_without_repeats)
+        return json.loads(source, strict=False, object_pairs_hook=_keeping_repeats, **_NUMBERS_AS_WRITTEN)
     except json.JSONDecodeError as error:
         line = _line(text, span.start + error.pos)
         if not span.closed and not re.search(r"[\]}]", source[error.pos :]):
@@ -153,11 +154,11 @@ def _parse(text: str, span: Span) -> Any:
         raise PlanError(f"Line {line} is not valid JSON: {cause} at {nearby!r}. Correct it there.") from None
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _keeping_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A repeated key gets a space on its end, so that validation can refuse it by goal and step."""
     data: dict[str, Any] = {}
     for key, value in pairs:
-        if data.setdefault(key, value) != value:
-            raise PlanError(f'"{key}" stands twice in one object. Keep one, or give each step its own braces.')
+        data[key if data.get(key, value) == value else f"{key} "] = value
     return data
 
 
@@ -166,7 +167,7 @@ def _line(text: str, position: int) -> int:
 
 
 def _problem(details: ErrorDetails) -> str:
-    """Such as: Goal 1, step 2: "action" is "fly", but must be 'tap', ..."""
+    """Such as: Goal 1, step 2: "action" cannot be "fly"; use 'tap', ..."""
     path = re.sub(
         r"\b(goal|step|check)s\.(\d+)", lambda at: f"{at[1]} {int(at[2]) + 1}", ".".join(map(str, details["loc"]))
     )

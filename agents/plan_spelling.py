@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from difflib import get_close_matches
 from typing import Any
+from unicodedata import normalize
 
 Data = dict[str, Any]
 
@@ -43,7 +44,7 @@ UNSUPPORTED = {"repeat", "times", "count", "until", "if", "when", "condition", "
 
 
 def keyword(given: Any) -> Any:
-    return re.sub(r"[\s_-]+", "_", given.strip().lower()) if isinstance(given, str) else given
+    return re.sub(r"[\s_-]+", "_", normalize("NFKC", given).strip().lower()) if isinstance(given, str) else given
 
 
 def proper_keys(given: Data, own: Collection[str]) -> Data:
@@ -54,7 +55,8 @@ def proper_keys(given: Data, own: Collection[str]) -> Data:
         name = KEYS[name] if name in KEYS and KEYS[name] in own else name
         blank = value in (None, {}) or (isinstance(value, str) and not value.strip() and name != "text")
         if not blank and data.setdefault(name, value) != value:
-            raise ValueError(f'"{name}" is given twice, once as "{written}"; keep one')
+            also = "" if keyword(written) == name else f', once as "{written}"'
+            raise ValueError(f'"{name}" is given twice{also}; keep one')
     return data
 
 

@@ -43,7 +43,7 @@ class Cloud:
             if not (outcome.passing and waits and outcome.retry_after <= LONGEST_WAIT):
                 raise CloudError(outcome.message)
             if self._gate.stopped.wait(max(waits.pop(0), outcome.retry_after)):
-                raise Stopped("The run was stopped.")
+                raise Stopped
         return outcome
 
     def _attempt(self, messages: list[Message], purpose: Purpose) -> str | Fault:

@@ -13,3 +13,6 @@ class UnusableReply(CloudError):
 
 class Stopped(Exception):
     """The run was stopped. Nothing more is sent, and a reply still on its way is dropped."""
+
+    def __init__(self) -> None:
+        super().__init__("The run was stopped.")

@@ -129,7 +129,7 @@ class Gate(httpx.BaseTransport):
 
     def _refuse_if_stopped(self) -> None:
         if self.stopped.is_set():
-            raise Stopped("The run was stopped.")
+            raise Stopped
 
 
 def estimate_tokens(messages: list[Message], reply: str = "") -> int:

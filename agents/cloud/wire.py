@@ -3,6 +3,7 @@
 import ipaddress
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import closing
 
@@ -29,7 +30,7 @@ def exchange(request: httpx.Request, seconds: float, stopped: threading.Event) -
 
     def work() -> None:
         try:
-            reply.set_result(_send(request, abandoned))
+            reply.set_result(_send(request, lambda: abandoned.is_set() or stopped.is_set()))
         except Exception as error:
             reply.set_exception(error)
 
@@ -38,7 +39,7 @@ def exchange(request: httpx.Request, seconds: float, stopped: threading.Event) -
     try:
         while not wait([reply], timeout=0.02).done:
             if stopped.is_set():
-                raise Stopped("The run was stopped before the reply came.")
+                raise Stopped
             if time.monotonic() > deadline:
                 raise httpx.ReadTimeout("timed out")
     finally:
@@ -46,15 +47,15 @@ def exchange(request: httpx.Request, seconds: float, stopped: threading.Event) -
     return reply.result()
 
 
-def _send(request: httpx.Request, abandoned: threading.Event) -> httpx.Response:
+def _send(request: httpx.Request, unwanted: Callable[[], bool]) -> httpx.Response:
     with _client_for(request.url) as client:
-        if abandoned.is_set():
+        if unwanted():
             raise Stopped
         with closing(client.send(request, stream=True, follow_redirects=False)) as response:
             content = bytearray()
             for chunk in response.iter_bytes():
                 content += chunk
-                if abandoned.is_set():
+                if unwanted():
                     raise Stopped
                 if len(content) > MAX_REPLY_BYTES:
                     raise CloudError(f"The reply is larger than {MAX_REPLY_BYTES:,} bytes. Check the base URL.")

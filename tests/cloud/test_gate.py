@@ -61,6 +61,13 @@ def test_nothing_is_sent_or_recorded_after_a_stop(provider, connect):
     assert provider.bodies == run.events == []
 
 
+def test_a_stop_while_the_ledger_is_written_still_prevents_the_sending(provider, connect):
+    run = connect(report=lambda event: run.gate.stopped.set())
+    with pytest.raises(Stopped):
+        run.ask()
+    assert provider.bodies == []
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_values_planted_in_any_field_never_reach_the_server(provider, connect, seed):
     rng, run = random.Random(seed), connect(first_screenshot=True)

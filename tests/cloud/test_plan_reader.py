@@ -86,7 +86,7 @@ def test_a_draft_in_the_thinking_is_no_plan():
         (TEXT.replace('"Open it"', '"Open it'), "Line 6 is not valid JSON"),
         (TEXT.replace('"', "'"), "Line 2 is not valid JSON"),
         (TEXT.replace('"tap"', '"fly"'), 'Goal 2, step 1: "action" cannot be "fly"; use \'tap\''),
-        ('{"goals": [{"steps": [{"action": "back", "action": "home"}]}]}', '"action" stands twice'),
+        ('{"goals": [{"steps": [{"action": "back", "action": "home"}]}]}', 'step 1: "action" is given twice'),
         ('{"goals": [{"steps": ["go back"]}]}', "Goal 1, step 1: it should be an object"),
         ('{"goals": [{"goal": "x"}]}', 'Goal 1: "steps" is missing'),
         ('{"goals": []}', "needs from 1 to"),
