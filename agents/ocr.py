@@ -25,17 +25,25 @@ class Line(NamedTuple):
 
 
 def is_thin(screen: Screen) -> bool:
-    """Whether the screen may show text that the tree lacks: it has hardly a label, or a large, mute canvas."""
+    """Whether the screen may show text that the tree lacks: hardly a label, a large mute canvas, or mute lines."""
     labelled = [element.box.centre for element in screen.elements if element.label]
+    if len(labelled) < 2 and not any(element.role == "field" for element in screen.elements):
+        return True
     canvases = [
         element.box
         for element in screen.elements
         if CANVAS.search(element.class_name) and element.box.area > 0.25 * screen.width * screen.height
     ]
-    is_form = any(element.role == "field" for element in screen.elements)
-    if len(labelled) < 2 and not is_form:
+    if any(sum(map(canvas.contains, labelled)) < 3 for canvas in canvases[:8]):
         return True
-    return any(sum(map(canvas.contains, labelled)) < 3 for canvas in canvases[:8])
+    return sum(_draws_own_text(element, screen) for element in screen.elements) >= 2
+
+
+def _draws_own_text(element: Element, screen: Screen) -> bool:
+    """An empty group in the shape of a line of text, as some toolkits leave in the tree."""
+    box = element.box
+    is_line = screen.height / 80 < box.height < screen.height / 15 and box.width > 2 * box.height
+    return is_line and element.class_name == "android.view.ViewGroup" and not (element.label or element.children)
 
 
 def with_ocr(view: View) -> Screen:

@@ -133,7 +133,12 @@ def _role(element: Element) -> Role:
 
 
 def _in_tab_bar(element: Element) -> bool:
-    if not (element.parent and (element.clickable or element.selected)) or element.parent.role == "tab":
+    """In a bar that says it holds tabs, or in a short row of equals of which one is selected."""
+    parent = element.parent
+    if not (parent and (element.clickable or element.selected)) or parent.role == "tab" or parent.selected:
         return False
-    bars = (bar for bar in (element.parent, element.parent.parent) if bar)
-    return any(TAB_BAR.search(bar.class_name) or TAB_BAR.search(bar.resource_id) for bar in bars)
+    if any(TAB_BAR.search(bar.class_name) or TAB_BAR.search(bar.resource_id) for bar in (parent, parent.parent) if bar):
+        return True
+    row = parent.children
+    is_row = 2 <= len(row) <= 8 and len({(tab.box.top, tab.box.bottom, tab.class_name) for tab in row}) == 1
+    return is_row and sum(tab.selected for tab in row) == 1

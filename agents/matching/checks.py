@@ -6,7 +6,9 @@ from typing import NamedTuple
 from ...device.screen import Element, Screen
 from ..findings import Verdict
 from ..plan import Check
+from .hints import Hints
 from .layout import companion
+from .signals import name_fit
 from .things import PROMPT, Thing, things_of
 from .values import same_text
 from .words import id_phrase, phrase, spelled_alike
@@ -51,7 +53,8 @@ def _mentions(label: str, element: Element) -> float:
             best = max(best, 0.5 * is_stem, (label in text) * 0.6 if is_sign else spelled_alike(wanted, phrase(text)))
     if element.resource_id and _is_id(label):
         own, asked = id_phrase(element.resource_id, whole=True), id_phrase(label, whole=True)
-        best = max(best, 1.0 if own.key == asked.key else 0.5 * ("/" not in label and own.contains(asked)))
+        within = id_phrase(element.resource_id) if label.isalpha() and label.islower() else own
+        best = max(best, 1.0 if own.key == asked.key else 0.5 * ("/" not in label and within.contains(asked)))
     return best
 
 
@@ -108,9 +111,10 @@ def _field(labels: list[str], screen: Screen) -> Outcome:
 
 def _labelled(labels: list[str], screen: Screen) -> list[Thing]:
     """The things that bear one of the labels most fully."""
-    fits = {thing: max(_mentions(label, thing.element) for label in labels) for thing in things_of(screen)}
-    best = max(fits.values(), default=0)
-    return [thing for thing, fit in fits.items() if fit >= max(best - 0.16, 0.01)][:12]
+    hints = Hints(tuple(labels), about=labels[0])
+    fits = {thing: name_fit(hints, thing) for thing in things_of(screen)}
+    least = max(max(fits.values(), default=0) - 0.12, 0.55)
+    return sorted((thing for thing in fits if fits[thing] >= least), key=lambda thing: -fits[thing])[:12]
 
 
 def _is_selected(element: Element) -> bool:
@@ -128,7 +132,7 @@ def _selected(labels: list[str], screen: Screen) -> Outcome:
         if switch and switch.element.checked:
             return Outcome("pass", f"{thing.title} is selected", (thing.element,))
     if any(map(_is_selected, screen.elements)) or any(thing.shape == "switch" for thing in things):
-        return Outcome("fail", f"{things[0].title} is not selected")
+        return Outcome("fail", f"{things[0].title} is not selected", (things[0].element,))
     return Outcome("unsure", f"{things[0].title} is shown, but the app does not say what is selected")
 
 
@@ -144,12 +148,14 @@ def _switched(labels: list[str], screen: Screen, wanted: bool) -> Outcome:
     if len(states) != 1:
         return Outcome("unsure", f"{things[0].title} has {'several switches' if states else 'no switch'}")
     state = states.pop()
-    return Outcome("pass" if state == wanted else "fail", f"{things[0].title} is {'on' if state else 'off'}")
+    evidence = f"{things[0].title} is {'on' if state else 'off'}"
+    return Outcome("pass" if state == wanted else "fail", evidence, (things[0].element,))
 
 
 def _state(thing: Thing, screen: Screen) -> bool | None:
-    if thing.owner.role == "switch":
-        return thing.owner.checked
+    own = [element for element in thing.owner.subtree() if element.role == "switch"]
+    if len(own) == 1:
+        return own[0].checked
     if switch := companion(thing, things_of(screen), ("switch",)):
         return switch.element.checked
     for element in thing.owner.subtree():

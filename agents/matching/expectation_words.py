@@ -78,7 +78,9 @@ def _compile_clause(clause: Sentence, claim: Claim) -> None:
 
 def _typed_value(clause: Sentence) -> str | None:
     """The value in "the search box contains X" or "X is typed in the search box"."""
-    if (match := clause.find(f"(?:{KINDS['field']}|box) ?(?:{WORDS['holds']})(?P<value>.+)")) or (match := clause.find(f"^(?P<value>.+) (?:{WORDS['typed']})")):
+    if (match := clause.find(f"(?:{KINDS['field']}|box) ?(?:{WORDS['holds']})(?P<value>.+)")) or (
+        match := clause.find(f"^(?P<value>.+) (?:{WORDS['typed']})")
+    ):
         value = clause.part(match["value"])
     else:
         return None

@@ -4,27 +4,34 @@ from ...device.screen import Screen
 from ..findings import Judgement
 from ..plan import Check, Expectation
 from .checks import Outcome, test
-from .expectation_words import WORDS, Claim, compile_claim
+from .expectation_words import LONGEST_SENTENCE, WORDS, Claim, compile_claim
+from .objections import objection
 from .sentence import Sentence
 from .things import things_of
 from .words import means_alike, phrase
 
-STATES = ("on", "off", "selected")
-
 
 def evaluate(expect: Expectation, screen: Screen) -> Judgement:
-    sentence = Sentence.of(expect.say[:2000])
+    say = expect.say[:LONGEST_SENTENCE]
+    sentence, claim = Sentence.of(say), compile_claim(expect.say)
     fields_count = bool(sentence.find(WORDS["about_a_field"])) or not sentence.find(WORDS["about_an_item"])
+    checks = expect.checks or claim.checks + claim.clues
+    outcomes = [test(check, screen, fields_count) for check in checks]
     if not expect.checks:
-        return _evaluate_claim(compile_claim(expect.say), screen, fields_count)
-    outcomes = [test(check, screen, fields_count) for check in expect.checks]
+        outcomes = _as_plain_words(claim, outcomes, screen)
     for verdict in ("fail", "unsure"):
         for index, outcome in enumerate(outcomes):
             if outcome.verdict == verdict:
-                return Judgement(
-                    verdict=verdict, evidence=outcome.evidence, failed_check=index if verdict == "fail" else None
-                )
-    return Judgement(verdict="pass", evidence="; ".join(outcome.evidence for outcome in outcomes))
+                failed = index if verdict == "fail" and expect.checks else None
+                return Judgement(verdict=verdict, evidence=outcome.evidence, failed_check=failed)
+    sightings = [
+        outcome.witnesses
+        for check, outcome in zip(checks, outcomes, strict=False)
+        if check.kind == "shown" and any(phrase(say).contains(phrase(label)) for label in check.any)
+    ]
+    if doubt := objection(say, sightings, screen):
+        return Judgement(verdict=doubt.verdict, evidence=doubt.evidence)
+    return Judgement(verdict="pass", evidence="; ".join(dict.fromkeys(outcome.evidence for outcome in outcomes)))
 
 
 def checks_of(expect: Expectation) -> list[Check]:
@@ -33,18 +40,12 @@ def checks_of(expect: Expectation) -> list[Check]:
     return expect.checks or (claim.checks + claim.clues if claim.complete and not claim.titles else [])
 
 
-def _evaluate_claim(claim: Claim, screen: Screen, fields_count: bool) -> Judgement:
-    firm = [test(check, screen, fields_count) for check in claim.checks]
-    clues = [(check, test(check, screen, fields_count)) for check in claim.clues]
-    firm += [outcome for check, outcome in clues if check.kind in STATES and "not shown" not in outcome.evidence]
-    if failed := next((outcome for outcome in firm if outcome.verdict == "fail"), None):
-        return Judgement(verdict="fail", evidence=failed.evidence)
-    outcomes = firm + [outcome for _, outcome in clues] + [_titled(title, screen) for title in claim.titles]
-    if doubt := next((outcome for outcome in outcomes if outcome.verdict != "pass"), None):
-        return Judgement(verdict="unsure", evidence=doubt.evidence)
-    if not claim.complete:
-        return Judgement(verdict="unsure", evidence="the words say more than the screen's labels can confirm")
-    return Judgement(verdict="pass", evidence="; ".join(dict.fromkeys(outcome.evidence for outcome in outcomes)))
+def _as_plain_words(claim: Claim, outcomes: list[Outcome], screen: Screen) -> list[Outcome]:
+    """A clue that is not found may only be worded differently, and a sentence may say more than its checks."""
+    firm, clues = outcomes[: len(claim.checks)], outcomes[len(claim.checks) :]
+    clues = [clue if clue.witnesses or clue.verdict != "fail" else Outcome("unsure", clue.evidence) for clue in clues]
+    rest = [] if claim.complete else [Outcome("unsure", "the words say more than the screen's labels can confirm")]
+    return firm + clues + [_titled(title, screen) for title in claim.titles] + rest
 
 
 def _titled(title: str, screen: Screen) -> Outcome:

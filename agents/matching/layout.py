@@ -2,19 +2,27 @@
 
 from collections import defaultdict
 from math import hypot
+from statistics import median_high
 
-from ...device.screen import Box, Screen
+from ...device.screen import Box, Element, Screen
 from .things import Thing
 
+# The sides that a vague word may mean, each with a handicap in pixels.
+VAGUE_SIDES: dict[str | None, dict[str, int]] = {
+    "row": {"left": 0, "right": 0},
+    "beside": {"left": 0, "right": 50},
+    "before": {"left": 0, "above": 200},
+    "after": {"right": 0, "below": 200},
+    None: {"left": 0, "right": 0, "above": 0, "below": 0},
+}
 REGION_POINTS = {"left": (0, None), "right": (1, None), "top": (None, 0), "bottom": (None, 1), "center": (0.5, 0.5)}
 
 
 def distance(anchor: Box, box: Box, side: str | None) -> float | None:
     """How far the box lies on that side of the anchor, or None if it lies elsewhere. Being out of line counts more."""
-    if side is None:
-        return min((d for s in ("row", "above", "below") if (d := distance(anchor, box, s)) is not None), default=None)
-    if side == "row":
-        return min((d for s in ("left", "right") if (d := distance(anchor, box, s)) is not None), default=None)
+    if side not in ("left", "right", "above", "below"):
+        gaps = ((distance(anchor, box, way), handicap) for way, handicap in VAGUE_SIDES[side].items())
+        return min((gap + handicap for gap, handicap in gaps if gap is not None), default=None)
     if side in ("above", "below"):
         anchor, box = _transposed(anchor), _transposed(box)
     inside = box.overlap(anchor) > 0.9 * box.area
@@ -65,14 +73,32 @@ def reading_order(things: list[Thing]) -> list[Thing]:
 
 
 def series(things: list[Thing]) -> list[list[Thing]]:
-    """Groups of look-alikes, such as the rows of a list or the tiles of a grid."""
+    """Groups of look-alikes, such as the rows of a list or the tiles of a grid, the largest by area first."""
     groups: dict[tuple, list[Thing]] = defaultdict(list)
     for thing in things:
         element = thing.element
-        depth = sum(1 for _ in element.ancestors())
         size = element.box.left if thing.shape == "text" else round(element.box.width / 16)
-        groups[element.class_name, depth, size].append(thing)
-    return [group for group in groups.values() if len(group) > 1]
+        groups[element.class_name, sum(1 for _ in element.ancestors()), element.resource_id or size].append(thing)
+    alike = [group for group in groups.values() if len(group) > 1 and _are_even(group)]
+    return sorted(alike, key=lambda group: -sum(thing.box.area for thing in group))
+
+
+def _are_even(group: list[Thing]) -> bool:
+    """The first and last rows of a list are often cut short."""
+    usual = median_high(thing.box.height for thing in group)
+    even = sum(0.6 * usual < thing.box.height < 1.6 * usual for thing in group)
+    return bool(group[0].element.resource_id) or even >= max(2, len(group) - 2)
+
+
+def list_row(element: Element) -> Element | None:
+    """The row that holds the element, if it lies in a list or in a stack of like rows."""
+    found = None
+    for row in (element, *element.ancestors()):
+        if row.parent and row.children and row.box.width > 2.5 * row.box.height:
+            sizes = [other.box for other in row.parent.children[:40] if other.class_name == row.class_name]
+            if sum(box.width == row.box.width and abs(box.height - row.box.height) < 8 for box in sizes) >= 3:
+                found = row
+    return found
 
 
 def distinct(things: list[Thing]) -> list[Thing]:
@@ -95,7 +121,7 @@ def companion(label: Thing, things: list[Thing], shapes: tuple[str, ...]) -> Thi
             continue
         shares_row = label.owner is not label.element and thing.box.overlap(label.owner.box) > 0.9 * thing.box.area
         beside = distance(label.box, thing.box, "row")
-        stacked = distance(label.box, thing.box, "below" if thing.shape == "field" else "above")
+        stacked = distance(label.box, thing.box, "above" if thing.shape in ("icon", "image") else "below")
         if label.box.overlap(thing.box) > 0.6 * label.box.area and thing.box.height < 6 * line:
             near.append((0, thing))
         elif beside is not None and (thing.shape in ("field", "switch") or beside < 2 * line):

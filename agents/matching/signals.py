@@ -4,16 +4,18 @@ from ...device.screen import Screen
 from .hints import Hints
 from .layout import remoteness
 from .things import Thing
-from .words import id_phrase, means_alike, phrase, spelled_alike
+from .words import Phrase, id_phrase, means_alike, phrase, spelled_alike
+
+Scores = dict[Thing, float]
 
 LATER_LABEL = 0.03  # lost by each label after the first
 BY_MEANING = 0.8  # beside a planner's labels, which are better evidence
-BY_ID = 0.88  # ids are written by programmers, and often stale
+INERT = 0.85  # for what the app does not mark as tappable
 
 # How well a shape serves for a kind, when the name fits. A shape that is not listed gets USUAL_FIT.
 USUAL_FIT = 0.88
 KIND_FIT: dict[str | None, dict[str, float]] = {
-    "field": {"field": 1, "icon": 0.6, "image": 0.5, "tab": 0.5, "switch": 0.3, "text": 0.78, "button": 0.8},
+    "field": {"field": 1, "icon": 0.6, "image": 0.5, "tab": 0.5, "switch": 0.3, "text": 0.78, "button": 0.7},
     "switch": {"switch": 1, "field": 0.3},
     "tab": {"tab": 1, "field": 0.4},
     "button": {"button": 1, "icon": 1, "item": 0.95, "tab": 0.92, "text": 0.95, "field": 0.55},
@@ -21,7 +23,7 @@ KIND_FIT: dict[str | None, dict[str, float]] = {
     "icon": {"icon": 1, "tab": 0.95, "text": 0.8, "field": 0.5},
     "image": {"image": 1, "icon": 0.97, "text": 0.8, "field": 0.4},
     "text": {"text": 1, "button": 1},
-    "value": {"text": 1, "field": 1, "switch": 0.95, "icon": 0.7},
+    "value": {"text": 1, "field": 1, "switch": 0.95, "icon": 0.85},
     None: {"button": 1, "icon": 0.97, "tab": 1, "item": 1, "text": 1, "switch": 1, "field": 0.93},
 }
 
@@ -33,7 +35,7 @@ KIND_SHAPES: dict[str | None, list[tuple[str, ...]]] = {
     "button": [("button", "icon", "item", "tab", "switch"), ("text", "image")],
     "item": [("item", "tab", "button", "switch", "text", "image"), ("icon",)],
     "icon": [("icon",), ("image", "switch", "button", "tab", "blank")],
-    "image": [("image", "icon"), ("item", "blank")],
+    "image": [("image", "icon"), ("item", "blank", "switch")],
     "text": [("text", "button", "field")],
     "value": [("text", "field", "button")],
     None: [("button", "icon", "item", "tab", "switch", "field", "text", "image")],
@@ -41,36 +43,55 @@ KIND_SHAPES: dict[str | None, list[tuple[str, ...]]] = {
 
 
 def name_fit(hints: Hints, thing: Thing) -> float:
-    best = 0.0
-    for rank, label in enumerate(hints.labels):
-        best = max(best, _label_fit(label, thing, hints.exact) * max(1 - LATER_LABEL * rank, 0.85))
-    if hints.about and best < 0.8:
-        about, loosely = phrase(hints.about), hints.is_purpose
-        said = max(
-            (max(means_alike(about, name, loosely), spelled_alike(about, name)) for name in thing.names), default=0
-        )
-        meant = max(said, BY_ID * means_alike(about, thing.id_words, loosely))
-        best = max(best, meant * (BY_MEANING if hints.labels else 1))
+    fits = (_label_fit(label, hints, thing) * max(1 - LATER_LABEL * n, 0.85) for n, label in enumerate(hints.labels))
+    best = max(fits, default=0.0)
+    if hints.about and best < BY_MEANING:
+        best = max(best, _meaning_fit(hints, thing) * (BY_MEANING if hints.labels else 1))
     return best
 
 
-def _label_fit(label: str, thing: Thing, exact: bool) -> float:
+def _meaning_fit(hints: Hints, thing: Thing) -> float:
+    about = phrase(hints.about)
+    leading = 0
+    if hints.is_purpose:  # a button is named for the verb; a field or an entry for any of the words
+        leading = 1 if hints.kind in ("button", "icon") and hints.about.isascii() else len(about.terms)
+    said = (max(means_alike(about, name, leading), spelled_alike(about, name)) for name in thing.names)
+    return max(*said, _id_weight(thing) * means_alike(about, thing.id_words, leading), _run_together(about, thing))
+
+
+def _id_weight(thing: Thing) -> float:
+    """Ids are written by programmers and are often stale, but an unlabelled thing has nothing better."""
+    return 0.85 if thing.names else 0.95
+
+
+def _run_together(wanted: Phrase, thing: Thing) -> float:
+    """An id may be written without breaks: "btnsearch"."""
+    return 0.66 if len(wanted.key) > 3 and not thing.names and wanted.key in thing.id_words.key else 0.0
+
+
+def _label_fit(label: str, hints: Hints, thing: Thing) -> float:
     wanted = phrase(label)
-    if exact:
+    if hints.exact or _is_fragment(wanted, hints):
         return float(any(wanted.key == name.key for name in thing.names))
     fit = max((spelled_alike(wanted, name) for name in thing.names), default=0.0)
-    if fit < BY_ID and thing.element.resource_id:
+    if fit < 0.95 and thing.element.resource_id:
         if id_phrase(label, whole=True).key == id_phrase(thing.element.resource_id, whole=True).key:
             return 0.95
-        fit = max(fit, BY_ID * spelled_alike(id_phrase(label) if "_" in label else wanted, thing.id_words))
+        by_id = spelled_alike(id_phrase(label) if "_" in label else wanted, thing.id_words)
+        fit = max(fit, _id_weight(thing) * by_id, _run_together(wanted, thing))
     return fit
+
+
+def _is_fragment(label: Phrase, hints: Hints) -> bool:
+    """Where the words quote "Clear history", the shorter label "Clear" must be there whole."""
+    full = phrase(hints.labels[0])
+    return full is not label and full.contains(label) and hints.about.startswith(hints.labels[0])
 
 
 def kind_fit(hints: Hints, thing: Thing) -> float:
     kind = hints.kind if hints.kind in KIND_FIT else None
     shape = "tab" if thing.owner.role == "tab" and kind == "tab" else thing.shape
-    inert = thing.shape in ("text", "blank") and not thing.owner.clickable and kind not in ("text", "value")
-    return KIND_FIT[kind].get(shape, USUAL_FIT) * (0.9 if inert else 1)
+    return KIND_FIT[kind].get(shape, USUAL_FIT) * (INERT if thing.inert and kind not in ("text", "value") else 1)
 
 
 def place_fit(hints: Hints, thing: Thing, screen: Screen) -> float:

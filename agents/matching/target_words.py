@@ -21,9 +21,12 @@ def readings(target: Target) -> list[Hints]:
     kind = said.kind if target.role in (None, "button") and said.kind in ("icon", "image") else target.role or said.kind
     labels = tuple(label for label in target.labels if label.strip())
     if not (labels or target.near or target.side or target.nth):
-        return [Hints(_literally(target.say), kind=kind, exact=True), replace(said, kind=kind)]
+        found = [Hints(_literally(target.say), kind=kind, exact=True), replace(said, kind=kind)]
+        if classified := re.fullmatch(r"[a-z]+ ([A-Z\d].*)", said.about):  # "day 15" is labelled "15"
+            found.append(replace(said, labels=(classified[1],), about="", kind=kind, exact=True))
+        return found
     side = {"top": "above", "bottom": "below"}.get(target.side or "", target.side)
-    side = side if target.near and side in SIDES else None
+    side = side if target.near and side in ("left", "right", "above", "below", "row") else None
     region = None if side else {"above": "top", "below": "bottom", "row": None}.get(target.side or "", target.side)
     by_position = bool(said.near or said.nth is not None or said.region) and not said.is_named
     return [
@@ -59,18 +62,21 @@ def compile_words(words: str) -> Hints:
     sentence = Sentence.of(words)
     sentence.take(f"^(?:{WORDS['verb']})(?=.)")
     sentence.drop(f"{WORDS['called']}|{WORDS['noise']}")
+    sentence.text = sentence.text.replace("top row", "first row").replace("bottom row", "last row")
     region = sentence.take_key(CORNERS, WORDS["region"])
     side, neighbour = _take_neighbour(sentence)
     if neighbour:
         region = region or neighbour.take_key(REGIONS, WORDS["trailing_region"])
     hints = _describe(sentence, with_context=not neighbour)
     if neighbour:
-        hints = replace(hints, near=_describe(neighbour), side=side)
+        hints = replace(hints, near=_describe(neighbour, is_neighbour=True), side=side)
     return replace(hints, region=region or hints.region)
 
 
-def _describe(sentence: Sentence, with_context: bool = False) -> Hints:
+def _describe(sentence: Sentence, with_context: bool = False, is_neighbour: bool = False) -> Hints:
     """One thing, without its neighbour."""
+    literal = _literally(sentence.text)[-1:] if is_neighbour and not sentence.quotes else ()
+    purpose = _take_purpose(sentence)
     row = _take_ordinal(sentence, WORDS["row"])
     start = sentence.take(WORDS["counting_from"])
     nth = _take_ordinal(sentence, WORDS["column"]) or _take_ordinal(sentence)
@@ -80,18 +86,17 @@ def _describe(sentence: Sentence, with_context: bool = False) -> Hints:
         return Hints(kind="item", nth=row)
     region = sentence.take_key(REGIONS, WORDS["region"])
     sentence.take(WORDS["container"])
-    purpose = _take_purpose(sentence)
     link = sentence.find(WORDS["within"]) if with_context else None
     context = sentence.split(link) if link else None
     is_vague = context is not None and context.text.islower() and not context.quotes
-    kind = _take_kind(sentence)
     sentence.drop(WORDS["looks"])
+    kind = _take_kind(sentence) or ("icon" if sentence.find(WORDS["pictogram"]) else None)
     named = sentence.part(f"{sentence.text} {purpose}")
-    about = re.sub(r"^(the|an?)\b", "", named.unquoted).strip(" 的")
-    if named.quotes or (all(word in STOP_WORDS for word in phrase(about).words) and not about.isupper()):
+    about = re.sub(r"^((the|an?|of|with|and)\b ?)+", "", named.unquoted).strip(" 的")
+    if named.quotes or (about.islower() and all(word in STOP_WORDS for word in phrase(about).words)):
         about = ""
     near = _describe(context) if context else None
-    return Hints(named.quotes, about, kind, bool(purpose), near, is_vague, region=region, nth=nth, row=row)
+    return Hints(named.quotes or literal, about, kind, bool(purpose), near, is_vague, region=region, nth=nth, row=row)
 
 
 def _take_neighbour(sentence: Sentence) -> tuple[str | None, Sentence | None]:
@@ -134,5 +139,5 @@ def _take_kind(sentence: Sentence) -> str | None:
         sentence.cut(noun)
     if sentence.take(f"(?<!left )(?<!right )(?:{KINDS['icon']})$"):
         return "icon"
-    sentence.take(f"^(?:the )?(?:{KINDS['text']})")
+    sentence.take(f"^(?:the )?(?:{KINDS['text']}|{KINDS['button']})|(?:{KINDS['text']}|{KINDS['any']})$")
     return kind

@@ -23,6 +23,7 @@ class Thing:
     element: Element
     owner: Element  # what receives a tap on it: the row around a title, or the element itself
     shape: Shape
+    inert: bool  # the app marks what can be tapped, and this is not marked
 
     @property
     def box(self) -> Box:
@@ -73,6 +74,7 @@ def things_of(screen: Screen) -> list[Thing]:
 
 
 def _collect(screen: Screen) -> list[Thing]:
+    marks_controls = any(element.clickable for element in screen.elements)
     owners: dict[Element | None, Element | None] = {}
     things = []
     for element in screen.elements:
@@ -82,8 +84,10 @@ def _collect(screen: Screen) -> list[Thing]:
         if min(element.box.width, element.box.height) < screen.width / 120:
             continue
         is_picture = element.role == "image" or not (is_page or element.children)
-        if element.label or element.role == "field" or owner is element or (is_picture and not BACKDROP.search(element.resource_id)):
-            things.append(Thing(element, owner or element, _shape(element, screen)))
+        is_visible = element.label or (is_picture and not BACKDROP.search(element.resource_id))
+        if is_visible or element.role == "field" or owner is element:
+            inert = marks_controls and not owner and element.class_name != "ocr"
+            things.append(Thing(element, owner or element, _shape(element, screen), inert))
     return things
 
 
@@ -97,7 +101,7 @@ def _shape(element: Element, screen: Screen) -> Shape:
     if small and box.width < 3 * box.height:
         return "icon"
     if "Image" in element.class_name:
-        return "image"
+        return "icon" if element.role == "button" and box.height < screen.height / 10 else "image"
     if element.role in ("item", "button"):
         return element.role
     return "text" if element.label else "blank"

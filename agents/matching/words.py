@@ -6,7 +6,7 @@ from functools import cache, cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from .lexicon import CHINESE, NEGATIONS, STOP_WORDS, WIDGET_WORDS, synonym_lines
+from .lexicon import NEGATIONS, STOP_WORDS, WIDGET_WORDS, synonym_lines
 
 TOKEN = re.compile(r"\d+(?:[.:]\d+)*|[\u3040-\u30ff\u3400-\u9fff]|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+")
 CLAUSE_BREAK = re.compile(r"\n|[,.;:!] | [-–—|·•/] |[，。|(（]")
@@ -60,6 +60,10 @@ class Phrase:
         return all(word[0].isdigit() for word in self.words)
 
     @cached_property
+    def is_denial(self) -> bool:
+        return any(term.stem in NEGATIONS for term in self.terms[:1])
+
+    @cached_property
     def clauses(self) -> list[str]:
         """A description often joins a label and its state: "Cast. Disconnected"."""
         return [phrase(clause).key for clause in CLAUSE_BREAK.split(self.raw)]
@@ -69,9 +73,9 @@ class Phrase:
         stems, found, start = [*map(_stem, self.words)], [], 0
         while start < len(stems):
             lengths = range(min(LONGEST_SYNONYM, len(stems) - start), 1, -1)
-            length = next((n for n in lengths if " ".join(stems[start : start + n]) in _meanings()), 1)
-            stem = " ".join(stems[start : start + length])
-            if length > 1 or self.words[start] not in STOP_WORDS or len(stems) == 1:
+            length = next((n for n in lengths if "".join(stems[start : start + n]) in _meanings()), 1)
+            stem = "".join(stems[start : start + length])
+            if length > 1 or self.words[start] not in STOP_WORDS or len(stems) == 1 or _meanings().get(stem):
                 found.append(Term(stem, _meanings().get(stem, frozenset())))
             start += length
         return found
@@ -102,19 +106,19 @@ def spelled_alike(label: Phrase, text: Phrase) -> float:
     return 0.85 if cut_short else 0.0
 
 
-def means_alike(wanted: Phrase, text: Phrase, loosely: bool = False) -> float:
-    """A name must be there in full. Of a purpose ("clears the query"), the leading word is enough."""
+def means_alike(wanted: Phrase, text: Phrase, leading: int = 0) -> float:
+    """A name must be there in full. Of a purpose ("clears the query"), one of the `leading` words is enough."""
     if not (wanted and text and wanted.terms and text.terms):
         return 0.0
     found = [max(term.likeness(other) for other in text.terms) for term in wanted.terms]
-    if not any(found):
+    if not any(found) or (text.is_denial and not wanted.is_denial):
         return 0.0
     recall = sum(found) / len(found)
     precision = sum(max(term.likeness(other) for other in wanted.terms) for term in text.terms) / len(text.terms)
     if all(found):
         return 0.25 + 0.3 * recall + 0.4 * precision**0.5
-    if loosely and (found[0] or CHINESE.search(wanted.raw)):
-        return 0.35 + 0.25 * recall + 0.35 * precision
+    if any(found[:leading]):
+        return 0.33 + 0.3 * recall + 0.32 * precision**0.5
     return 0.15 + 0.3 * recall + 0.25 * precision
 
 
@@ -135,6 +139,6 @@ def _meanings() -> dict[str, frozenset[int]]:
     table: dict[str, frozenset[int]] = {}
     for number, line in enumerate(synonym_lines()):
         for entry in line:
-            stem = " ".join(map(_stem, Phrase(entry).words))
+            stem = "".join(map(_stem, Phrase(entry).words))
             table[stem] = table.get(stem, frozenset()) | {number}
     return table

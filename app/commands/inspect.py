@@ -5,16 +5,17 @@ import json
 import sys
 import time
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import ValidationError, model_validator
+from pydantic import BeforeValidator, ValidationError, model_validator
 
 from ...agents import matching
 from ...agents.events import Event
 from ...agents.executor import Executor
 from ...agents.observer import Observer
-from ...agents.plan import Expectation, Keyword, Part, Target, Text
+from ...agents.plan import Expectation, Part, Target, Text
 from ...agents.plan_reader import explain
+from ...agents.plan_spelling import keyword
 from ...agents.vision import VisionModels
 from ...device.errors import UserError
 from ...device.frame import Frame, View
@@ -26,7 +27,7 @@ NEEDS = {"locate": ("xml", "target"), "verify": ("xml", "expect"), "describe": (
 
 
 class Question(Part):
-    ask: Keyword[Literal["locate", "verify", "describe", "redact"]]
+    ask: Annotated[Literal["locate", "verify", "describe", "redact"], BeforeValidator(keyword)]
     xml: Path | None = None
     image: Path | None = None
     target: Target | None = None

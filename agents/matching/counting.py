@@ -1,0 +1,70 @@
+"""Targets given by counting: the second result, the last tab, the third icon in the first row."""
+
+from typing import TypeVar
+
+from ...device.screen import Screen
+from .hints import Hints
+from .layout import distance, distinct, reading_order, remoteness, rows, series
+from .signals import Scores, of_kind
+from .things import Thing
+
+T = TypeVar("T")
+
+
+def counted(hints: Hints, named: Scores, pool: list[Thing], screen: Screen, gaps: Scores | None = None) -> list[Thing]:
+    """The nth of the things with the name, or else of the look-alikes of the kind. `gaps` are from a neighbour."""
+    nth = 1 if hints.nth is None else hints.nth
+    best = max(named, key=named.__getitem__, default=None)
+    alike = distinct([thing for thing in named if best and named[thing] > named[best] - 0.1])
+    repeated = next((group for group in series([*named]) if len(group) >= abs(nth)), [])
+    if len(alike) < max(abs(nth), 2):
+        if best and hints.row is None and not repeated:
+            if hints.labels and (abs(nth) == 1 or hints.labels_are_guesses):
+                return alike
+            if best.shape == "text" and not gaps and best.box.top < screen.height / 2:  # a heading over the series
+                gaps = {t: gap for t in pool if (gap := distance(best.box, t.box, "below")) is not None}
+                pool = [thing for thing in gaps if thing.owner is not best.owner]
+        if repeated:
+            alike = distinct(repeated)
+        elif hints.labels and not hints.labels_are_guesses and hints.kind not in ("icon", "image", "item"):
+            return []
+        else:
+            alike = _look_alikes(hints, pool, screen, gaps)
+    if hints.row is not None:
+        return [thing for row in _pick(rows(alike), hints.row) for thing in _pick(row, nth)]
+    ordered = reading_order(alike)
+    outwards = hints.side in ("left", "above") or (hints.region or "").endswith("-right")
+    return _pick(ordered[::-1] if outwards and nth > 0 else ordered, nth)
+
+
+def _pick(ordered: list[T], nth: int) -> list[T]:
+    if nth == 0:
+        return [ordered[len(ordered) // 2]] if len(ordered) % 2 else []
+    return [ordered[nth - 1 if nth > 0 else nth]] if abs(nth) <= len(ordered) else []
+
+
+def _look_alikes(hints: Hints, pool: list[Thing], screen: Screen, gaps: Scores | None) -> list[Thing]:
+    least = abs(hints.nth or 1)
+    edge = (hints.region or "").split("-")[0]
+    if edge:
+        pool = [thing for thing in pool if remoteness(thing.box, edge, screen) < 0.25]
+    if hints.kind in (None, "any", "item"):
+        pool = [thing for thing in pool if thing.shape in ("image", "icon") or _has_content(thing)]
+    for tier in of_kind(hints.kind or "item", pool):
+        if edge in ("top", "bottom"):
+            lines = [line for line in rows(distinct(tier)) if len(line) >= least]
+            return lines[0 if edge == "top" else -1] if lines else []
+        if hints.kind in ("field", "switch") or tier[0].shape == hints.kind == "tab" or hints.side in ("left", "right"):
+            return distinct(tier)
+        groups = [group for group in series(tier) if len(group) >= least]
+        if groups and gaps:
+            return distinct(min(groups, key=lambda group: min(gaps[thing] for thing in group) // 60))
+        if groups:
+            return distinct(groups[0])
+        if hints.kind in ("image", "icon", "button") or gaps:
+            return distinct([thing for thing in tier if thing.shape == hints.kind] or tier)
+    return []
+
+
+def _has_content(thing: Thing) -> bool:
+    return any(inner.label or inner.role == "image" for inner in thing.element.subtree())
