@@ -56,7 +56,7 @@ class Database:
         try:
             yield
         except DBAPIError as error:
-            remedy = REMEDIES.get(getattr(error.orig, "sqlite_errorcode", 0) & 0xFF, UNWRITABLE)
+            remedy = REMEDIES.get(getattr(error.orig, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF, UNWRITABLE)
             raise StoreError(f"The database {self.path} cannot be used: {error.orig}. {remedy}") from error
         except OSError as error:
             cause = f"The data folder {self.path.parent} cannot be used: {error.strerror}."
@@ -114,5 +114,5 @@ class Database:
 
 
 def _prepare(connection: sqlite3.Connection, _: object) -> None:
-    connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+    connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA fullfsync = ON")
     connection.create_function("casefold", 1, str.casefold, deterministic=True)

@@ -15,7 +15,6 @@ from pydantic import BaseModel
 from ...agents import events as ev
 from ...agents.cloud.gate import PASTED
 from ...agents.findings import Judgement, Location
-from ...agents.plan import Plan
 from ...agents.privacy import Vault
 from ...agents.privacy.tokens import TOKEN
 from ...db.scrub import rewritten

@@ -56,7 +56,7 @@ def _print_json(store: Store, run_id: str | None) -> None:
 
 
 def _print_requests(store: Store, run_id: str | None) -> None:
-    exchanges = _exchanges(store, run_id)
+    ever, exchanges = store.ledger.count(RequestSent, run_id=run_id), _exchanges(store, run_id)
     for run, sent, reply in exchanges:
         outcome = f"status {reply.status}, {reply.tokens:,} tokens" if reply and reply.status else "no reply"
         _say(f"{when(sent.at)}  {run}  {sent.purpose:6}  {size(sent.size):>8}  {sent.destination}  ({outcome})")
@@ -67,8 +67,8 @@ def _print_requests(store: Store, run_id: str | None) -> None:
     for run, shared in store.ledger.events(ScreenshotShared, run_id=run_id):
         _say(f"{when(shared.at)}  {run}  screen  {size(shared.size):>8}  {shared.destination}  (for {shared.model})")
     print(f"{counted(len(exchanges), 'request')}, {size(sum(sent.size for _, sent, _ in exchanges))} in all.")
-    if deleted := store.ledger.count(RequestSent, run_id=run_id) - len(exchanges):
-        print(f"{counted(deleted, 'other request')} went with deleted runs.")
+    if ever > len(exchanges):
+        print(f"{counted(ever - len(exchanges), 'other request')} went with deleted runs.")
     if exchanges and not run_id:
         print("`ecoagent audit RUN` shows the text of a run's requests, and --json their exact bytes.")
 

@@ -28,7 +28,9 @@ def build(hub: Hub) -> None:
         verify = gr.Button("Verify the ledger")
     finding = picker()
     with gr.Row(elem_classes="toolbar"):
-        chosen = gr.Dropdown([], label="Run to audit", container=False, allow_custom_value=True, interactive=True)
+        chosen = gr.Dropdown(
+            [], label="Run to audit", container=False, allow_custom_value=True, interactive=True, elem_id="audited-run"
+        )
         export = panel()
     requests = panel()
 

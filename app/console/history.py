@@ -24,7 +24,9 @@ def build(hub: Hub) -> None:
     offset = gr.State(0)
     chosen = gr.Textbox(visible=False)  # a run's id
     with gr.Column() as overview:
-        search = gr.Textbox(label="Search runs", placeholder="Search tasks, answers and outcomes", container=False)
+        search = gr.Textbox(
+            label="Search runs", placeholder="Search tasks, answers and outcomes", container=False, max_lines=1
+        )
         runs = picker()
         with gr.Row(elem_classes="toolbar"):
             newer, older = gr.Button("← Newer", visible=False), gr.Button("Older →", visible=False)

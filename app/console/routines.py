@@ -65,6 +65,12 @@ def build(hub: Hub) -> None:
             **{field: blanks.get(field, gr.update(visible=False, value="")) for field in fields},
         }
 
+    @plainly
+    def refresh(request: gr.Request, routine_id: str) -> dict[Any, Any]:
+        """Values and edits that were being typed stay as they are."""
+        updates = show(request, routine_id)
+        return {shelf: updates[shelf]} if updates.get(chosen) == routine_id else updates
+
     def pick(request: gr.Request, picked: gr.EventData) -> dict[Any, Any]:
         return show(request, picked.id)
 
@@ -94,7 +100,7 @@ def build(hub: Hub) -> None:
         hub.start(station, order_of(routine, given, hub.settings.mode))
 
     shown = [shelf, detail, chosen, heading, export, editor, steps, *fields]
-    on_open(show, [chosen], shown)
+    on_open(refresh, [chosen], shown)
     shelf.select(pick, None, shown, show_progress="hidden")
     edit.click(begin_edit, chosen, editor, show_progress="hidden")
     editor.submit(save_edit, chosen, shown, show_progress="hidden")
@@ -116,7 +122,9 @@ def routes(hub: Hub) -> APIRouter:
 
 
 def _blank(token: str) -> dict[str, Any]:
-    return gr.update(visible=True, label=token, value="", type="password" if kind_of(token) == "SECRET" else "text")
+    return gr.update(
+        visible=True, label=f"Value for {token}", value="", type="password" if kind_of(token) == "SECRET" else "text"
+    )
 
 
 def _own(hub: Hub, owner: str, routine_id: str) -> Routine:

@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 
 from ...device.errors import UserError
 from ..hub import Hub
-from . import audit, history, setup, supervise
+from . import audit, history, routines, setup, supervise
 from .access import Access
 from .render import STATIC
 from .shared import NotFound
@@ -23,6 +23,7 @@ TABS = {
     "Console": supervise,
     "History": history,
     "Audit": audit,
+    "Routines": routines,
     "Setup": setup,
 }
 
