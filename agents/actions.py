@@ -12,7 +12,6 @@ from .context import Context, StepFailed, Telling
 from .findings import Location
 from .plan import Action, Step
 from .recovery import Recovery, main_list
-from .risk import focused_field
 
 FOCUS_PATIENCE = 0.8
 PHONE_ACTIONS: frozenset[Action] = frozenset(
@@ -65,9 +64,9 @@ def act(
 def _type(context: Context, deed: Deed, text: str, recovery: Recovery) -> Iterator[ev.Event]:
     if deed.point:
         yield from _focus(context, deed.point, recovery)
-    elif not focused_field(context.sight.screen):
+    elif not context.sight.screen.focused_field:
         raise StepFailed("the step names no field, and none has the focus")
-    if field := focused_field(context.sight.screen):
+    if field := context.sight.screen.focused_field:
         deed.point = field.box.centre
     under = field or (deed.point and context.sight.screen.element_at(deed.point))
     if text and under and under.password:
@@ -79,14 +78,14 @@ def _type(context: Context, deed: Deed, text: str, recovery: Recovery) -> Iterat
 def _focus(context: Context, point: Point, recovery: Recovery) -> Iterator[ev.Event]:
     """Typing replaces the text of whichever field has the focus, so it must have moved."""
     sight = context.sight
-    before, other = sight.screen, focused_field(sight.screen)
+    before, other = sight.screen, sight.screen.focused_field
     if other and other.box.contains(point):
         return
     context.phone.tap(point)
     yield from sight.look(after=before)
 
     def moved() -> bool:
-        return focused_field(sight.screen) is not None and sight.screen.signature != before.signature
+        return sight.screen.focused_field is not None and sight.screen.signature != before.signature
 
     if any(element.role == "field" for element in before.elements) or sight.screen.signature != before.signature:
         if not (yield from recovery.wait_until(moved, FOCUS_PATIENCE)) and sight.screen.signature == before.signature:

@@ -1,6 +1,5 @@
 """Memory: what the planner is told of a run, as text that holds only placeholders."""
 
-import datetime
 import json
 import re
 from collections.abc import Callable
@@ -29,7 +28,7 @@ class Memory:
         task = context.state.started.cloud_task
         lines = [f"Task: {task}"]
         if RELATIVE_DATE.search(task):
-            lines.append(f"Today: {datetime.date.today():%A %Y-%m-%d}")
+            lines.append(f"Today: {context.order.today:%A %Y-%m-%d}")
 
         now = Glance(sight.frame, sight.view)
         earlier = {

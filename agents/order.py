@@ -1,5 +1,6 @@
 """What the operator asks of one run."""
 
+import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -23,6 +24,7 @@ class Order:
     hold: bool = False  # show each request before it is sent
     first_screenshot: bool = False
     attended: bool = True  # whether anyone is there to answer a question
+    today: datetime.date = field(default_factory=datetime.date.today)
     dwell: float = 0.0  # seconds for which a target is shown before it is tapped
 
     def __post_init__(self) -> None:

@@ -41,7 +41,7 @@ def risk_of(step: Step, screen: Screen, location: Location | None, types_secret:
     """Such as: send ("Send SMS"). The same element gives the same text, so that a repeat can be told."""
     element = screen.element_at(location.point) if location and location.point else None
     if step.action in ("type", "clear"):
-        element = element or focused_field(screen)
+        element = element or screen.focused_field
         if types_secret and not (element and element.password):
             return "type a secret into a field that shows it"
     if step.action == "enter":
@@ -65,10 +65,6 @@ def risk_in(caption: str) -> str | None:
     """The kind of risk that a control with this caption carries."""
     prose = len(caption.split()) > CAPTION_WORDS or len(re.findall(r"[\u4e00-\u9fff]", caption)) > 2 * CAPTION_WORDS
     return next((kind for kind, words in RISKS.items() if (words.match if prose else words.search)(caption)), None)
-
-
-def focused_field(screen: Screen) -> Element | None:
-    return next((element for element in screen.elements if element.focused and element.role == "field"), None)
 
 
 def _id_words(element: Element) -> str:
@@ -103,7 +99,7 @@ def _risk_of_page(screen: Screen) -> str | None:
 
 def _risk_of_enter(screen: Screen) -> str | None:
     """Enter does whatever the form's button does."""
-    field = focused_field(screen)
+    field = screen.focused_field
     names = f"{field.hint} {field.description} {field.resource_id}" if field else ""
     if SEARCH_FIELD.search(names):
         return None

@@ -17,6 +17,7 @@ COMMANDS = {
     "runs": "list or delete past runs",
     "doctor": "check the phone, the provider and the models",
     "bench": "measure success, cost and speed on the demo phone",
+    "androidworld": "run AndroidWorld's tasks on its emulator",
 }
 SUITES = ["tasks", "speed", "console", "paper", "vision", "redaction", "crash", "soak"]
 
@@ -42,14 +43,17 @@ def build_parser() -> argparse.ArgumentParser:
     switch(driving, "--demo", "use the demo phone, and never touch adb")
     option(driving, "--adb", "the adb server (default 127.0.0.1:5037)", metavar="HOST:PORT")
     option(driving, "--serial", "the phone, when several are attached")
-    option(f"{driving} bench", "--base-url", "the planner's OpenAI-compatible endpoint", metavar="URL")
-    option(f"{driving} bench", "--model", "the planner's model (default gpt-4o)")
-    switch(f"{driving} bench inspect", "--no-vlm", "use no vision model", dest="vlm", value=False)
+    option(f"{driving} bench androidworld", "--base-url", "the planner's OpenAI-compatible endpoint", metavar="URL")
+    option(f"{driving} bench androidworld", "--model", "the planner's model (default gpt-4o)")
+    switch(f"{driving} bench androidworld inspect", "--no-vlm", "use no vision model", dest="vlm", value=False)
     option(
-        f"{driving} bench inspect", "--profile", "paper: leave all to the vision models", choices=["ladder", "paper"]
+        f"{driving} bench androidworld inspect",
+        "--profile",
+        "paper: leave all to the vision models",
+        choices=["ladder", "paper"],
     )
     option(" ".join(COMMANDS), "--data-dir", "where runs and settings are kept", type=Path, metavar="DIR")
-    switch("run resume audit runs doctor bench", "--json", "print JSON")
+    switch("run resume audit runs doctor bench androidworld", "--json", "print JSON")
 
     option("console", "--host", "the address to listen on (default 127.0.0.1); any other needs a token")
     option("console", "--port", "the port to listen on (default 7860)", type=int)
@@ -77,6 +81,10 @@ def build_parser() -> argparse.ArgumentParser:
     switch("bench", "--ablation", "also run the executor alone, and with only the planner")
     option("bench", "--jobs", "tasks at a time; above 1, the timings mean little", type=int, default=1)
     option("bench", "--record", "write the planner's replies in the demo cloud's format", type=Path, metavar="FILE")
+
+    option("androidworld", "--tasks", "only these task templates", nargs="+", metavar="NAME")
+    option("androidworld", "--output", "the harness's checkpoint folder, new or to continue", type=Path, metavar="DIR")
+    switch("androidworld", "--set-up", "install AndroidWorld's apps on a new emulator first")
     return parser
 
 

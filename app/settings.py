@@ -9,6 +9,7 @@ from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from ..agents.cloud.wire import is_loopback
 from ..agents.events import Mode
 from ..device.errors import UserError
 
@@ -65,6 +66,11 @@ class Settings(BaseSettings):
     @property
     def has_provider(self) -> bool:
         return bool(self.base_url or self.api_key)
+
+    @property
+    def is_exposed(self) -> bool:
+        """Whether other computers can reach the console, directly or through a proxy."""
+        return bool(self.host_names) or not is_loopback(self.host)
 
 
 def revealed(secret: SecretStr | None) -> str | None:

@@ -9,7 +9,6 @@ from pydantic import BaseModel, Field, model_validator
 from ..agents import events as ev
 from ..agents.matching import target_for
 from ..agents.plan import MAX_TEXT, Target
-from ..agents.risk import focused_field
 from ..agents.sight import seen
 from ..device.errors import UserError
 from ..device.frame import View, is_secure
@@ -95,7 +94,7 @@ def _record(session: Session, gesture: Gesture, points: list[Point], view: View)
     privacy, screen = session.context.privacy, view.screen
     locked = not screen.elements or session.context.phone.is_locked()
     if locked or is_secure(view) or any(element.password for element in screen.elements):
-        if gesture.text and (field := focused_field(screen)) and field.password:
+        if gesture.text and (field := screen.focused_field) and field.password:
             privacy.vault.hide(gesture.text, "SECRET", "typed into a password field", "operator")
         session.publish(ev.OperatorActed(action=gesture.action))
         return

@@ -14,8 +14,8 @@ SECRET_PREFIX = "ECOAGENT_SECRET_"
 
 
 def make_privacy(settings: Settings, known: Iterable[Placeholder] = (), visitor: bool = False) -> Privacy:
-    """A demo's visitor gets neither the operator's secrets nor their private words."""
-    if visitor:
+    """A demo's visitor from another computer gets neither the operator's secrets nor their private words."""
+    if visitor and settings.is_exposed:
         return Privacy(known=known)
     named = {name: value for name, value in os.environ.items() if name.startswith(SECRET_PREFIX)}
     secrets = {name.removeprefix(SECRET_PREFIX): value for name, value in named.items()}
