@@ -14,9 +14,9 @@ from ..settings import Settings
 
 
 def main(options: argparse.Namespace, settings: Settings) -> int:
-    # uvicorn raises the signal again once it has stopped. Both then unwind this block, which closes the phones.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), listen(settings.host, settings.port) as listener, Hub(settings) as hub:
+        # uvicorn raises its signal again once it has stopped. Either kind then unwinds this, closing the phones.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         token = required_token(settings)
         server = create_server(hub, token)
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)

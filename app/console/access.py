@@ -33,6 +33,11 @@ def owner_of(request: Any) -> str:
     return getattr(request, "request", request).scope["owner"]
 
 
+def visitor_id(cookie: str) -> str:
+    """A hash, so that nothing in the store or in an export lets one visitor pass for another."""
+    return hashlib.sha256(cookie.encode()).hexdigest()[:32]
+
+
 def is_exposed(settings: Settings) -> bool:
     """Whether other computers can reach the console, directly or through a proxy."""
     return bool(settings.host_names) or not is_loopback(settings.host)
@@ -63,8 +68,7 @@ class Access:
             return await send({"type": "websocket.close", "code": 1008})
 
         visitor = request.cookies.get(VISITOR_COOKIE) or secrets.token_urlsafe(32)
-        # The store keeps only the hash, so nothing in it or in an export lets one visitor pass for another.
-        scope["owner"] = hashlib.sha256(visitor.encode()).hexdigest()[:32] if self.settings.demo else ""
+        scope["owner"] = visitor_id(visitor) if self.settings.demo else ""
         new_visitor = self.settings.demo and not own_answer and not request.cookies.get(VISITOR_COOKIE)
 
         async def send_with_headers(message: Message) -> None:

@@ -1,5 +1,7 @@
 """What the operator does to a run, a phone or a model. The result reaches every page through the feed."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,13 +10,16 @@ from fastapi import APIRouter, Body, Depends, Request
 
 from ...agents.events import Decision
 from ...agents.plan import Plan
+from ...agents.privacy import Vault
+from ...agents.privacy.tokens import TOKEN
+from ...agents.state import RunState
 from ...agents.vision import Role
 from ...device.errors import UserError
 from ..hub import Hub
 from ..session import Session
 from ..station import Fraction, Gesture, Station
 from .access import may_configure, owner_of
-from .render import TOKEN
+from .panels import latest_version
 from .wording import CARDS
 
 if TYPE_CHECKING:
@@ -73,13 +78,10 @@ def _run_routes(router: APIRouter, chosen: Any) -> None:
         if not awaited:
             session.pause("Paused while the plan is edited.")
         state = session.snapshot()
-        version = state.proposal or state.adopted or state.versions.get(len(state.versions))
+        version = latest_version(state)
         values = {token: placeholder.value for token, placeholder in state.placeholders.items()}
         if version and state.ended:
-            # For a new run, which counts its placeholders afresh. What a step reads keeps its name.
-            given = {token: item.value for token, item in state.placeholders.items() if item.origin != "read"}
-            plan = version.plan.rewrite(partial(TOKEN.sub, lambda token: given.get(token[0]) or token[0]))
-            return {"plan": plan.as_data(), "task": state.started and state.started.task}
+            return {"plan": _with_values(version.plan, state).as_data(), "task": state.started and state.started.task}
         plan = version and version.plan.as_data()
         return {"question": awaited, "plan": plan, "finished": state.finished, "values": values}
 
@@ -90,6 +92,18 @@ def _run_routes(router: APIRouter, chosen: Any) -> None:
     @router.post("/ask-model")
     def ask_model(step: Annotated[int, Body(embed=True)], session: Session = named) -> None:
         session.ask_model(step)
+
+
+def _with_values(plan: Plan, state: RunState) -> Plan:
+    """For a new run, which counts its placeholders afresh. Secrets and what a step reads keep their names."""
+    vault = Vault(known=[item for item in state.placeholders.values() if item.origin != "read"])
+
+    def value_of(token: re.Match[str]) -> str:
+        with suppress(UserError):
+            return vault.fill(token[0])
+        return token[0]
+
+    return plan.rewrite(partial(TOKEN.sub, value_of))
 
 
 def _phone_routes(router: APIRouter, chosen: Any) -> None:

@@ -1,10 +1,11 @@
-"""Pushes a phone's panels and frames to the page, over websockets, which a browser does not ration as it does requests."""
+"""Pushes a phone's panels and frames over websockets, which do not count among a browser's six connections."""
 
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from pydantic import ValidationError
 
 from ...device.errors import UserError
 from ...device.frame import Frame
@@ -40,7 +41,7 @@ async def _serve(hub: Hub, socket: WebSocket, serial: str, push: Callable[[Stati
             await socket.close()
         else:
             await push(station)
-    except* WebSocketDisconnect:
+    except* (WebSocketDisconnect, ValidationError):
         pass
 
 

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from ...agents.cloud.gate import PASTED
+from ...agents.events import PlanProposed, ScreenSeen
 from ...agents.state import RunState
 from ...device.adb import PhoneInfo
 from ...device.errors import UserError
@@ -88,6 +90,7 @@ class Panels:
             "phones": self._phones,
             "others": [self._glimpse(phone) for phone in self._phones] if self.wish.wall else [],
             "wish": self.wish,
+            "pasted": PASTED,
             "samples": SAMPLES,
             "run": session and session.id,
             "state": state,
@@ -97,6 +100,7 @@ class Panels:
             "doing": doing(state),
             "card": state.question and CARDS[state.question.topic],
             "outline": _outline(state),
+            "secure": (screen := _latest_screen(state)) and screen.secure,
             "activity": [(event.at, sentence) for event in listed if (sentence := narrate(event, state))],
             "can_ask": self.hub.models.status("observer").state == "ready",
         }
@@ -113,27 +117,35 @@ class Panels:
         return phone, state.status if session else "idle", doing(state).headline
 
 
+def latest_version(state: RunState) -> PlanProposed | None:
+    return state.proposal or state.adopted or state.versions.get(len(state.versions))
+
+
 def _state_of(session: Session | None) -> RunState:
     return session.snapshot() if session else RunState()
 
 
 def _versions(state: RunState, wished: int | None) -> dict[str, Any]:
     """The version to show and, unless it is the one in use, the plan to compare it with."""
-    latest = state.proposal or state.adopted or state.versions.get(len(state.versions))
+    latest = latest_version(state)
     version = state.versions.get(wished or 0, latest)
-    if not version or version is state.adopted:
+    if not version or version == state.adopted:
         return {"latest": latest, "version": version, "earlier": None}
-    before = (version is state.proposal and state.adopted) or state.versions.get(version.version - 1)
+    before = (version == state.proposal and state.adopted) or state.versions.get(version.version - 1)
     return {"latest": latest, "version": version, "earlier": before and before.plan}
 
 
+def _latest_screen(state: RunState) -> ScreenSeen | None:
+    """What the agent last saw, unless the phone has left its hands since."""
+    screen = next(reversed(state.screens.values()), None)
+    taken_over = screen and state.takeovers and state.takeovers[-1].at >= screen.at
+    return None if state.ended or taken_over else screen
+
+
 def _outline(state: RunState) -> dict[str, float] | None:
-    """Where the next target is, in percent of the screen. After a takeover it is unknown until it is found again."""
-    step = state.current
-    if state.ended or not (step and step.location and step.location.point):
-        return None
-    screen = state.screens[step.before]
-    if state.takeovers and state.takeovers[-1].at > screen.at:
+    """Where the next target is, in percent of the screen."""
+    step, screen = state.current, _latest_screen(state)
+    if not (screen and step and step.location and step.location.point and step.before == screen.frame):
         return None
     (x, y), reach = step.location.point, screen.width // 16
     left, top, right, bottom = step.location.box or (x - reach, y - reach, x + reach, y + reach)

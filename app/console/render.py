@@ -12,10 +12,12 @@ from markupsafe import Markup
 
 from ... import static
 from ...agents.events import Placeholder
+from ...agents.planner import PROMPT
+from ...agents.privacy import Vault
+from ...agents.privacy.tokens import TOKEN, mentions
 from .diff import branches
 
 STATIC = Path(static.__file__).parent
-TOKEN = re.compile(r"(<[A-Z][A-Z_]*_\d+>)")
 
 
 @dataclass
@@ -52,7 +54,7 @@ def marked(text: str, placeholders: Mapping[str, Placeholder] | None = None) -> 
     def mark(token: str) -> Markup | str:
         if placeholders is None:
             return Markup("<mark>{}</mark>").format(token)
-        known = placeholders.get(token)
+        known = _placeholder(token, placeholders)
         return Markup('<mark title="{}">{}</mark>').format(known.reason, token) if known else token
 
     return _with_tokens(text, mark)
@@ -62,22 +64,30 @@ def filled(text: str, placeholders: Mapping[str, Placeholder]) -> Markup:
     """The text as the phone gets it, with each withheld value marked. Secrets keep their placeholder."""
 
     def mark(token: str) -> Markup:
-        value = placeholders[token].value if token in placeholders else None
+        known = _placeholder(token, placeholders)
+        value = known and known.value and Vault(known=[known]).fill(token)
         return Markup('<mark class="value" title="The cloud knows this as {}">{}</mark>').format(token, value or token)
 
     return _with_tokens(text, mark)
 
 
+def _placeholder(token: str, placeholders: Mapping[str, Placeholder]) -> Placeholder | None:
+    """Also for a part of one, such as <PERSON_1:first>."""
+    return placeholders.get(next(mentions(token)).token)
+
+
 def _with_tokens(text: str, mark: Callable[[str], Markup | str]) -> Markup:
-    return Markup().join(mark(part) if index % 2 else part for index, part in enumerate(TOKEN.split(text)))
+    parts = re.split(f"({TOKEN.pattern})", text)
+    return Markup().join(mark(part) if index % 2 else part for index, part in enumerate(parts))
 
 
 def messages(body: str) -> list[Message]:
-    """The chat messages in a request. A request for pasting is plain text, and so one message."""
+    """The chat messages in a request. A request for pasting is one text, which begins with the instructions."""
     try:
         chat = json.loads(body)["messages"]
     except (ValueError, KeyError, TypeError):
-        return [Message("user", body, [])]
+        rest = body.removeprefix(PROMPT)
+        return [Message("system", PROMPT, [])] * (rest != body) + [Message("user", rest.lstrip(), [])]
     return [_message(entry["role"], entry["content"]) for entry in chat]
 
 

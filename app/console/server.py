@@ -49,7 +49,10 @@ def create_app(hub: Hub, token: str | None) -> FastAPI:
     app.add_middleware(Access, settings=hub.settings, token=token)
     app.add_exception_handler(UserError, _explain)
     app.mount("/ui", StaticFiles(directory=STATIC))
-    with Page(title="EcoAgent console", analytics_enabled=False, fill_width=True) as page, gr.Tabs(elem_id="tabs"):
+    with (
+        Page(title="EcoAgent console", analytics_enabled=False, fill_width=True) as page,
+        gr.Tabs(elem_id="tabs", overflow_behavior="wrap"),
+    ):
         for label, module in TABS.items():
             with gr.Tab(label, id=label.lower(), elem_id=f"tab-{label.lower()}"):
                 module.build(hub)
@@ -101,9 +104,9 @@ def serving(hub: Hub, token: str | None = None) -> Iterator[str]:
 def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (OSError, OverflowError) as error:
+    except OSError as error:
         raise UserError(
-            f"The console cannot listen on port {port} of {host}: {error}. "
+            f"The console cannot listen on port {port} of {host}: {str(error.strerror).partition(' (')[0]}. "
             "If another console is running there, use or stop that one; otherwise choose another --port or --host."
         ) from None
 

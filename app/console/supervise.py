@@ -6,6 +6,7 @@ from fastapi import APIRouter
 from ...agents.events import Mode
 from ...agents.order import Order
 from ...agents.plan_reader import read_plan
+from ...device.errors import UserError
 from ..demo.samples import SAMPLES
 from ..hub import Hub
 from . import actions, feed, plans
@@ -55,9 +56,11 @@ def _composer(hub: Hub) -> None:
             gr.Checkbox(label="Send the first screenshot, masked", container=False),
         ]
 
-    @plainly
     def show_preview(request: gr.Request, text: str) -> str:
-        return render("console/preview.html", cloud_task=hub.preview(text, owner_of(request)))
+        try:
+            return render("console/preview.html", cloud_task=hub.preview(text, owner_of(request)))
+        except UserError as error:
+            return render("console/preview.html", problem=error)
 
     task.change(show_preview, task, preview, show_progress="hidden", trigger_mode="always_last", queue=False)
     samples.select(None, samples, [task, samples], js="task => [task, '']")

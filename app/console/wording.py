@@ -39,10 +39,10 @@ CARDS: dict[Topic, Card] = {
     "action": Card("Do the next action?", {"approve": "Do it", **ACTION_CHOICES}),
     "risky": Card("Allow a risky action?", {"approve": "Allow once", **ACTION_CHOICES}),
     "outcome": Card("Did it work?", {"overrule": "Yes, it worked", "reject": "No, it did not"}),
-    "handover": Card("Your turn on the phone", {"approve": "Done, carry on", **ACTION_CHOICES}),
+    "handover": Card("Your turn on the phone", {"approve": "Done, carry on", "reject": "Refuse and stop"}),
     "release": Card("Show a value to the planner?", {"reject": "Keep it private", "approve": "Release it"}),
     "send": Card(
-        "Send this request?",
+        "A request is held for your review",
         {"approve": "Send", "reject": "Do not send", "mask": "Mask these too"},
         with_text="mask",
         prompt="More words to mask, one a line",

@@ -2,15 +2,24 @@
 
 export const ecoagent = (window.ecoagent = {
   serial: new URLSearchParams(location.search).get("phone") ?? "",
-  draft: async () => "", // the plan being written for the next run, as JSON
   showTab: (name) => document.querySelector(`#tabs [role=tab][data-tab-id="${name}"]`)?.click(),
   showPhone(serial) {
     ecoagent.serial = serial;
-    history.replaceState(null, "", serial ? `?phone=${encodeURIComponent(serial)}` : "/");
+    remember("phone", serial);
     dispatchEvent(new Event("phonechosen"));
     ecoagent.showTab("console");
   },
 });
+
+/** In the address, so that it outlasts a reload and each browser tab can have its own. */
+function remember(name, value) {
+  const address = new URL(location);
+  address.searchParams.set(name, value);
+  history.replaceState(null, "", address);
+}
+
+const switchTheme = () => remember("__theme", document.body.classList.toggle("dark") ? "dark" : "light");
+document.body.append(h("button", { id: "theme", ariaLabel: "Switch between light and dark", onclick: switchTheme }));
 
 /** Send JSON or a file. A refusal is thrown as an Error that has the server's `message` and `problems`. */
 export async function post(path, body = {}) {
@@ -31,10 +40,9 @@ export function socket(path, serial) {
 }
 
 /** Build an element. Children that are strings become text, never markup. */
-export function h(tag, { label, ...properties } = {}, ...children) {
+export function h(tag, properties = {}, ...children) {
   const element = document.createElement(tag);
   element.append(...children.flat().filter((child) => child));
-  if (label) element.ariaLabel = label;
   return Object.assign(element, properties);
 }
 

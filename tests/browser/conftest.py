@@ -8,6 +8,7 @@ from ecoagent.app.hub import Hub
 from ecoagent.app.settings import load_settings
 from ecoagent.device.demo import DemoAdbServer
 from playwright.sync_api import expect, sync_playwright
+from support.provider import Provider
 
 expect.set_options(timeout=30_000)
 
@@ -35,6 +36,23 @@ def serve(data_dir):
 @pytest.fixture
 def console(serve):
     return serve()
+
+
+@pytest.fixture
+def provider():
+    with Provider() as provider:
+        yield provider
+
+
+@pytest.fixture
+def planned(serve, visit, provider):
+    """A page whose console plans with the scripted `provider`, and whose demo phone does not dawdle."""
+    console = serve(base_url=provider.url, routines=False)
+    station = console.hub.station()
+    station.demo.transition = 0
+    page = visit(console)
+    page.get_by_label("Show each target first").uncheck()
+    return SimpleNamespace(page=page, station=station, console=console)
 
 
 @pytest.fixture

@@ -1,0 +1,88 @@
+// Keeps the Console tab's panels equal to what the server pushes for the chosen phone.
+
+import { ecoagent, post, socket } from "./page.js";
+import { patch } from "./patch.js";
+
+export const $ = (selector) => document.querySelector(`#stage ${selector}`);
+export let live = {}; // the server's latest message
+let stage, feed;
+let wish = {}; // which view, version and request this page shows
+let clockOffset = 0;
+
+export function follow(element) {
+  stage = element;
+  addEventListener("phonechosen", connect);
+  setInterval(tick, 250);
+  connect();
+}
+
+/** Act on the phone and the run that were on the page at the time. */
+export function act(name, body, { serial, run } = live) {
+  return post(`/act/${name}?${new URLSearchParams({ phone: serial, run })}`, body);
+}
+
+export function choose(changes) {
+  wish = { ...wish, ...changes };
+  if (feed.readyState === WebSocket.OPEN) feed.send(JSON.stringify(wish));
+}
+
+function connect() {
+  feed?.close();
+  const own = (feed = socket("/live/panels", ecoagent.serial));
+  own.onopen = () => choose({});
+  own.onmessage = ({ data }) => feed === own && show(JSON.parse(data));
+  own.onclose = () => {
+    if (feed !== own) return;
+    report(live.problem ?? "The connection to the console is lost, so this page is out of date. Trying again…");
+    setTimeout(() => feed === own && connect(), 1000);
+  };
+}
+
+function report(problem) {
+  $("#connection").hidden = !problem;
+  $("#connection span").textContent = problem ?? "";
+  $("#connection button").hidden = !(live.problem && ecoagent.serial);
+}
+
+function show(message) {
+  const before = live;
+  live = message;
+  report(live.problem);
+  if (live.problem) return;
+  const { serial, status, active, touchable, events, headline } = live;
+  const focused = document.activeElement;
+  ecoagent.serial = serial;
+  clockOffset = live.clock - Date.now() / 1000;
+  for (const [name, html] of Object.entries(live.panels)) patch($(`[data-panel=${name}]`), html);
+  Object.assign(stage.dataset, { status, active, touchable, events });
+  if (serial !== before.serial) $("#screen").setAttribute("phone", serial);
+  if (before.run && live.run !== before.run) choose({ version: null, request: null });
+  if (headline !== before.headline) announce(headline);
+  // Focus goes to the card and not to one of its buttons, so that a stray key approves nothing.
+  if (!focused.isConnected || (active && focused.closest("#composer"))) $("#now").focus({ preventScroll: true });
+  if (live.panels.plan) keepInSight($("#plan .scroller"));
+  tick();
+}
+
+function announce(headline) {
+  $("#announcer").textContent = headline;
+  document.title = live.active ? `${live.status} · EcoAgent console` : "EcoAgent console";
+}
+
+/** Scroll to the step that matters, unless the operator is scrolling the list. */
+function keepInSight(list) {
+  const change = list.querySelector(".added, .removed");
+  const latest = [...list.querySelectorAll(".step:is(.pass, .fail, .unsure, .active), .activity li")].at(-1);
+  const mark = change ?? latest;
+  const place = mark && `${mark.offsetTop} ${list.clientHeight}`;
+  if (!mark || place === list.place || (list.matches(":hover") && list.scrolledByHand)) return;
+  Object.assign(list, { place, scrolledByHand: false, onwheel: () => (list.scrolledByHand = true) });
+  list.scrollTop = mark.offsetTop - list.clientHeight * (change ? 0.35 : 0.5);
+}
+
+function tick() {
+  for (const time of stage.querySelectorAll("time[data-since]")) {
+    const seconds = Math.max(0, Math.floor(Date.now() / 1000 + clockOffset - time.dataset.since));
+    time.textContent = seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+  }
+}

@@ -1,0 +1,102 @@
+"""Several tabs, phones and visitors."""
+
+from ecoagent.agents.order import Order
+from ecoagent.agents.plan import Plan
+from playwright.sync_api import expect
+from support.browser import (
+    OPEN_SETTINGS,
+    button,
+    card,
+    eventually,
+    expect_status,
+    open_tab,
+    plan,
+    run_task,
+    task_box,
+)
+
+MARKUP = '<img src=x onerror="window.ran=1">{{7*7}}${window.ran=1}</pre>'
+
+
+def test_a_reload_and_a_second_tab_show_the_same_run_and_markup_stays_text(planned, provider):
+    page = planned.page
+    steps = [{"action": "ask", "text": MARKUP}, {"action": "answer", "text": MARKUP, "expect": MARKUP}]
+    provider.will({"thought": MARKUP, "goals": [{"goal": MARKUP, "thought": MARKUP, "steps": steps}]})
+    task_box(page).fill(f"Open {MARKUP}")
+    expect(page.locator("#preview")).to_contain_text("Open <")
+    button(page, "Run").click()
+    expect(card(page, "plan")).to_contain_text(MARKUP)
+
+    second = page.context.new_page()
+    second.goto(page.url)
+    page.reload()
+    button(card(second, "plan"), "Approve").click()
+    button(card(page, "handover"), "Done, carry on").click()
+    for each in (page, second):
+        expect(each.locator("#now .answer")).to_have_text(MARKUP)
+        expect(each.locator(".tree h4")).to_have_text(MARKUP)
+        button(each, "Edit plan").click()
+        expect(each.get_by_label("Sub-goal", exact=True)).to_have_value(MARKUP)
+        assert each.evaluate("[window.ran, document.querySelector('#stage img')]") == [None, None]
+
+
+def test_phones_run_side_by_side_and_are_captured_only_while_watched(serve, visit):
+    console = serve()
+    first, second = console.adb.add("pixel-1"), console.adb.add("pixel-2")
+    page = visit(console)
+    waits = Plan.model_validate(plan({"action": "ask", "text": "Wait here"}))
+    console.hub.start(console.hub.station(serial="pixel-2"), Order("The second phone's task", plan=waits))
+    run_task(page, "The first phone's task")
+    card(page, "paste")
+
+    button(page, "All phones").click()
+    tiles = page.locator("#wall [data-phone]")
+    expect(tiles).to_contain_text(["chat assistant", "Your turn on the phone", "Ready for a task"])
+    page.wait_for_function("[...document.querySelectorAll('#wall live-screen')].every((live) => live.framesShown)")
+    tiles.nth(1).click()
+    page.reload()
+    expect(page.locator("#run-bar")).to_contain_text("The second phone's task")
+    page.locator("#phone-choice").select_option("pixel-1")
+    button(card(page, "paste"), "Give up").click()
+    expect_status(page, "stopped")
+    assert console.hub.station(serial="pixel-2").running
+
+    def captures_stopped():
+        for phone in (first, second):
+            phone.calls.clear()
+        page.wait_for_timeout(500)
+        return not any(call.method == "takeScreenshot" for phone in (first, second) for call in list(phone.calls))
+
+    assert not captures_stopped()
+    open_tab(page, "History")
+    eventually(page, captures_stopped)
+
+    page.goto(f"{console.url}/?phone=no-such-phone")
+    expect(page.locator("#connection")).to_contain_text("no-such-phone")
+    button(page, "Use the default phone").click()
+    expect_status(page, "stopped")
+
+
+def test_demo_visitors_log_in_and_each_has_a_phone_and_runs_of_their_own(serve, visit, provider):
+    console = serve(demo=True, token="open sesame", base_url=provider.url)
+    console.adb.add("real-phone")
+    provider.will(plan(OPEN_SETTINGS))
+    one = visit(console, ready="form")
+    one.get_by_label("Enter the access token").fill("open sesame")
+    one.keyboard.press("Enter")
+    run_task(one, "Open the settings")
+    button(card(one, "plan"), "Approve").click()
+    expect_status(one, "succeeded")
+    export = console.url + one.get_by_role("link", name="Export").get_attribute("href")
+
+    other = visit(console, "/?token=open+sesame", color_scheme="dark", viewport={"width": 380, "height": 700})
+    other.evaluate("ecoagent.showPhone('real-phone')")
+    other.wait_for_function("ecoagent.serial.startsWith('demo')")
+    expect_status(other, "idle")
+    assert other.evaluate("ecoagent.serial") != one.evaluate("ecoagent.serial")
+    assert (one.request.get(export).status, other.request.get(export).status) == (200, 404)
+
+    assert other.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    dark = other.locator("#composer").evaluate("form => getComputedStyle(form).backgroundColor")
+    button(other, "Switch between light and dark").click()
+    expect(other.locator("#composer")).not_to_have_css("background-color", dark)
