@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from ..device.frame import Frame, View, is_secure
 from ..device.screen import Box, Element, Screen
 
-CANVAS = re.compile(r"WebView|SurfaceView|TextureView|Flutter|Unity|Canvas")
+CANVAS = re.compile(r"Web ?View|SurfaceView|TextureView|Flutter|Unity|Canvas")
 LEAST_CONFIDENCE = 0.8
 DETECTION_SIDE = 1280  # the frame's longer side while lines are found; they are then read at full size
 
@@ -32,9 +32,10 @@ def is_thin(screen: Screen) -> bool:
     canvases = [
         element.box
         for element in screen.elements
-        if CANVAS.search(element.class_name) and element.box.area > 0.25 * screen.width * screen.height
+        if element.box.area > 0.25 * screen.width * screen.height
+        and CANVAS.search(element.class_name + element.description)
     ]
-    if any(sum(map(canvas.contains, labelled)) < 3 for canvas in canvases[:8]):
+    if any(sum(map(canvas.contains, labelled)) < 4 for canvas in canvases[:8]):
         return True
     return sum(_draws_own_text(element, screen) for element in screen.elements) >= 2
 

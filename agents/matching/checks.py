@@ -13,6 +13,7 @@ from .things import PROMPT, Thing, things_of
 from .values import same_text
 from .words import id_phrase, phrase, spelled_alike
 
+ID = re.compile(r"([\w.]+:)?(id/)?([a-z]\w+|[A-Z][a-z]+[A-Z]\w*|[A-Z]+_\w+)")
 SAYS_SELECTED = re.compile(r"(?i)(?<!not )\bselected\b|已选[中择定]")
 SAYS_ON = re.compile(r"(?i)(^|[,.:] ?)(on|enabled|checked|已?开启)([,.]|$)")
 SAYS_OFF = re.compile(r"(?i)(^|[,.:] ?)(off|disabled|not checked|已?关闭)([,.]|$)")
@@ -44,22 +45,36 @@ def _quoted(labels: list[str]) -> str:
 
 
 def _mentions(label: str, element: Element) -> float:
-    """How fully the element's texts or id are this label. A label in lower case may be the start of a word."""
-    wanted, best = phrase(label), 0.0
-    for text in (element.text, element.description, element.hint):
-        if text and not (FOUND_NOTHING.search(text) and not FOUND_NOTHING.search(label)):
-            is_stem = label.islower() and len(wanted.key) > 3 and phrase(text).contains(wanted, as_prefix=True)
-            is_sign = not label.strip()[-1].isalnum() and wanted.is_number  # "0/" in "0/20", but not a bare 0
-            best = max(best, 0.5 * is_stem, (label in text) * 0.6 if is_sign else spelled_alike(wanted, phrase(text)))
-    if element.resource_id and _is_id(label):
-        own, asked = id_phrase(element.resource_id, whole=True), id_phrase(label, whole=True)
-        within = id_phrase(element.resource_id) if label.isalpha() and label.islower() else own
-        best = max(best, 1.0 if own.key == asked.key else 0.5 * ("/" not in label and within.contains(asked)))
-    return best
+    """How fully the element's texts or id are this label."""
+    texts = (text for text in (element.text, element.description, element.hint) if text)
+    return max([_in_id(label, element), *(_in_text(label, text) for text in texts)])
 
 
-def _is_id(label: str) -> bool:
-    return bool(re.fullmatch(r"([\w.]+:)?(id/)?[A-Za-z]\w+", label)) and not label.istitle() and not label.isupper()
+def _in_text(label: str, text: str) -> float:
+    wanted, shown = phrase(label), phrase(text)
+    if FOUND_NOTHING.search(text) and not FOUND_NOTHING.search(label):
+        return 0.0
+    if wanted.is_number and label.strip()[-1] in "/:%":  # "0/" in "0/20", but not a bare 0
+        return 0.6 * bool(re.search(rf"(?<!\d){re.escape(label)}", text))
+    return spelled_alike(wanted, shown) or 0.5 * (_is_stem(label) and shown.contains(wanted, as_prefix=True))
+
+
+def _is_stem(label: str) -> bool:
+    """A label in lower case may be the start of a word: "verif"."""
+    return label.islower() and len(label) > 3 and label[-1].isalpha()
+
+
+def _in_id(label: str, element: Element) -> float:
+    """An id counts when it is asked for as one, and for a field, whose floating label is often not in the tree."""
+    if not element.resource_id:
+        return 0.0
+    own, asked = id_phrase(element.resource_id, whole=True), id_phrase(label, whole=True)
+    if ID.fullmatch(label) and own.key == asked.key:
+        return 1.0
+    if "/" in label or phrase(element.text).is_denial or not (ID.fullmatch(label) or element.role == "field"):
+        return 0.0
+    within = id_phrase(element.resource_id) if label.isalpha() and label.islower() else own
+    return 0.5 * within.contains(asked, as_prefix=_is_stem(label))
 
 
 def _sightings(labels: list[str], screen: Screen, least: float = 0.01) -> list[tuple[str, Element]]:
@@ -104,7 +119,7 @@ def _field(labels: list[str], screen: Screen) -> Outcome:
         for field in fields:
             if same_text(label, field.text) or phrase(field.text or field.hint).contains(phrase(label)):
                 return Outcome("pass", f"a field holds {_quoted([label])}", (field,))
-    if any(field.password and field.text for field in fields):
+    if any(field.password and (field.focused or len(fields) == 1) for field in fields):
         return Outcome("unsure", "a password cannot be read back")
     return Outcome("fail", f"no field holds {_quoted(labels)}")
 
@@ -113,7 +128,7 @@ def _labelled(labels: list[str], screen: Screen) -> list[Thing]:
     """The things that bear one of the labels most fully."""
     hints = Hints(tuple(labels), about=labels[0])
     fits = {thing: name_fit(hints, thing) for thing in things_of(screen)}
-    least = max(max(fits.values(), default=0) - 0.12, 0.55)
+    least = max(max(fits.values(), default=0) - 0.12, 0.6 if len(labels) == 1 else 0.55)
     return sorted((thing for thing in fits if fits[thing] >= least), key=lambda thing: -fits[thing])[:12]
 
 
@@ -131,7 +146,7 @@ def _selected(labels: list[str], screen: Screen) -> Outcome:
         switch = companion(thing, things_of(screen), ("switch",)) if thing.shape == "text" else None
         if switch and switch.element.checked:
             return Outcome("pass", f"{thing.title} is selected", (thing.element,))
-    if any(map(_is_selected, screen.elements)) or any(thing.shape == "switch" for thing in things):
+    if any(map(_is_selected, screen.elements)) or all(thing.shape in ("switch", "field") for thing in things):
         return Outcome("fail", f"{things[0].title} is not selected", (things[0].element,))
     return Outcome("unsure", f"{things[0].title} is shown, but the app does not say what is selected")
 

@@ -17,7 +17,7 @@ def counted(hints: Hints, named: Scores, pool: list[Thing], screen: Screen, gaps
     best = max(named, key=named.__getitem__, default=None)
     alike = distinct([thing for thing in named if best and named[thing] > named[best] - 0.1])
     repeated = next((group for group in series([*named]) if len(group) >= abs(nth)), [])
-    if len(alike) < max(abs(nth), 2):
+    if len(alike) < max(abs(nth), 2) or len(alike) > len(repeated) > len(alike) / 2:
         if best and hints.row is None and not repeated:
             if hints.labels and (abs(nth) == 1 or hints.labels_are_guesses):
                 return alike
@@ -31,7 +31,11 @@ def counted(hints: Hints, named: Scores, pool: list[Thing], screen: Screen, gaps
         else:
             alike = _look_alikes(hints, pool, screen, gaps)
     if hints.row is not None:
-        return [thing for row in _pick(rows(alike), hints.row) for thing in _pick(row, nth)]
+        everything = [thing for tier in of_kind(hints.kind, pool)[:1] for thing in distinct(tier)]
+        for grid in (rows(alike), [row for row in rows(everything) if len(row) >= abs(nth)]):
+            if found := [thing for row in _pick(grid, hints.row) for thing in _pick(row, nth)]:
+                return found
+        return []
     ordered = reading_order(alike)
     outwards = hints.side in ("left", "above") or (hints.region or "").endswith("-right")
     return _pick(ordered[::-1] if outwards and nth > 0 else ordered, nth)
@@ -61,8 +65,9 @@ def _look_alikes(hints: Hints, pool: list[Thing], screen: Screen, gaps: Scores |
             return distinct(min(groups, key=lambda group: min(gaps[thing] for thing in group) // 60))
         if groups:
             return distinct(groups[0])
-        if hints.kind in ("image", "icon", "button") or gaps:
-            return distinct([thing for thing in tier if thing.shape == hints.kind] or tier)
+        loose = distinct([thing for thing in tier if thing.shape == hints.kind] or tier)
+        if len(loose) >= least and (hints.kind in ("image", "icon", "button") or gaps):
+            return loose
     return []
 
 

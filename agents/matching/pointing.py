@@ -16,7 +16,9 @@ ROLES = {"field": "field", "switch": "switch", "tab": "tab", "button": "button",
 
 def tap_point(thing: Thing, screen: Screen) -> Point | None:
     """Its centre, or another spot if a floating button, a bar or the keyboard would take the tap."""
-    box, owner = thing.box, thing.owner
+    owner = thing.owner
+    titles = (part for part in things_of(screen) if part.owner is owner and part.element.text)
+    box = (next(titles, thing) if thing.shape == "item" else thing).box
     covers = [screen.keyboard] if screen.keyboard else []
     if owner.clickable:
         drawn = [owner, *owner.ancestors()][-1].subtree(as_drawn=True)

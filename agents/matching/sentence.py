@@ -25,7 +25,9 @@ class Sentence:
             return chr(FIRST_MARK + len(quotes) - 1)
 
         text = QUOTED.sub(protect, re.sub(MARK, "", words).strip().rstrip(".。"))
-        return cls(text.lower() if text.isupper() else text[:1].lower() + text[1:], quotes)
+        return cls(
+            text.lower() if text.isupper() else re.sub("^[A-Z](?=[a-z ])", lambda first: first[0].lower(), text), quotes
+        )
 
     def part(self, text: str) -> "Sentence":
         return Sentence(text, self._quotes)

@@ -4,7 +4,7 @@ from ...device.screen import Screen
 from .hints import Hints
 from .layout import remoteness
 from .things import Thing
-from .words import Phrase, id_phrase, means_alike, phrase, spelled_alike
+from .words import Phrase, id_phrase, means_alike, mistyped, phrase, spelled_alike
 
 Scores = dict[Thing, float]
 
@@ -15,7 +15,7 @@ INERT = 0.85  # for what the app does not mark as tappable
 # How well a shape serves for a kind, when the name fits. A shape that is not listed gets USUAL_FIT.
 USUAL_FIT = 0.88
 KIND_FIT: dict[str | None, dict[str, float]] = {
-    "field": {"field": 1, "icon": 0.6, "image": 0.5, "tab": 0.5, "switch": 0.3, "text": 0.78, "button": 0.7},
+    "field": {"field": 1, "icon": 0.6, "image": 0.5, "tab": 0.5, "switch": 0.3, "text": 0.75, "button": 0.65},
     "switch": {"switch": 1, "field": 0.3},
     "tab": {"tab": 1, "field": 0.4},
     "button": {"button": 1, "icon": 1, "item": 0.95, "tab": 0.92, "text": 0.95, "field": 0.55},
@@ -23,20 +23,20 @@ KIND_FIT: dict[str | None, dict[str, float]] = {
     "icon": {"icon": 1, "tab": 0.95, "text": 0.8, "field": 0.5},
     "image": {"image": 1, "icon": 0.97, "text": 0.8, "field": 0.4},
     "text": {"text": 1, "button": 1},
-    "value": {"text": 1, "field": 1, "switch": 0.95, "icon": 0.85},
+    "value": {"text": 1, "field": 1, "switch": 0.95, "icon": 0.85, "image": 0.8},
     None: {"button": 1, "icon": 0.97, "tab": 1, "item": 1, "text": 1, "switch": 1, "field": 0.93},
 }
 
 # The shapes that a kind can mean when there is no name to go by, likeliest first.
 KIND_SHAPES: dict[str | None, list[tuple[str, ...]]] = {
     "field": [("field",)],
-    "switch": [("switch",)],
+    "switch": [("switch",), ("icon",)],
     "tab": [("tab",), ("button", "icon", "item", "text")],
     "button": [("button", "icon", "item", "tab", "switch"), ("text", "image")],
     "item": [("item", "tab", "button", "switch", "text", "image"), ("icon",)],
     "icon": [("icon",), ("image", "switch", "button", "tab", "blank")],
-    "image": [("image", "icon"), ("item", "blank", "switch")],
-    "text": [("text", "button", "field")],
+    "image": [("image", "icon"), ("item", "blank", "switch", "button")],
+    "text": [("text", "button", "field"), ("icon", "image", "blank")],
     "value": [("text", "field", "button")],
     None: [("button", "icon", "item", "tab", "switch", "field", "text", "image")],
 }
@@ -45,6 +45,8 @@ KIND_SHAPES: dict[str | None, list[tuple[str, ...]]] = {
 def name_fit(hints: Hints, thing: Thing) -> float:
     fits = (_label_fit(label, hints, thing) * max(1 - LATER_LABEL * n, 0.85) for n, label in enumerate(hints.labels))
     best = max(fits, default=0.0)
+    if best and hints.kind == thing.shape == "field":  # a field's hint is a sentence around its name
+        best = max(best, 0.6 + best / 5)
     if hints.about and best < BY_MEANING:
         best = max(best, _meaning_fit(hints, thing) * (BY_MEANING if hints.labels else 1))
     return best
@@ -55,13 +57,16 @@ def _meaning_fit(hints: Hints, thing: Thing) -> float:
     leading = 0
     if hints.is_purpose:  # a button is named for the verb; a field or an entry for any of the words
         leading = 1 if hints.kind in ("button", "icon") and hints.about.isascii() else len(about.terms)
-    said = (max(means_alike(about, name, leading), spelled_alike(about, name)) for name in thing.names)
+    said = (
+        max(means_alike(about, name, leading), spelled_alike(about, name), 0.75 * mistyped(about, name))
+        for name in thing.names
+    )
     return max(*said, _id_weight(thing) * means_alike(about, thing.id_words, leading), _run_together(about, thing))
 
 
 def _id_weight(thing: Thing) -> float:
     """Ids are written by programmers and are often stale, but an unlabelled thing has nothing better."""
-    return 0.85 if thing.names else 0.95
+    return 0.72 if thing.element.text and thing.shape != "field" else 0.85 if thing.names else 0.95
 
 
 def _run_together(wanted: Phrase, thing: Thing) -> float:
@@ -102,3 +107,10 @@ def of_kind(kind: str | None, things: list[Thing]) -> list[list[Thing]]:
     """The things that could be of this kind, in tiers."""
     tiers = KIND_SHAPES.get(kind, KIND_SHAPES[None])
     return [tier for shapes in tiers if (tier := [thing for thing in things if thing.shape in shapes])]
+
+
+def nameless(hints: Hints, things: list[Thing]) -> list[Thing]:
+    """What position alone may choose from. A name that fits nothing can only be that of an unlabelled thing."""
+    if hints.labels_are_guesses or not hints.is_named or hints.kind in ("field", "switch"):
+        return things
+    return [thing for thing in things if thing.shape in ("icon", "image") and not thing.has_own_purpose]

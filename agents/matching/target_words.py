@@ -124,7 +124,9 @@ def _take_purpose(sentence: Sentence) -> str:
             purpose = sentence.part(match["purpose"])
             is_field = purpose.take(WORDS["typing"]) is not None
             purpose.take(WORDS["empty_verb"])
-            sentence.text = sentence.text.replace(match[0], "field" if is_field else match["kind"])
+            sentence.text = sentence.text.replace(
+                match[0], "field" if is_field else match["kind"].replace("filter", "option")
+            )
             return purpose.text
     return ""
 
@@ -135,7 +137,7 @@ def _take_kind(sentence: Sentence) -> str | None:
     if not nouns:
         return None
     noun, kind = max(nouns, key=lambda pair: (pair[0].end(), len(pair[0][0])))
-    if not re.search(r"\b(left|right|up|down) $", sentence.text[: noun.start()]):
+    if not re.search(r"\b(left|right|up|down|address) $", sentence.text[: noun.start()]):
         sentence.cut(noun)
     if sentence.take(f"(?<!left )(?<!right )(?:{KINDS['icon']})$"):
         return "icon"

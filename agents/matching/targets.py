@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass, replace
 
-from ...device.screen import Box, Screen
+from ...device.screen import Screen
 from ..plan import Target
 from .counting import counted
 from .hints import Hints
-from .layout import companion, distance, distinct, list_row, remoteness
-from .signals import Scores, kind_fit, name_fit, of_kind, place_fit
+from .layout import companion, distinct, remoteness
+from .neighbours import beside
+from .signals import Scores, kind_fit, name_fit, nameless, of_kind, place_fit
 from .target_words import readings, speaks_of_looks
 from .things import Thing, things_of
 from .words import means_alike, phrase
 
 SURE = 0.6  # the least score of a thing that may be tapped
-SURE_OF_NEIGHBOUR = 0.54  # lower, since the target must also turn out to be beside it
+SURE_BY_NEIGHBOUR = 0.53  # lower for a thing and its neighbour, since each bears the other out
 MARGIN = 0.03  # a lead smaller than this is a tie
 MOST_LABELS = 12  # labels whose field, switch or icon is looked for; each look reads the whole screen
 USUAL_PLACES = {"navigate up": "top-left", "overflow": "top-right"}  # where Android puts these, labelled or not
@@ -50,15 +51,16 @@ def find(target: Target, screen: Screen, reading: bool = False) -> Match:
 
 
 def resolve(hints: Hints, screen: Screen, least: float = SURE) -> Match:
-    named = _named(hints, screen, least)
     if hints.near:
         near = hints.near if hints.near.kind or hints.near.nth else replace(hints.near, kind="value")
-        anchors = resolve(near, screen, SURE_OF_NEIGHBOUR).things[:MOST_LABELS]
-        found = [thing for anchor in anchors for thing in _beside(anchor, hints, named, screen)]
-        if things := distinct(found):
+        anchors = resolve(near, screen, SURE_BY_NEIGHBOUR).things[:MOST_LABELS]
+        named = _named(hints, screen, least if hints.near_is_context else SURE_BY_NEIGHBOUR) if anchors else {}
+        if things := beside(anchors, hints, named, screen):
             return _match(things, f"by its place beside {anchors[0].title}")
-        if not hints.near_is_context and not (hints.region and not anchors and named):
+        is_landmark = not anchors and hints.near.kind in ("icon", "image") and hints.is_named
+        if not (hints.near_is_context or is_landmark):
             return Match(f"nothing that fits lies by {anchors[0].title}" if anchors else "its neighbour is not here")
+    named = _named(hints, screen, least)
     if hints.nth is not None or hints.row is not None:
         return _match(counted(hints, named, things_of(screen), screen), "by its position")
     if named:
@@ -82,7 +84,7 @@ def _named(hints: Hints, screen: Screen, least: float) -> Scores:
     if shapes := COMPANIONS.get(hints.kind or ""):
         labels = [thing for thing in fits if thing.shape == "text" and (thing.inert or hints.kind != "any")]
         for label in sorted(labels, key=lambda thing: -fits[thing])[:MOST_LABELS]:
-            if (other := companion(label, things, shapes)) and not _contradicts(other):
+            if (other := companion(label, things, shapes)) and not other.has_own_purpose:
                 fits[other] = max(fits.get(other, 0), 0.93 * fits[label])
     scores = {thing: fit * kind_fit(hints, thing) * place_fit(hints, thing, screen) for thing, fit in fits.items()}
     return {thing: score for thing, score in scores.items() if score >= least - 0.03}
@@ -93,50 +95,6 @@ def _best(scores: Scores, margin: float = MARGIN) -> list[Thing]:
     top = ranked[0]
     rivals = [thing for thing in ranked[1:] if scores[thing] > scores[top] - margin and not thing.is_one_with(top)]
     return distinct([top, *rivals])
-
-
-def _nameless(hints: Hints, things: list[Thing]) -> list[Thing]:
-    """What position alone may choose from. A name that fits nothing can only be that of an unlabelled thing."""
-    if hints.labels_are_guesses or not hints.is_named:
-        return things
-    if hints.kind in ("field", "switch"):
-        return things
-    return [thing for thing in things if thing.shape in ("icon", "image") and not _contradicts(thing)]
-
-
-def _contradicts(thing: Thing) -> bool:
-    """Whether an icon's own name says what it is for, so that it is not for anything else."""
-    return thing.shape == "icon" and any(term.meanings for name in thing.names for term in name.terms)
-
-
-def _beside(anchor: Thing, hints: Hints, named: Scores, screen: Screen) -> list[Thing]:
-    side, things = hints.side, things_of(screen)
-    if side in ("row", "beside", None) and anchor.shape == hints.kind and (anchor in named or hints.kind == "switch"):
-        return [anchor]
-    origin = anchor.box
-    if side in ("above", "below") and hints.kind in (None, "any", "item") and (row := list_row(anchor.element)):
-        origin = row.box
-    elif side in ("row", "beside") and anchor.inert and (field := companion(anchor, things, ("field",))):
-        origin = Box(origin.left, min(origin.top, field.box.top), origin.right, max(origin.bottom, field.box.bottom))
-    others = [thing for thing in things if thing is not anchor and thing.box.overlap(origin) < 0.9 * origin.area]
-    if side in ("above", "below") and hints.kind not in ("icon", "image", "text"):
-        others = [thing for thing in others if thing.owner is not anchor.owner or thing in named]
-    gaps = {thing: gap for thing in others if (gap := distance(origin, thing.box, side)) is not None}
-    if hints.nth is not None:
-        return counted(hints, {thing: named[thing] for thing in named if thing in gaps}, [*gaps], screen, gaps)
-    reach = screen.height / 4 if side in ("above", "below", None) else screen.width
-    gaps = {
-        thing: gap + 300 * thing.inert * (hints.kind in ("icon", "button"))
-        for thing, gap in gaps.items()
-        if gap < reach
-    }
-    if fitting := [thing for thing in named if thing in gaps]:
-        return [min(fitting, key=lambda thing: gaps[thing] + screen.width * (1 - named[thing]))]
-    if hints.near_is_context and (named or hints.is_purpose or anchor.shape != "field"):
-        return []
-    for tier in of_kind(hints.kind, _nameless(hints, [*gaps])):
-        return [min(tier, key=lambda thing: (gaps[thing], thing.box.area))]
-    return []
 
 
 def _unnamed(hints: Hints, screen: Screen) -> list[Thing]:
@@ -155,8 +113,8 @@ def _unnamed(hints: Hints, screen: Screen) -> list[Thing]:
         nearest = min(tier, key=lambda thing: (round(gaps[thing], 2), thing.box.area))
         if "-" not in (region or "") and sum(gaps[thing] < gaps[nearest] + 0.02 for thing in distinct(tier)) > 1:
             return []
-        if gaps[nearest] < (0.12 if hints.is_named else 0.35):
-            return _nameless(hints, [nearest])
+        if gaps[nearest] < (0.12 if region == usual else 0.2 if hints.is_named else 0.35):
+            return nameless(hints, [nearest])
     return []
 
 

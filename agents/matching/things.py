@@ -57,6 +57,11 @@ class Thing:
         return self.shape == "field" and bool(SEARCH.search(about))
 
     @property
+    def has_own_purpose(self) -> bool:
+        """Whether an icon's name says what it is for, so that it is not for anything else."""
+        return self.shape == "icon" and any(term.meanings for name in self.names for term in name.terms)
+
+    @property
     def title(self) -> str:
         """How evidence refers to it."""
         name = self.element.label or self.element.resource_id

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from difflib import SequenceMatcher
 from functools import cache, cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -100,7 +101,7 @@ def spelled_alike(label: Phrase, text: Phrase) -> float:
         return 1.0
     if text.contains(label):
         if label.key in text.clauses or (label.is_number and text.is_number and len(label.digits) >= PHONE_DIGITS):
-            return 0.9 if label.key == text.clauses[0] else 0.85
+            return 0.9 if label.key == text.clauses[0] else 0.85 if len(text.key) < 4 * len(label.key) else 0.7
         return 0.5 + 0.3 * len(label.key) / len(text.key) + 0.08 * text.key.startswith(label.key)
     cut_short = text.raw.endswith(("…", "...")) and len(text.key) >= 12 and label.key.startswith(text.key)
     return 0.85 if cut_short else 0.0
@@ -120,6 +121,14 @@ def means_alike(wanted: Phrase, text: Phrase, leading: int = 0) -> float:
     if any(found[:leading]):
         return 0.33 + 0.3 * recall + 0.32 * precision**0.5
     return 0.15 + 0.3 * recall + 0.25 * precision
+
+
+def mistyped(wanted: Phrase, text: Phrase) -> bool:
+    """A slip of the finger in lower-case words. Names and numbers that differ by a letter are different things."""
+    if not (wanted.raw.islower() and len(wanted.key) > 6 and abs(len(wanted.key) - len(text.key)) < 2):
+        return False
+    same_start = wanted.key[0] == text.key[0] and wanted.digits == text.digits
+    return same_start and SequenceMatcher(None, wanted.key, text.key).ratio() > 0.9
 
 
 def _singular(word: str) -> str:
