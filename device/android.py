@@ -90,9 +90,15 @@ class AndroidPhone:
         return self._automation.read("deviceInfo") or {}
 
     def _read_screen(self) -> Screen:
+        refusals = 0
         for pause in EMPTY_DUMP_PAUSES:
             time.sleep(pause)
-            xml = self._automation.read("dumpWindowHierarchy", False, 50) or "<hierarchy/>"
+            xml = self._automation.read("dumpWindowHierarchy", False, 50)
+            if not xml:
+                refusals += 1
+                if refusals == 2:  # the server can lose its hold on the accessibility service, and still answer
+                    self._automation.revive(restart=True)
+                continue
             try:
                 screen = parse_screen(xml.encode(errors="replace"), self._display)
             except DumpError:

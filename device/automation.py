@@ -70,15 +70,22 @@ class Automation(core.BasicUiautomatorServer):
         result = self._once(lambda: self.adb.shell2(command))
         return None if result.returncode else result.output
 
+    def revive(self, restart: bool) -> None:
+        with self._starting:
+            self.adb.server.require(str(self.adb.serial))
+            if restart:
+                self.stop()
+                wait_for(lambda: not self._check_alive(), 0.5)
+            self._launch(self.start_uiautomator)
+
     def stop(self, whoever_started_it: bool = True) -> None:
         with suppress(*FAULTS):
             self.stop_uiautomator(wait=False)
             if whoever_started_it and self._check_alive():
                 self.adb.optional("pkill", "-f", "com.wetest.uia2.Main")
-                wait_for(lambda: not self._check_alive(), 0.5)
 
     def _check_alive(self) -> bool:
-        with suppress(TimeoutError, HTTPException):
+        with suppress(*FAULTS):
             return super()._check_alive()
         return False
 
@@ -91,7 +98,7 @@ class Automation(core.BasicUiautomatorServer):
             time.sleep(pause)
             try:
                 if attempt:
-                    self._revive(restart=broken or attempt > 1)
+                    self.revive(restart=broken or attempt > 1)
                 return call()
             except PhoneLost:
                 continue
@@ -113,13 +120,6 @@ class Automation(core.BasicUiautomatorServer):
                 'settings)" or "Disable permission monitoring".'
             )
         raise OutcomeUnknown("The phone did not confirm the action, so it may or may not have happened.")
-
-    def _revive(self, restart: bool) -> None:
-        with self._starting:
-            self.adb.server.require(str(self.adb.serial))
-            if restart:
-                self.stop()
-            self._launch(self.start_uiautomator)
 
     def _launch(self, start: Callable[[], None]) -> None:
         try:

@@ -34,7 +34,7 @@ def _screencap(adb: AdbPhone, display: int) -> Image.Image | None:
     physical = _physical_id(adb, display)
     if display and not physical:
         return None  # the main display's picture would be the wrong one
-    with suppress(*FAULTS):
+    with suppress(*FAULTS, SyntaxError):  # Pillow's word for a damaged PNG
         output = adb.shell(["screencap", "-p", *(["-d", physical] if physical else [])], encoding=None)
         return Image.open(io.BytesIO(output[output.index(PNG) :])).convert("RGB")  # foldables print a warning first
 

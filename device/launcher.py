@@ -28,21 +28,18 @@ class Launcher:
         self._phone = phone
         self._automation = automation
         self._display = display
-        self._learned: dict[str, str] = {}  # a label on the home screen, and the package that it opened
 
     def open(self, name: str) -> str:
         if not plain_name(name):
             raise PhoneError("No app was named. Give the name under its icon.")
         activities = self._installed()
-        fitting = packages_named(self._learned.get(plain_name(name), name), activities)
+        fitting = packages_named(name, activities)
         if len(fitting) == 1 and self._start(fitting[0], activities[fitting[0]]):
             return fitting[0]
         package = open_by_label(self._phone, name)
         if package is None:
             cause = "More than one app" if len(fitting) > 1 else "No app"
             raise PhoneError(f'{cause} on the phone is called "{name}". Give the exact name under its icon.')
-        if package in activities and "permissioncontroller" not in package:
-            self._learned[plain_name(name)] = package
         return package
 
     def _installed(self) -> dict[str, str | None]:

@@ -18,9 +18,7 @@ class PhoneBusy(UserError):
 
 @contextmanager
 def lease(address: str, serial: str) -> Iterator[None]:
-    # Not in the data folder: two consoles with folders of their own still share the phone.
-    name = hashlib.sha256(repr((endpoint(address), serial)).encode()).hexdigest()[:16]
-    lock = FileLock(Path(tempfile.gettempdir()) / f"ecoagent-phone-{name}.lock", mode=0o666, thread_local=False)
+    lock = FileLock(_lock_file(address, serial), mode=0o666, thread_local=False)
     try:
         lock.acquire(timeout=0.1)
     except (Timeout, PermissionError):
@@ -32,8 +30,16 @@ def lease(address: str, serial: str) -> Iterator[None]:
 
 
 def is_leased(address: str, serial: str) -> bool:
+    if not _lock_file(address, serial).exists():
+        return False
     try:
         with lease(address, serial):
             return False
     except PhoneBusy:
         return True
+
+
+def _lock_file(address: str, serial: str) -> Path:
+    """Not in the data folder: two consoles with folders of their own still share the phone."""
+    name = hashlib.sha256(repr((endpoint(address), serial)).encode()).hexdigest()[:16]
+    return Path(tempfile.gettempdir()) / f"ecoagent-phone-{name}.lock"

@@ -30,7 +30,7 @@ class TextEntry:
     def __init__(self, automation: Automation, dump: Callable[[], Screen]) -> None:
         self._automation = automation
         self._dump = dump
-        self._clipboard_used = False
+        self._wipe_owed = False
 
     def replace(self, text: str) -> None:
         screen = self._until(_takes_text)
@@ -47,14 +47,13 @@ class TextEntry:
 
     def wipe_clipboard(self) -> None:
         """If the phone is away, the wipe stays owed until this is called again."""
-        if self._clipboard_used:
+        if self._wipe_owed:
             with suppress(PhoneError):
                 self._automation.read("setClipboard", None, "")
-                self._clipboard_used = False
+                self._wipe_owed = False
 
     def _paste(self, text: str, screen: Screen) -> bool:
         """False if the phone refused the clipboard, or the field ignored the paste."""
-        self._clipboard_used = True
         try:
             self._automation.read("setClipboard", None, text)
             if self._automation.read("getClipboard") != text:
@@ -65,6 +64,7 @@ class TextEntry:
             self._automation.act("pasteClipboard")
             pasted = self._changed_from(cleared)  # a wipe before then would leave nothing to paste
         finally:
+            self._wipe_owed = True
             self.wipe_clipboard()
         # A code field may have submitted and emptied itself, and must not be filled twice.
         field = cleared.focused_field

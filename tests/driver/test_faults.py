@@ -82,8 +82,9 @@ def test_a_read_restarts_a_dead_server(phone, demo):
     assert len(demo.actions) == 1
 
 
-def test_a_read_restarts_a_server_that_answers_but_is_broken(phone, demo, wire):
-    wire.rpc("dumpWindowHierarchy", lambda usual: usual() if starts(demo) else java_error(NOT_CONNECTED))
+@pytest.mark.parametrize("error", [NOT_CONNECTED, "java.lang.NullPointerException"])
+def test_a_read_restarts_a_server_that_answers_but_is_broken(phone, demo, wire, error):
+    wire.rpc("dumpWindowHierarchy", lambda usual: usual() if starts(demo) else java_error(error))
     assert phone.dump().elements
 
 

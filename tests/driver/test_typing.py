@@ -16,9 +16,7 @@ def note(demo, hand):
     hand.open("Notes").tap("New note").type("Note", "old")
     demo.clipboard = ""
     demo.calls.clear()
-    return lambda: (
-        demo.display().entry and next(node.get("text") for node in hand.nodes() if node.get("focused") == "true")
-    )
+    return lambda: next(node.get("text") for node in hand.nodes() if node.get("focused") == "true")
 
 
 def test_any_text_replaces_the_field_and_leaves_no_trace(phone, demo, note, wire):
@@ -97,6 +95,13 @@ def test_a_clipboard_left_by_a_lost_phone_is_wiped_when_it_returns(phone, demo, 
     demo.faults.unplugged = False
     phone.dump()
     assert demo.clipboard == ""
+
+
+def test_a_look_from_another_thread_does_not_wipe_the_clipboard_early(phone, note, wire):
+    wire.only_the_basics()
+    wire.rpc("pasteClipboard", lambda usual: phone.dump() and usual())
+    phone.replace_text("kept")
+    assert note() == "kept"
 
 
 def test_a_password_field_that_empties_itself_is_not_filled_twice(phone, demo, hand, wire):

@@ -1,0 +1,135 @@
+# pyright: reportMissingImports=false, reportAttributeAccessIssue=false
+"""EcoAgent in AndroidWorld's harness: the agent that it steps, and a runner for its suite."""
+
+from contextlib import closing
+from pathlib import Path
+from queue import SimpleQueue
+from statistics import fmean
+from typing import Any
+
+import adbutils
+from android_world import checkpointer, registry, suite_utils
+from android_world.agents.base_agent import AgentInteractionResult, EnvironmentInteractingAgent
+from android_world.env import env_launcher
+from android_world.env.json_action import JSONAction
+
+from ..agents import events as ev
+from ..agents.control import Overtaken
+from ..agents.order import Order
+from ..device.android_world import AndroidWorldPhone
+from ..device.errors import UserError
+from .api import answer
+from .hub import Hub
+from .session import Session
+from .settings import Settings
+from .station import Station
+
+TASK_SEED = 30  # the harness's default
+# The emulator's data is invented, so values and held requests may go up. Nobody helps with the task itself.
+APPROVED: tuple[ev.Topic, ...] = ("release", "send")
+
+
+class EcoAgent(EnvironmentInteractingAgent):
+    """The run goes on in its own thread, and each step of the harness lets one action through to the emulator.
+
+    Scrolling to a target and dismissing a pop-up are actions too. The answer and the claim to be done take a step each.
+    """
+
+    def __init__(self, env: Any, hub: Hub) -> None:
+        super().__init__(env, "EcoAgent", transition_pause=None)
+        self._hub = hub
+        self._session: Session | None = None
+        self._waiting: str | None = None  # the action that the run is held at
+        self._news: SimpleQueue[str | None] = SimpleQueue()  # an action that waits, or None for an event
+        self._permits: SimpleQueue[bool] = SimpleQueue()
+        self._answered = False
+
+    def reset(self, go_home: bool = False) -> None:
+        self.close()
+        super().reset(go_home)
+        self.env.hide_automation_ui()
+
+    def step(self, goal: str) -> AgentInteractionResult:
+        session = self._session or self._start(goal)
+        if action := self._waiting:
+            self._permits.put(True)
+            self._run_to_next_action(session)
+        state = session.snapshot()
+        if not action and state.ended and state.ended.answer and not self._answered:
+            action, self._answered = "answer", True
+            self.env.execute_action(JSONAction("answer", text=state.ended.answer))
+        costs = {"cloud_calls": state.cloud_calls, "tokens": state.tokens, "bytes_sent": state.bytes_sent}
+        data = {"run": session.id, "action": action, "status": state.status, "seconds": state.seconds, **costs}
+        return AgentInteractionResult(done=action is None, data=data)
+
+    def close(self) -> None:
+        """Ends a run that the harness has stopped stepping, without its next action."""
+        if self._session:
+            self._session.stop("failed", "AndroidWorld's step budget ran out.")
+            self._permits.put(False)
+            self._session.join()
+        self._session, self._waiting, self._answered = None, None, False
+        self._news, self._permits = SimpleQueue(), SimpleQueue()
+
+    def _start(self, goal: str) -> Session:
+        phone = AndroidWorldPhone(self.env, self._hold)
+        order = Order(goal, "auto", allow_risky=True, today=phone.today())
+        self._session = session = self._hub.start(Station(phone), order)
+        news = self._news
+        session.subscribe(lambda: news.put(None))
+        news.put(None)  # for whatever happened before the subscription
+        self._run_to_next_action(session)
+        return session
+
+    def _hold(self, action: str) -> None:
+        self._news.put(action)
+        if not self._permits.get():
+            raise Overtaken
+
+    def _run_to_next_action(self, session: Session) -> None:
+        """The harness uses the emulator between steps, so this returns only when the run is held or over."""
+        self._waiting = None
+        while not (session.ended or self._waiting):
+            self._waiting = self._news.get()
+            state = session.snapshot()
+            if state.paused:  # the harness records an error, and tries this task again when it is continued
+                session.stop("needs_operator", state.paused.reason)
+                raise UserError(state.paused.reason)
+            if state.question and state.question.topic in APPROVED:
+                answer(session, state.question, "approve")
+            elif state.question:
+                session.stop("needs_operator", f"Nobody is there to answer: {state.question.message}")
+
+
+def run_suite(settings: Settings, folder: Path, tasks: list[str] | None, set_up: bool) -> dict[str, float]:
+    """Every task is planned afresh, as in the paper. Tasks that the folder already holds are not run again."""
+    family = registry.TaskRegistry.ANDROID_WORLD_FAMILY
+    try:
+        suite = suite_utils.create_suite(registry.TaskRegistry().get_registry(family), seed=TASK_SEED, tasks=tasks)
+    except ValueError as unknown_task:
+        raise UserError(f"{unknown_task} Check the names after --tasks.") from None
+    suite.suite_family = family
+    checkpoints = checkpointer.IncrementalCheckpointer(str(folder))
+    with Hub(settings.model_copy(update={"routines": False})) as hub:
+        hub.models.wait("observer")
+        env = env_launcher.load_and_setup_env(emulator_setup=set_up, adb_path=adbutils.adb_path())
+        with closing(env), closing(EcoAgent(env, hub)) as agent:
+            suite_utils.run(suite, agent, checkpointer=checkpoints)
+    return summarise(checkpoints.load())
+
+
+def summarise(episodes: list[dict[str, Any]]) -> dict[str, float]:
+    """Success is the harness's own verdict. A task that ended in an error counts against it."""
+    ran = [episode for episode in episodes if episode["exception_info"] is None]
+    if not ran:
+        raise UserError("No task ran to its end. The harness has printed each error above.")
+    ends = [{name: values[-1] for name, values in episode["episode_data"].items()} for episode in ran]
+    solved = [episode["is_successful"] > 0.5 for episode in ran]
+    return {
+        "tasks": len(episodes),
+        "errors": len(episodes) - len(ran),
+        "success": sum(solved) / len(episodes),
+        "false_claims": sum(end["status"] == "succeeded" and not ok for end, ok in zip(ends, solved, strict=True)),
+        **{cost: fmean(end[cost] for end in ends) for cost in ("cloud_calls", "tokens", "bytes_sent")},
+        "seconds_a_step": sum(end["seconds"] for end in ends) / sum(episode["episode_length"] for episode in ran),
+    }
