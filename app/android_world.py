@@ -125,11 +125,12 @@ def summarise(episodes: list[dict[str, Any]]) -> dict[str, float]:
         raise UserError("No task ran to its end. The harness has printed each error above.")
     ends = [{name: values[-1] for name, values in episode["episode_data"].items()} for episode in ran]
     solved = [episode["is_successful"] > 0.5 for episode in ran]
+    claimed = [end["status"] == "succeeded" and end["action"] is None for end in ends]
     return {
         "tasks": len(episodes),
         "errors": len(episodes) - len(ran),
         "success": sum(solved) / len(episodes),
-        "false_claims": sum(end["status"] == "succeeded" and not ok for end, ok in zip(ends, solved, strict=True)),
+        "false_claims": sum(claim and not true for claim, true in zip(claimed, solved, strict=True)),
         **{cost: fmean(end[cost] for end in ends) for cost in ("cloud_calls", "tokens", "bytes_sent")},
         "seconds_a_step": sum(end["seconds"] for end in ends) / sum(episode["episode_length"] for episode in ran),
     }
