@@ -43,7 +43,7 @@ class EventRow(SQLModel, table=True):
     __tablename__ = "event"  # pyright: ignore[reportAssignmentType]
     __table_args__ = (Index("event_by_run", "run_id"), Index("event_by_kind", "kind"), {"sqlite_autoincrement": True})
 
-    id: int = Field(None, primary_key=True)
+    id: int = Field(default=None, primary_key=True)
     run_id: str = Field(foreign_key="run.id", ondelete="CASCADE")
     kind: str
     data: str  # the event as JSON

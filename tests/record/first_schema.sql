@@ -12,32 +12,32 @@ CREATE TABLE event (
 	data VARCHAR NOT NULL, 
 	FOREIGN KEY(run_id) REFERENCES run (id) ON DELETE CASCADE
 );
-INSERT INTO "event" VALUES(1,'f8a4257d65a0','run_started','{"at":1789999997.5,"kind":"run_started","task":"Text Zoë Okonkwo","cloud_task":"Text <PERSON_1>","serial":"demo","mode":"auto","planner":"planner-1","recorded":false}');
-INSERT INTO "event" VALUES(2,'f8a4257d65a0','values_hidden','{"at":1789999997.6,"kind":"values_hidden","placeholders":[{"token":"<PERSON_1>","value":"Zoë Okonkwo","reason":"a name","origin":"task","released":false}]}');
-INSERT INTO "event" VALUES(3,'f8a4257d65a0','screen_seen','{"at":1789999997.7,"kind":"screen_seen","frame":"f0","width":1080,"height":2400,"package":"org.example.chat","secure":false}');
-INSERT INTO "event" VALUES(4,'f8a4257d65a0','screen_described','{"at":1789999997.8,"kind":"screen_described","frame":"f0","text":"Screen: Chats"}');
-INSERT INTO "event" VALUES(5,'f8a4257d65a0','request_sent','{"at":1789999997.9,"kind":"request_sent","request":"f1b456bc176b","purpose":"plan","destination":"https://cloud.example/v1","body":"{\"model\": \"planner-1\", \"messages\": [{\"role\": \"system\", \"content\": \"You plan for a phone.\"}, {\"role\": \"user\", \"content\": \"Task: Text <PERSON_1>\\nScreen: Chats\"}]}"}');
-INSERT INTO "event" VALUES(6,'f8a4257d65a0','reply_received','{"at":1789999998.0,"kind":"reply_received","request":"f1b456bc176b","status":200,"body":"{\"choices\": [{\"message\": {\"role\": \"assistant\", \"content\": \"{\\\"thought\\\":\\\"Find the chat\\\",\\\"goals\\\":[{\\\"goal\\\":\\\"Write\\\",\\\"thought\\\":\\\"\\\",\\\"steps\\\":[{\\\"action\\\":\\\"tap\\\",\\\"target\\\":{\\\"say\\\":\\\"the chat list\\\",\\\"labels\\\":[],\\\"role\\\":null,\\\"near\\\":null,\\\"side\\\":null,\\\"nth\\\":null},\\\"text\\\":null,\\\"direction\\\":null,\\\"seconds\\\":null,\\\"expect\\\":{\\\"say\\\":\\\"the chat list is open\\\",\\\"checks\\\":[]},\\\"skip\\\":false}]}]}\"}}]}","tokens":900,"tokens_estimated":false}');
-INSERT INTO "event" VALUES(7,'f8a4257d65a0','plan_proposed','{"at":1789999998.1,"kind":"plan_proposed","version":1,"plan":{"thought":"Find the chat","goals":[{"goal":"Write","thought":"","steps":[{"action":"tap","target":{"say":"the chat list","labels":[],"role":null,"near":null,"side":null,"nth":null},"text":null,"direction":null,"seconds":null,"expect":{"say":"the chat list is open","checks":[]},"skip":false}]}]},"author":"planner","finished":0,"failure":null}');
-INSERT INTO "event" VALUES(8,'f8a4257d65a0','plan_adopted','{"at":1789999998.2,"kind":"plan_adopted","version":1}');
-INSERT INTO "event" VALUES(9,'f8a4257d65a0','step_started','{"at":1789999998.3,"kind":"step_started","step":0,"frame":"f0"}');
-INSERT INTO "event" VALUES(10,'f8a4257d65a0','target_sought','{"at":1789999998.4,"kind":"target_sought","step":0,"frame":"f0","location":{"by":"tree","evidence":"a row says Zoë Okonkwo","model":null,"point":[540,500],"box":[0,400,1080,600],"text":"","ambiguous":false}}');
-INSERT INTO "event" VALUES(11,'f8a4257d65a0','action_started','{"at":1789999998.5,"kind":"action_started","step":0,"action":"tap","allowed_because":"it is not a risky action","risk":null}');
-INSERT INTO "event" VALUES(12,'f8a4257d65a0','screen_seen','{"at":1789999998.6,"kind":"screen_seen","frame":"f1","width":1080,"height":2400,"package":"org.example.chat","secure":false}');
-INSERT INTO "event" VALUES(13,'f8a4257d65a0','step_judged','{"at":1789999998.7,"kind":"step_judged","step":0,"frame":"f1","judgement":{"by":"tree","evidence":"the title is Zoë Okonkwo","model":null,"verdict":"fail","failed_check":null,"probability":null},"reason":"","skipped":false}');
-INSERT INTO "event" VALUES(14,'f8a4257d65a0','screen_described','{"at":1789999998.8,"kind":"screen_described","frame":"f1","text":"Screen: Search"}');
-INSERT INTO "event" VALUES(15,'f8a4257d65a0','request_sent','{"at":1789999998.9,"kind":"request_sent","request":"d9b0068cfdf7","purpose":"replan","destination":"https://cloud.example/v1","body":"{\"model\": \"planner-1\", \"messages\": [{\"role\": \"system\", \"content\": \"You plan for a phone.\"}, {\"role\": \"user\", \"content\": \"It failed.\\nScreen: Search\"}]}"}');
-INSERT INTO "event" VALUES(16,'f8a4257d65a0','reply_received','{"at":1789999999.0,"kind":"reply_received","request":"d9b0068cfdf7","status":200,"body":"{\"choices\": [{\"message\": {\"role\": \"assistant\", \"content\": \"{\\\"thought\\\":\\\"Find the chat\\\",\\\"goals\\\":[{\\\"goal\\\":\\\"Write\\\",\\\"thought\\\":\\\"\\\",\\\"steps\\\":[{\\\"action\\\":\\\"tap\\\",\\\"target\\\":{\\\"say\\\":\\\"<PERSON_1>\\\",\\\"labels\\\":[],\\\"role\\\":null,\\\"near\\\":null,\\\"side\\\":null,\\\"nth\\\":null},\\\"text\\\":null,\\\"direction\\\":null,\\\"seconds\\\":null,\\\"expect\\\":{\\\"say\\\":\\\"<PERSON_1> is open\\\",\\\"checks\\\":[]},\\\"skip\\\":false}]}]}\"}}]}","tokens":900,"tokens_estimated":false}');
-INSERT INTO "event" VALUES(17,'f8a4257d65a0','plan_proposed','{"at":1789999999.1,"kind":"plan_proposed","version":2,"plan":{"thought":"Find the chat","goals":[{"goal":"Write","thought":"","steps":[{"action":"tap","target":{"say":"the chat list","labels":[],"role":null,"near":null,"side":null,"nth":null},"text":null,"direction":null,"seconds":null,"expect":{"say":"the chat list is open","checks":[]},"skip":false}]},{"goal":"Write","thought":"","steps":[{"action":"tap","target":{"say":"<PERSON_1>","labels":[],"role":null,"near":null,"side":null,"nth":null},"text":null,"direction":null,"seconds":null,"expect":{"say":"<PERSON_1> is open","checks":[]},"skip":false}]}]},"author":"planner","finished":1,"failure":"It failed."}');
-INSERT INTO "event" VALUES(18,'f8a4257d65a0','question_asked','{"at":1789999999.2,"kind":"question_asked","question":"fd5e8350672e","topic":"replan","message":"Run the new plan?","choices":["approve","reject"],"step":null,"detail":""}');
-INSERT INTO "event" VALUES(19,'f8a4257d65a0','question_answered','{"at":1789999999.3,"kind":"question_answered","question":"fd5e8350672e","choice":"approve","text":""}');
-INSERT INTO "event" VALUES(20,'f8a4257d65a0','plan_adopted','{"at":1789999999.4,"kind":"plan_adopted","version":2}');
-INSERT INTO "event" VALUES(21,'f8a4257d65a0','step_started','{"at":1789999999.5,"kind":"step_started","step":1,"frame":"f1"}');
-INSERT INTO "event" VALUES(22,'f8a4257d65a0','target_sought','{"at":1789999999.6,"kind":"target_sought","step":1,"frame":"f1","location":{"by":"tree","evidence":"a row says Zoë Okonkwo","model":null,"point":[540,500],"box":[0,400,1080,600],"text":"","ambiguous":false}}');
-INSERT INTO "event" VALUES(23,'f8a4257d65a0','action_started','{"at":1789999999.7,"kind":"action_started","step":1,"action":"tap","allowed_because":"it is not a risky action","risk":null}');
-INSERT INTO "event" VALUES(24,'f8a4257d65a0','screen_seen','{"at":1789999999.8,"kind":"screen_seen","frame":"f2","width":1080,"height":2400,"package":"org.example.chat","secure":false}');
-INSERT INTO "event" VALUES(25,'f8a4257d65a0','step_judged','{"at":1789999999.9,"kind":"step_judged","step":1,"frame":"f2","judgement":{"by":"tree","evidence":"the title is Zoë Okonkwo","model":null,"verdict":"pass","failed_check":null,"probability":null},"reason":"","skipped":false}');
-INSERT INTO "event" VALUES(26,'f8a4257d65a0','run_ended','{"at":1790000000.0,"kind":"run_ended","status":"succeeded","reason":"The last expectation holds.","answer":null}');
+INSERT INTO "event" VALUES(1,'67019df978d6','run_started','{"at":1789999997.5,"kind":"run_started","task":"Text Zoë Okonkwo","cloud_task":"Text <PERSON_1>","serial":"demo","mode":"auto","planner":"planner-1","recorded":false,"demo":false,"hold":false}');
+INSERT INTO "event" VALUES(2,'67019df978d6','values_hidden','{"at":1789999997.6,"kind":"values_hidden","placeholders":[{"token":"<PERSON_1>","value":"Zoë Okonkwo","reason":"a name","origin":"task","released":false}]}');
+INSERT INTO "event" VALUES(3,'67019df978d6','screen_seen','{"at":1789999997.7,"kind":"screen_seen","frame":"f0","width":1080,"height":2400,"package":"org.example.chat","secure":false}');
+INSERT INTO "event" VALUES(4,'67019df978d6','screen_described','{"at":1789999997.8,"kind":"screen_described","frame":"f0","text":"Screen: Chats"}');
+INSERT INTO "event" VALUES(5,'67019df978d6','request_sent','{"at":1789999997.9,"kind":"request_sent","request":"42828797d2b7","purpose":"plan","destination":"https://cloud.example/v1","body":"{\"model\": \"planner-1\", \"messages\": [{\"role\": \"system\", \"content\": \"You plan for a phone.\"}, {\"role\": \"user\", \"content\": \"Task: Text <PERSON_1>\\nScreen: Chats\"}]}"}');
+INSERT INTO "event" VALUES(6,'67019df978d6','reply_received','{"at":1789999998.0,"kind":"reply_received","request":"42828797d2b7","status":200,"body":"{\"choices\": [{\"message\": {\"role\": \"assistant\", \"content\": \"{\\\"thought\\\":\\\"Find the chat\\\",\\\"goals\\\":[{\\\"goal\\\":\\\"Write\\\",\\\"thought\\\":\\\"\\\",\\\"steps\\\":[{\\\"action\\\":\\\"tap\\\",\\\"target\\\":{\\\"say\\\":\\\"the chat list\\\",\\\"labels\\\":[],\\\"role\\\":null,\\\"near\\\":null,\\\"side\\\":null,\\\"nth\\\":null},\\\"text\\\":null,\\\"direction\\\":null,\\\"seconds\\\":null,\\\"expect\\\":{\\\"say\\\":\\\"the chat list is open\\\",\\\"checks\\\":[]},\\\"skip\\\":false}]}]}\"}}]}","tokens":900,"tokens_estimated":false}');
+INSERT INTO "event" VALUES(7,'67019df978d6','plan_proposed','{"at":1789999998.1,"kind":"plan_proposed","version":1,"plan":{"thought":"Find the chat","goals":[{"goal":"Write","thought":"","steps":[{"action":"tap","target":{"say":"the chat list","labels":[],"role":null,"near":null,"side":null,"nth":null},"text":null,"direction":null,"seconds":null,"expect":{"say":"the chat list is open","checks":[]},"skip":false}]}]},"author":"planner","finished":0,"failure":null}');
+INSERT INTO "event" VALUES(8,'67019df978d6','plan_adopted','{"at":1789999998.2,"kind":"plan_adopted","version":1}');
+INSERT INTO "event" VALUES(9,'67019df978d6','step_started','{"at":1789999998.3,"kind":"step_started","step":0,"frame":"f0"}');
+INSERT INTO "event" VALUES(10,'67019df978d6','target_sought','{"at":1789999998.4,"kind":"target_sought","step":0,"frame":"f0","location":{"by":"tree","evidence":"a row says Zoë Okonkwo","model":null,"point":[540,500],"box":[0,400,1080,600],"text":"","ambiguous":false}}');
+INSERT INTO "event" VALUES(11,'67019df978d6','action_started','{"at":1789999998.5,"kind":"action_started","step":0,"action":"tap","allowed_because":"it is not a risky action","risk":null}');
+INSERT INTO "event" VALUES(12,'67019df978d6','screen_seen','{"at":1789999998.6,"kind":"screen_seen","frame":"f1","width":1080,"height":2400,"package":"org.example.chat","secure":false}');
+INSERT INTO "event" VALUES(13,'67019df978d6','step_judged','{"at":1789999998.7,"kind":"step_judged","step":0,"frame":"f1","judgement":{"by":"tree","evidence":"the title is Zoë Okonkwo","model":null,"verdict":"fail","failed_check":null,"probability":null},"reason":"","skipped":false}');
+INSERT INTO "event" VALUES(14,'67019df978d6','screen_described','{"at":1789999998.8,"kind":"screen_described","frame":"f1","text":"Screen: Search"}');
+INSERT INTO "event" VALUES(15,'67019df978d6','request_sent','{"at":1789999998.9,"kind":"request_sent","request":"ae91ed985290","purpose":"replan","destination":"https://cloud.example/v1","body":"{\"model\": \"planner-1\", \"messages\": [{\"role\": \"system\", \"content\": \"You plan for a phone.\"}, {\"role\": \"user\", \"content\": \"It failed.\\nScreen: Search\"}]}"}');
+INSERT INTO "event" VALUES(16,'67019df978d6','reply_received','{"at":1789999999.0,"kind":"reply_received","request":"ae91ed985290","status":200,"body":"{\"choices\": [{\"message\": {\"role\": \"assistant\", \"content\": \"{\\\"thought\\\":\\\"Find the chat\\\",\\\"goals\\\":[{\\\"goal\\\":\\\"Write\\\",\\\"thought\\\":\\\"\\\",\\\"steps\\\":[{\\\"action\\\":\\\"tap\\\",\\\"target\\\":{\\\"say\\\":\\\"<PERSON_1>\\\",\\\"labels\\\":[],\\\"role\\\":null,\\\"near\\\":null,\\\"side\\\":null,\\\"nth\\\":null},\\\"text\\\":null,\\\"direction\\\":null,\\\"seconds\\\":null,\\\"expect\\\":{\\\"say\\\":\\\"<PERSON_1> is open\\\",\\\"checks\\\":[]},\\\"skip\\\":false}]}]}\"}}]}","tokens":900,"tokens_estimated":false}');
+INSERT INTO "event" VALUES(17,'67019df978d6','plan_proposed','{"at":1789999999.1,"kind":"plan_proposed","version":2,"plan":{"thought":"Find the chat","goals":[{"goal":"Write","thought":"","steps":[{"action":"tap","target":{"say":"the chat list","labels":[],"role":null,"near":null,"side":null,"nth":null},"text":null,"direction":null,"seconds":null,"expect":{"say":"the chat list is open","checks":[]},"skip":false}]},{"goal":"Write","thought":"","steps":[{"action":"tap","target":{"say":"<PERSON_1>","labels":[],"role":null,"near":null,"side":null,"nth":null},"text":null,"direction":null,"seconds":null,"expect":{"say":"<PERSON_1> is open","checks":[]},"skip":false}]}]},"author":"planner","finished":1,"failure":"It failed."}');
+INSERT INTO "event" VALUES(18,'67019df978d6','question_asked','{"at":1789999999.2,"kind":"question_asked","question":"d50be83f1ade","topic":"replan","message":"Run the new plan?","choices":["approve","reject"],"step":null,"detail":""}');
+INSERT INTO "event" VALUES(19,'67019df978d6','question_answered','{"at":1789999999.3,"kind":"question_answered","question":"d50be83f1ade","choice":"approve","text":""}');
+INSERT INTO "event" VALUES(20,'67019df978d6','plan_adopted','{"at":1789999999.4,"kind":"plan_adopted","version":2}');
+INSERT INTO "event" VALUES(21,'67019df978d6','step_started','{"at":1789999999.5,"kind":"step_started","step":1,"frame":"f1"}');
+INSERT INTO "event" VALUES(22,'67019df978d6','target_sought','{"at":1789999999.6,"kind":"target_sought","step":1,"frame":"f1","location":{"by":"tree","evidence":"a row says Zoë Okonkwo","model":null,"point":[540,500],"box":[0,400,1080,600],"text":"","ambiguous":false}}');
+INSERT INTO "event" VALUES(23,'67019df978d6','action_started','{"at":1789999999.7,"kind":"action_started","step":1,"action":"tap","allowed_because":"it is not a risky action","risk":null}');
+INSERT INTO "event" VALUES(24,'67019df978d6','screen_seen','{"at":1789999999.8,"kind":"screen_seen","frame":"f2","width":1080,"height":2400,"package":"org.example.chat","secure":false}');
+INSERT INTO "event" VALUES(25,'67019df978d6','step_judged','{"at":1789999999.9,"kind":"step_judged","step":1,"frame":"f2","judgement":{"by":"tree","evidence":"the title is Zoë Okonkwo","model":null,"verdict":"pass","failed_check":null,"probability":null},"reason":"","skipped":false}');
+INSERT INTO "event" VALUES(26,'67019df978d6','run_ended','{"at":1790000000.0,"kind":"run_ended","status":"succeeded","reason":"The last expectation holds.","answer":null}');
 CREATE TABLE ledger (
 	number INTEGER NOT NULL, 
 	at FLOAT NOT NULL, 
@@ -49,17 +49,17 @@ CREATE TABLE ledger (
 	hash VARCHAR NOT NULL, 
 	PRIMARY KEY (number)
 );
-INSERT INTO "ledger" VALUES(1,1.79887767766880083079e+09,'request_sent','f8a4257d65a0','',5,'1078afbaaeb6dfd2a32abc706b616f1fc0401aaa983e7af18a80a64c23cdebff','0ebb7cc7dfdd9f5d9f99805b67f93e71f7a30f4f381b7d16aab0d1ebe1d284ba');
-INSERT INTO "ledger" VALUES(2,1.79887767767134904863e+09,'reply_received','f8a4257d65a0','',6,'1cf0897361151587845c9335d59334ae841ea185430e9cea2ec4596304246945','6546b241dcf79f36fd21b91349750f6414c644e08858bc92e5a31753549f8af8');
-INSERT INTO "ledger" VALUES(3,1.79887767767591881754e+09,'request_sent','f8a4257d65a0','',15,'d4b59d299a7eae492a46f76e36799a49c3c7e10da8768c1f0806429b60f26277','c3fdb5685e705e2bf0dd3b0802f49370c8423daef35fd6e1fda3c9dfc8b6702c');
-INSERT INTO "ledger" VALUES(4,1.79887767767734146114e+09,'reply_received','f8a4257d65a0','',16,'d44595b1b9dc814bc71765fa69d17d07bde9877253efce72410f5016e21d2cb1','859b0a68961a65b3c6cfa513d331f3cb4099f142729877710a309ed4834d5b50');
+INSERT INTO "ledger" VALUES(1,1.79887870140255022046e+09,'request_sent','67019df978d6','',5,'059d1c7c8e46b8df32ef2766da16fc79bae8f33b88119aac29fbc1412719407c','576e1bd341d8f069f947778c505b387013241a861ecfcd0aa1d2a52bd39ed89b');
+INSERT INTO "ledger" VALUES(2,1.79887870141709518435e+09,'reply_received','67019df978d6','',6,'70e8ebbe9bc74b761471c8ba97ce533327b42814ffd4cd2edd2f454054c09d70','72b6f4593dbd90dd759ded5d9a79381798a010bc3b1570d625052addfdbdd8cd');
+INSERT INTO "ledger" VALUES(3,1.798878701441829443e+09,'request_sent','67019df978d6','',15,'30be5d593e9cdf58d68d259e589a2a74fdc72f30140213211a7739339bfc4db2','81fcc96e8b8c17890e1b4c2fe14f74e4ea9e40a2491963c147b80c3b3d738694');
+INSERT INTO "ledger" VALUES(4,1.79887870145455622673e+09,'reply_received','67019df978d6','',16,'40dfe73c2fa49f1fe7ee0100f9fd7faa769eda9e3fa571e0c9382b6289793385','c25bf5aed0015dc605a2807b5a8d7f87c49c41e6e11eafc269e4e10aaf2d17bf');
 CREATE TABLE ledger_head (
 	id INTEGER NOT NULL, 
 	number INTEGER NOT NULL, 
 	hash VARCHAR NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "ledger_head" VALUES(1,4,'859b0a68961a65b3c6cfa513d331f3cb4099f142729877710a309ed4834d5b50');
+INSERT INTO "ledger_head" VALUES(1,4,'c25bf5aed0015dc605a2807b5a8d7f87c49c41e6e11eafc269e4e10aaf2d17bf');
 CREATE TABLE routine (
 	owner VARCHAR NOT NULL, 
 	id VARCHAR NOT NULL, 
@@ -68,7 +68,7 @@ CREATE TABLE routine (
 	saved_at FLOAT NOT NULL, 
 	PRIMARY KEY (owner, id)
 );
-INSERT INTO "routine" VALUES('','19c5a28f0230','Text <PERSON_1>','{"id":"19c5a28f0230","task":"Text <PERSON_1>","plan":{"thought":"Find the chat","goals":[{"goal":"Write","thought":"","steps":[{"action":"tap","target":{"say":"<PERSON_1>","labels":[],"role":null,"near":null,"side":null,"nth":null},"text":null,"direction":null,"seconds":null,"expect":{"say":"<PERSON_1> is open","checks":[]},"skip":false}]}]},"caveat":null,"starts_in":null}',1.798877677682872057e+09);
+INSERT INTO "routine" VALUES('','81537d66b671','Text <PERSON_1>','{"id":"81537d66b671","task":"Text <PERSON_1>","plan":{"thought":"Find the chat","goals":[{"goal":"Write","thought":"","steps":[{"action":"tap","target":{"say":"<PERSON_1>","labels":[],"role":null,"near":null,"side":null,"nth":null},"text":null,"direction":null,"seconds":null,"expect":{"say":"<PERSON_1> is open","checks":[]},"skip":false}]}]},"caveat":null,"starts_in":null,"demo":false}',1.79887870147997546189e+09);
 CREATE TABLE run (
 	id VARCHAR NOT NULL, 
 	owner VARCHAR NOT NULL, 
@@ -84,7 +84,7 @@ CREATE TABLE run (
 	tokens INTEGER NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "run" VALUES('f8a4257d65a0','','succeeded','Text Zoë Okonkwo','demo',1789999997.5,1790000000.0,NULL,2,2,312,1800);
+INSERT INTO "run" VALUES('67019df978d6','','succeeded','Text Zoë Okonkwo','demo',1789999997.5,1790000000.0,NULL,2,2,312,1800);
 CREATE INDEX run_by_owner ON run (owner, started_at);
 CREATE INDEX run_by_status ON run (status);
 CREATE INDEX event_by_run ON event (run_id);

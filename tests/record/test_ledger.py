@@ -1,12 +1,17 @@
 import json
 import random
 import time
+from functools import partial
 
 import pytest
 from ecoagent.agents import events as ev
+from ecoagent.agents.cloud.client import Cloud
+from ecoagent.agents.cloud.gate import Gate
+from ecoagent.agents.privacy import Vault
 from ecoagent.app.audit.search import was_sent
 from ecoagent.db.store import StoreError
 from ecoagent.device.errors import UserError
+from support.provider import Provider, fault, says
 from support.stories import JPEG, NAME, keep, reply, request, screen, started, story
 
 ENDED = ev.RunEnded(status="stopped", reason="Stopped.")
@@ -148,3 +153,18 @@ def test_the_search_keeps_to_what_was_sent_and_to_its_owner(store):
     assert (operator.hits, operator.caveats) == ([], [])
     with pytest.raises(UserError, match="Give a value"):
         was_sent(store.ledger, " ")
+
+
+def test_the_ledger_holds_what_a_server_received_and_an_unrecorded_request_is_not_sent(store, sql, on_disk):
+    run_id, key = keep(store, [started()]), "sk-test-0123456789abcdef"
+    messages = [{"role": "user", "content": f"Text {NAME} 你好"}]
+    with Provider(fault(429, retry_after=0), says("{}")) as provider:
+        gate = Gate(Vault(), partial(store.record, run_id))
+        cloud = Cloud(gate, base_url=provider.url, api_key=key, model="planner-1", timeout=10)
+        cloud.complete(messages, "plan")
+        sql("CREATE TRIGGER refuse BEFORE INSERT ON ledger BEGIN SELECT RAISE(FAIL, 'no room'); END")
+        with pytest.raises(StoreError, match="no room"):
+            cloud.complete(messages, "replan")
+    assert [sent.body.encode() for _, sent in store.ledger.events(ev.RequestSent)] == provider.bodies
+    assert [answer.status for _, answer in store.ledger.events(ev.ReplyReceived)] == [429, 200]
+    assert key.encode() not in on_disk()
