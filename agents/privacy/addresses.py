@@ -19,8 +19,9 @@ _GAP = re.compile(r"\.?[\s,#()>?-]{1,8}|\.")
 _LINKS = frozenset({"of", "and", "the", "de", "du", "la", "an", "am", "do", "upon"})
 _LEAD = re.compile(r"(?:\b(?:at|to|on|of|from|in|near|is|address(?:es)?)\b|[:\n])[\s:]*$", re.IGNORECASE)
 _CORNER = re.compile(r"\b(?:the )?corner of $", re.IGNORECASE)
-# One letter a token: Number, Street word, Unit word, unknown word (X), Capitalised word, lower-case word, link.
-_RUN = re.compile(r"(?:N[wC]{1,3}(?=S)|[NSUXC])(?:l{0,2}(?:N[wC]{1,3}(?=S)|w{1,2}(?=[NSX])|[NSUXC]))*")
+# One letter a token: Number, Street word, Unit word, unknown word (X), Capitalised word, lower-case word,
+# interface word, link.
+_RUN = re.compile(r"(?:N[wC]{1,3}(?=S)|[NSUXC])(?:l{0,2}(?:N[wC]{1,3}(?=S)|w{1,2}(?=[NSX])|(?<=Sl)i|[NSUXC]))*")
 
 
 def addresses(text: str, taken: list[Span]) -> Iterator[Span]:
@@ -70,9 +71,7 @@ def _letter(token: re.Match[str], first: bool) -> str:
         return "X"
     if word[0].isupper() or len(word) == 1:
         return "-" if first else "C"
-    return (
-        "w" if not is_interface_word(lower) or lower in ("high", "main", "north", "station", "market", "new") else "-"
-    )
+    return "w" if not is_interface_word(lower) or lower in ("high", "main", "station", "new") else "i"
 
 
 def _is_address(shape: str, words: str, led: bool) -> bool:

@@ -23,19 +23,21 @@ _MEDIUM = "(?:一?[条个封])?(?:微信|短信|消息|信息|邮件|私信)"
 _CUES = [
     (["PERSON"], False, rf"[给跟和向对帮替]{_NAME}(?=发|打|回|转|说|写|留言|拨|视频|语音|聊|通话|充|的聊天|的对话)"),
     (["PERSON"], False, rf"(?:[发转享送打]给|呼叫|拨打|联系人|邀请|拉黑|我叫|姓名[是为]?|收件人[是为]?){_NAME}(?=[^{HAN}]|$|的|并|和|说|电话|手机|加入|参加)"),
-    (["PERSON", "TEXT"], False, rf"(?:告诉|通知|回复|问问?|提醒)((?:{_KIN}|{_SURNAME}(?:{_ROLE})|[老小阿][{HAN}]|{_SURNAME}[{HAN}]{{1,2}}?(?=[我你他她今明后下周晚早记别把说，,：:]))){_MESSAGE}"),
+    (["PERSON"], False, rf"[把将]{_NAME}(?=拉|删|加为|设为|移出|的(?:备注|电话|号码|手机|微信|名片))"),
+    (["PERSON", "TEXT"], False, rf"(?:告诉|通知|回复|问问?|提醒)((?:{_KIN}|{_SURNAME}(?:{_ROLE})|[老小阿][{HAN}]|{_SURNAME}[{HAN}]{{1,2}}?(?=[我你他她今明后下周晚早记别把说，,：:])))说?{_MESSAGE}"),
     (["TEXT"], True, rf"(?:(?<![小听解传])说(?!明)|(?:内容|正文|留言|评论|备注|文案|签名)(?:[是为写:：]|改[成为])|写[上着下]|记[下录]一?下?[:：]|记一?下|告诉[他她]们?|(?:{_MEDIUM}|回复|笔记|备忘录|便签|朋友圈|微博|待办)[:：]){_MESSAGE}"),
     (["TEXT"], True, rf"(?:(?:标题|主题|名字|名称|昵称|标签)(?:[是为叫:：]|改[成为]|设置?为)|命名为|名为|名叫|叫做|[个为]叫){_PHRASE}"),
     (["TEXT"], True, rf"提醒我(?:[今明后每][天晚早]|[上中下]午|[早晚]上|下?周.|[\d:一二三四五六七八九十两]+[点分]半?)*+{_PHRASE}"),
-    (["TEXT"], False, rf"(?:搜索(?![框栏])|搜一?下|查找|输入(?![法框])|播放(?![器列])|回复(?=[好收谢我])){_PHRASE}"),
+    (["TEXT"], False, rf"(?:搜索(?![框栏])|搜一?下|查找|输入(?![法框])|播放(?![器列])|(?<![购])买(?!一?张|单)|回复(?=[好收谢我])){_PHRASE}"),
     (["TEXT"], False, rf"把([^，,。]+?)(?:添?加|记)[到入进]"),
-    (["PLACE"], False, rf"(?:导航[到去至]|打车[到去]|叫车[到去]|[寄送]到|地址(?:[是为:：]|改[成为])|目的地(?:[是为]|设为)|住在){_PHRASE}"),
+    (["FILE"], True, rf"(?:把|将|打开|删除|发送|分享|上传|下载|文件)([{HAN}\w-]+\.[A-Za-z][A-Za-z0-9]{{1,3}})"),
+    (["PLACE"], False, rf"(?:导航[到去至]|车[到去]|[寄送]到|地址(?:[是为:：]|改[成为])|目的地(?:[是为]|设为)|住在){_PHRASE}"),
 ]  # fmt: skip
 _WORDINGS = [(kinds, literal, re.compile(wording, re.DOTALL)) for kinds, literal, wording in _CUES]
 _CALLED = re.compile(f"{_KIN}|{_SURNAME}(?:{_ROLE})|(?<![最大缩])[老小]{_SURNAME}")
 _PLATE = re.compile(f"[{HAN}][A-Z]·?[A-Z0-9]{{5,6}}(?![A-Za-z0-9])")
 _ADDRESS_TAIL = re.compile(
-    rf"(?:[{HAN}]{{0,5}}?(?:省|市|区|县|镇|村|路|街|大道|巷|小区|花园|大厦|公寓)|[\dA-Z-]+(?:号楼|号院|号|弄|栋|幢|座|单元|楼|层|室))*\d*"
+    rf"(?:[{HAN}]{{0,5}}?(?:省|市|区|县|镇|村|路|街|大道|巷|小区|花园|大厦|公寓|站|机场|医院|大学)|[\dA-Z-]+(?:号楼|号院|号|弄|栋|幢|座|单元|楼|层|室))*\d*"
 )
 
 
@@ -68,5 +70,6 @@ def _tagged(text: str) -> Iterator[Span]:
                 tail = _ADDRESS_TAIL.match(text, end)
                 yield Span(start, tail.end() if tail and re.search(r"\D", tail[0]) else end, "PLACE")
             elif (tag.startswith("nr") or tag == "x") and re.match(f"{_SURNAME}|[老小阿]", word):
-                yield Span(start, end - (len(word) > 2 and word[-1] in "发打说的回转"), "PERSON")
+                stray = len(word) > 2 and word[-1] in "发打说的回转"  # the tagger joins these verbs to a name
+                yield Span(start, end - stray, "PERSON")
         start = end

@@ -55,7 +55,8 @@ class _Writer:
         for item, line in sorted(drafts.items(), key=lambda drafted: (self._rank(*drafted), len(drafted[1]) > 40)):
             alike = [drafts[other] for other in chosen if other.section == item.section]
             cost = len(line.encode()) + len(" | " if alike else f"\n{item.section}: ")
-            if line in alike and _DRAFT not in line and item.section != "Fields":
+            cost += len(_DRAFT) * line.count(_DRAFT)  # a placeholder takes twice the tokens of as many letters
+            if line in alike and _DRAFT not in line:
                 continue
             if cost <= room:
                 chosen.append(item)
@@ -67,13 +68,15 @@ class _Writer:
     def _rank(self, item: Item, line: str) -> int:
         """Controls come before content, except for the first rows and whatever the task is about."""
         worded = not re.match(r"(?:\d+\. )?[<#]", line)
+        if not item.element.enabled and not worded:
+            return 6
         if item.section in ("Page", "Fields") or self._from_task.intersection(TOKEN.findall(line)):
             return 0
         if item.section == "Text":
             return 4 if worded else 6
         if item.section == "Rows":
             return 2 if worded or item.number <= 3 else 5
-        return 1 if worded else 3
+        return 1 if worded else 5 if item.element in self._wording.rows else 3
 
     def _line(self, item: Item, draft: bool = False) -> str:
         element = item.element

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from .people import recipient_at
 from .phrases import APP, BODY, CAPITAL, CLAUSE, CUES, DOCUMENT, HEADING, MESSAGE, SENTENCES, TYPED, Cue, pattern
 from .tokens import Span
-from .vocabulary import is_english, is_everyday, is_imperative, words_of
+from .vocabulary import is_english, is_everyday, is_imperative, is_topic, words_of
 
 _QUOTED = pattern(
     r'"([^"]+)"',
@@ -21,7 +21,9 @@ _ADDRESSING = pattern(
     r"|(?P<ring>call|ring|phone|dial|facetime)|send|pay|invite|wish) (?:my |our |the )?",
     rf"\b(?:(?P<to>{MESSAGE}s? (?:to|from)|(?:chat|conversation) with)|contact(?: for| named| called)?) (?:my )?",
 )
-_ADDRESSEE = pattern(r"(?:him|her|them|everyone|team|group|\S+@\S+\w|\+?\(?\d[\d ()-]{5,}\d|<[A-Z_]+\d+>)(?!\w)")
+_ADDRESSEE = pattern(
+    r"(?:him|her|them|everyone|(?:\S+ ){0,3}?(?:team|group(?: chat)?)|\S+@\S+\w|\+?\(?\d[\d ()-]{5,}\d|<[A-Z_]+\d+>)(?!\w)"
+)
 _UP_TO_THE_MESSAGE = pattern(
     rf"(?: (?:on|via|in|by) {APP}| back| know| (?:at|on) \+?\d[\d -]{{6,}}\d)*"
     r"(?P<mark> ?[:-]| that(?! says| reads))?,?\s+(?:(?:to|about|with) )?"
@@ -44,8 +46,10 @@ _REQUEST = pattern(
     r"\A\W*(?:in [^,]+, )?(?:what|when|where|which|who|how|is|are|do|does|did|i(?:'d| want| need| would))\b"
 )
 _OWNED = pattern(rf"\b(?:the|my) ((?:(?!(?:the|my|to|in|from|and|of|on)\b)[\w-]+ ){{1,4}}?){DOCUMENT}\b")
-_LIST = pattern(rf"\b(?:following|these) (?:\w+ )?(?:{DOCUMENT}|contact)s\b[^:\n]{{0,60}}:\s*([\s\S]+)")
-_LISTED = pattern(r"(?:\b[a-z_]+: +|\band )?([^\s,;|](?:[^,;|\n]*[^\s,;|.])?)")
+_LIST = pattern(
+    rf"\b(?:following|these) (?:\w+ )?(?:{DOCUMENT}|contact|detail|value)s\b[^:\n]{{0,60}}:\s*((?:[^.]|\.(?! {CAPITAL}))+)"
+)
+_LISTED = pattern(r"(?:(\w+(?: \w+)?): +|\band )?([^\s,;|](?:[^,;|\n]*[^\s,;|.])?)")
 _BEFORE_A_LABEL = pattern(
     r"\b(?:tap|press|click|hit|toggle|enable|disable|(?:turn|switch) o(?:n|ff))(?: on)?(?: the)? $"
 )
@@ -76,7 +80,8 @@ def dictated(text: str) -> Iterator[Span]:
         if not is_everyday(found[1]):
             yield Span(found.start(1), found.end(1) - 1, "TEXT")
     if listed := _LIST.search(text):
-        yield from (Span(*item.span(1), "TEXT") for item in _LISTED.finditer(text, listed.start(1)))
+        for item in _LISTED.finditer(text, *listed.span(1)):  # "Soup, Trifle" or "First name: Ada, Phone: 123"
+            yield Span(item.start(2 if is_everyday(item[1] or "") else 0), item.end(), "TEXT")
 
 
 def quotations(text: str) -> dict[int, Span]:
@@ -87,7 +92,8 @@ def quotations(text: str) -> dict[int, Span]:
 def _addressed(text: str, cue: re.Match[str], quotes: dict[int, Span]) -> Iterator[Span]:
     """The recipients after "text" or "call", and the message that follows them."""
     surely, start, end = bool(cue["speak"] or cue["ring"] or cue["to"]), cue.end(), None
-    while person := recipient_at(text, start, surely and end is None):
+    group = cue[0].endswith(("the ", "my ", "our ")) and _ADDRESSEE.match(text, start)
+    while not group and (person := recipient_at(text, start, surely and end is None)):
         yield person
         end = person.end
         if not (more := re.match(r" and |, (?=\w+(?:,| and) )", text[end : end + 30])):
@@ -114,18 +120,27 @@ def _content(text: str, start: int, cue: Cue, quotes: dict[int, Span], colon: bo
     words = text[start:end].rstrip()
     if not (colon or ". " in words):  # the full stop is the task's own
         words = words.removesuffix(".")
-    if not words or re.match("(?:and|then) ", words):
+    if not words or re.match("(?:and|then|the following) ", words):
         return None
     if not (cue.literal or colon):
         message = cue.end in (SENTENCES, TYPED)
-        head = words if message else re.split(" (?:to|from|for|with|of|by|in) ", words)[0]
-        if cue.end is not SENTENCES and any(start < at < end for at in quotes):
+        head = words if message else re.split(" (?:to|from|for|with|of|by|in|at|called|named|titled) ", words)[0]
+        quoting = any(start < at < end for at in quotes)
+        if (quoting and (cue.end is not SENTENCES or _REFERENCE.match(words))) or re.match(
+            "what(?:ever)? (?:my|the) ", words
+        ):
+            return None
+        if not message and (
+            _OWNED.fullmatch(words) or (re.fullmatch(r"an? \w+", words) and is_topic(words.split()[1]))
+        ):
             return None
         if _REFERENCE.match(words) and is_everyday(re.sub(rf"(?<=from ){CAPITAL}\w+", "", head)):
             if not _STATEMENT.search(head):
                 return None
         elif not message and words.isascii() and is_everyday(words) and not re.search(r"\d", words):
-            if " " not in words or "settings" in text.lower():  # "play music", "navigate to Display settings"
+            if (
+                " " not in words and "list" not in text[end:]
+            ) or "settings" in text.lower():  # "play music", "navigate to Display settings"
                 return None
     return Span(start, start + len(words), cue.kind)
 

@@ -1,4 +1,4 @@
-"""Values with a recognisable shape, and passwords."""
+"""Values with a recognisable shape."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from stdnum import luhn
 
 from .search import digits
 from .tokens import Span
-from .vocabulary import GRAMMAR, NAMES, is_english, is_everyday, words_of
+from .vocabulary import is_english, words_of
 
 MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
@@ -21,7 +21,7 @@ DATE = (
 TIME = r"(?<![\d.])(?:\d\d?:\d\d(?::\d\d)?(?:\s?[ap]m\b)?|\d\d?(?:\.\d\d)?\s?[ap]\.?m\b)"
 MEASURE = (
     r"\d[\d,.]{0,6}[ -]?(?:%|(?:percent|times|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|months?|years?"
-    r"|steps|stars?|o'clock|[kmg]b|km|miles?|degrees|fps|[kmg]?hz|dpi|px|p|k)\b)"
+    r"|steps|stars?|o'clock|[kmg]b|km|miles?|degrees|fps|[kmg]?hz|dpi|px|(?<=\d)[pk])\b)"
 )
 _NOT_PERSONAL = re.compile(f"{DATE}|{TIME}|(?<![\\w.,-]){MEASURE}", re.IGNORECASE)
 _FIGURE = r"\d(?:[\d,.]*\d)?"
@@ -69,24 +69,6 @@ _NUMBER_CUE = re.compile(
     re.IGNORECASE,
 )
 
-_PASSWORD = (
-    r"(?:pass ?(?:word|code|phrase|key)|passwd|pwd|pw|pass|pin(?: code| number)?|cv[vc]|otp|secret|token"
-    r"|(?:api|access|wi-?fi|network|recovery|licen[sc]e) key"
-    r"|(?:security|verification|access|unlock|door|gate|alarm|one-time|2fa|login) code)"
-)
-_VALUE = r"""(?:"(?P<a>[^"\n]+)"|“(?P<b>[^”\n]+)”|['‘](?P<c>[^\n]+?)['’](?!\w)|(?P<bare>[^\s\u3000-\u9fff，；]+))"""
-_SAID = [
-    rf"\b{_PASSWORD}(?: (?:for|of|on|to)(?: [\w'’.@-]+){{1,4}}?)?(?P<stated>\s*[:=]\s*|\s+(?:is|was|to|as|be):?\s+){_VALUE}",
-    rf"\b{_PASSWORD} (?:from \S+ to |(?:field|box) (?:with |type |enter )?)(?P<stated>){_VALUE}",
-    rf"\b{_PASSWORD},?\s+(?:(?:of|from) )?{_VALUE}",
-    rf"\b(?:type|enter|use|put|input|with|set)(?P<stated> ){_VALUE} (?:as|for|in|into) (?:\w+ ){{0,3}}{_PASSWORD}\b",
-    rf"\b(?:(?:log|sign) ?in|credentials)\b[^\n]{{0,40}}? \S+ ?/ ?(?<!//){_VALUE}",
-    rf"\b(?:log|sign) ?in\b[^\n]{{0,40}}?@\S+ (?:and|with) {_VALUE}",
-    rf"(?:密码|口令|验证码|PIN码)(?:\s|[是为:：]|[修更]?改[成为]|设置?[成为]|输入|填)*(?P<stated>){_VALUE}",
-]
-_SAID_PASSWORDS = [re.compile(said, re.IGNORECASE) for said in _SAID]
-_PASSPHRASE = re.compile(r"(?: (?!(?:and|then|in|on|for|to|with|as|but|so|please)\b)[^\s,;]*[^\s,;.])*", re.IGNORECASE)
-
 
 def shaped_values(text: str) -> Iterator[Span]:
     for kind, shape in _SHAPED:
@@ -106,41 +88,6 @@ def shaped_values(text: str) -> Iterator[Span]:
 def without_times(text: str) -> str:
     """The text with its dates, times and measures blanked, since a plan needs them and they identify nobody."""
     return _NOT_PERSONAL.sub(lambda found: "|" * len(found[0]), text)
-
-
-def passwords(text: str) -> Iterator[Span]:
-    for said in _SAID_PASSWORDS:
-        for found in said.finditer(text):
-            if quoted := next((group for group in "abc" if found[group]), None):
-                yield Span(*found.span(quoted), "SECRET")
-                continue
-            start, value = found.start("bare"), re.sub(r"[.,;]$|,.*(?<![!-~])", "", found["bare"])
-            stated = found.groupdict().get("stated") is not None
-            if not _is_password(value, stated, cue=found[0].lower()):
-                continue
-            more = _PASSPHRASE.match(text, start + len(value)) if value.isalpha() or value.isdecimal() else None
-            extra = more[0] if more and (more[0].replace(" ", "").isdecimal() or value.isalpha()) else ""
-            yield Span(start, start + len(value) + len(extra), "SECRET")
-
-
-def _is_password(value: str, stated: bool, cue: str) -> bool:
-    """Tells "password hunter2" from "password manager", and "pin 4821" from "pin Alice's message"."""
-    word = value.lower().rstrip("?!:)")
-    if not word or word in GRAMMAR or not re.search(r"\w|.{4}", word):
-        return False
-    if not re.fullmatch(r"[^\W\d_]+(?:['’-][^\W\d_]+)?", word):
-        return len(word) >= 3
-    if cue.startswith(("pin", "pass ", "secret", "token", "otp")) and not re.search(" is |[:=]", cue):
-        return False
-    return (
-        not is_everyday(word)
-        or word in NAMES
-        or (
-            stated
-            and bool(re.search(r"[:=]|密码|\bis \w+\.?$", cue))
-            and not word.endswith(("ed", "ing", "wrong", "correct", "valid"))
-        )
-    )
 
 
 def _number_kind(number: str, cue: str | None) -> str | None:

@@ -8,10 +8,9 @@ from rapidfuzz.distance import OSA
 
 from .recogniser import Recogniser
 from .tokens import Span
-from .vocabulary import APPS, GRAMMAR, HAN, INTERFACE, NAMES, is_english, is_interface_word
+from .vocabulary import APPS, GRAMMAR, HAN, INTERFACE, NAMES, RELATIVES, is_english, is_interface_word
 
 _WORD = re.compile(rf"[^\W\d_{HAN}]+(?:['’](?!(?:s|t|d|m|ll|re|ve|mon)\b)[^\W\d_{HAN}]+)?", re.IGNORECASE)
-_NICKNAMES = re.compile(r"m[uoa]m+[ya]?|dad(?:dy)?|papa|gran(?:ny|dma|dpa|dad)?|nana?|auntie|hubby", re.IGNORECASE)
 _TITLE = r"(?:mr|mrs|ms|miss|mx|dr|prof|sir|madam|uncle|aunt|auntie)\b\.?"
 _INTRODUCTION = re.compile(
     rf"(?:\b{_TITLE}|\b(?:sur|nick|first |last |maiden |my |his |her )name(?: is| was|:)|\bname:|\bcalls? me"
@@ -49,14 +48,12 @@ def recipient_at(text: str, start: int, surely: bool) -> Span | None:
         lower = word[0].lower()
         name_like = not is_english(lower) or (word[0].istitle() and not is_interface_word(lower))
         if count == 0 or re.fullmatch(_TITLE, text[start:end], re.IGNORECASE):
-            name_like |= (
-                lower in NAMES or bool(_NICKNAMES.fullmatch(lower)) or (surely and not is_interface_word(lower))
-            )
+            name_like |= lower in NAMES or lower in RELATIVES or (surely and not is_interface_word(lower))
         else:
             name_like |= lower in NAMES and (
                 word[0].istitle() or (text[start].islower() and not is_interface_word(lower))
             )
-            name_like &= not _NICKNAMES.fullmatch(text[start:end]) or word[0].istitle()
+            name_like &= text[start:end].lower() not in RELATIVES or word[0].istitle()
         if not name_like or count > 3:
             break
         end = word.end()
@@ -73,7 +70,13 @@ def _words_from(text: str, position: int) -> Iterator[re.Match[str]]:
 
 
 def _is_common(word: str, recogniser: Recogniser | None) -> bool:
-    return is_english(word) or bool(recogniser and word.isascii() and len(word) > 4 and recogniser.knows(word))
+    """Whether a word is English, or a slip such as "setings"."""
+    if is_english(word) or not (recogniser and word.isascii()):
+        return is_english(word)
+    if recogniser.knows(word) or recogniser.knows(word.title()):
+        return len(word) > 4 and recogniser.knows(word)
+    meant = process.extractOne(word, INTERFACE, scorer=OSA.distance, score_cutoff=1)
+    return bool(meant) and (len(word) > 6 or (len(word) > 3 and sorted(word) == sorted(meant[0])))
 
 
 def _recased(text: str, common: set[str]) -> str:
@@ -95,13 +98,19 @@ def _kind(word: re.Match[str], entity: str | None, common: bool, follows_a_name:
         return None
     if re.search(r"(?:\d|\w['’])$", before) or re.match(r"['’]t\b", after):  # "5th", "we'll", "didn't"
         return None
-    if _INTRODUCTION.search(before) or _NICKNAMES.fullmatch(lower):
+    if (
+        lower in ("will", "may")
+        and re.match(r" (?:i|you|my|it|the|this|be|not|have)\b", after, re.I)
+        and not _BEFORE_A_PERSON.search(before)
+    ):
+        return None
+    if _INTRODUCTION.search(before) or lower in RELATIVES:
         return "PERSON" if lower in NAMES or spelling.istitle() or not is_interface_word(lower) else None
     if is_interface_word(lower):
         in_a_name = follows_a_name or entity == "PERSON" or (lower in NAMES and after.startswith(("'s", "’s")))
         if lower in NAMES and in_a_name and (spelling.istitle() or entity == "PERSON"):
             return "PERSON"
-        return entity if entity in ("PERSON", "PLACE") and (follows_a_name or lower == "new") else None
+        return entity if spelling.istitle() and (follows_a_name or (lower, entity) == ("new", "PLACE")) else None
     if _AFTER_AN_APP.match(after) or (entity != "PERSON" and _BEFORE_AN_APP.search(before) and not _OWNED.match(after)):
         return None
     if common:
@@ -112,14 +121,6 @@ def _kind(word: re.Match[str], entity: str | None, common: bool, follows_a_name:
         return (entity or "TEXT") if follows_a_name and spelling.istitle() else None
     if entity in ("TEXT", "ORG") and not follows_a_name and re.search("(?:[ce]an|[^aeiou]ian|ish|ese)$", lower):
         return None  # "European", "Polish"
-    if entity != "PERSON" and not follows_a_name and _is_harmless(spelling):
-        return None
+    if entity != "PERSON" and not follows_a_name and re.fullmatch("[A-Z]{2,4}|[a-z]{2}", spelling):
+        return None  # "HDMI"
     return entity or "TEXT"
-
-
-def _is_harmless(unknown: str) -> bool:
-    """An abbreviation such as "HDMI", or a slip such as "setings"."""
-    if unknown.isupper() or len(unknown) < 3:
-        return len(unknown) <= 4 and unknown.isascii()
-    slip = process.extractOne(unknown.lower(), INTERFACE, scorer=OSA.distance, score_cutoff=1)
-    return bool(slip) and unknown.isascii() and (unknown.islower() or len(unknown) > 6)

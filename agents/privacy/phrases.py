@@ -22,7 +22,7 @@ BODY = r"(?:text|body|contents?|message|description|caption|comment|note|words|b
 HEADING = r"(?:title|subject(?: line)?|(?:user ?|nick)?name|label|location|ssid|company)"
 APP = (
     rf"(?:the )?(?:(?:{'|'.join(sorted(APPS))})(?: {CAPITAL}\w+| maps| music)?|(?:\w+ ){{1,3}}app|sms|e-?mail|text"
-    r"|messages|notes|maps|settings|contacts|files|calendar|gallery|photos|music|signal|(?:play|app) store)\b"
+    r"|messages|notes|maps|settings|contacts|files|calendar|gallery|photos|music|signal|(?-i:Keep|Drive|Docs|Tasks|Teams)|(?:play|app) store)\b"
 )
 _WHEN = (
     rf"(?:(?:for|at|on|by|from|due) )?(?:{TIME}|{DATE}|today|tomorrow|tonight|noon"
@@ -31,7 +31,7 @@ _WHEN = (
 )
 _WHERE_IT_GOES = (
     rf",? (?:in|into|on|via|using|to|as|from) (?:{APP}|(?:the|my|an?|that|this) (?:\S+ ){{0,3}}?"
-    rf"(?:field|box|bar|{DOCUMENT}|{HEADING}|{BODY}|cart|basket|calendar|clipboard|conversation)s?\b)"
+    rf"(?:field|box|bar|{MESSAGE}|{DOCUMENT}|{HEADING}|{BODY}|cart|basket|calendar|clipboard|conversation)s?\b)"
 )
 _MORE_PARTS = (
     r",? (?:saying|that (?:says|reads)|containing)\b|(?:,? (?:with|and)|,)(?: the| an?| its)?(?: following)? "
@@ -63,28 +63,29 @@ CUES = [
     # Messages and the bodies of notes
     Cue(r"\b(?:saying|(?:that|which) (?:says|reads)|(?:and|to) say|containing)(?: that)?", SENTENCES, True),
     Cue(r"\b(?:telling|asking|letting) (?:him|her|them)(?: know)?(?: that| to)?", SENTENCES, True),
-    Cue(rf"\b(?:with|and)(?: the| a)?(?: following)? {BODY}(?: is| of| as)?(?! (?:to|from|field|box|size|it)\b)", SENTENCES),
+    Cue(rf"\b(?:with(?: the| a)?|and (?:the|a)|and(?= body| content| description))(?: following)? {BODY}(?: is| of| as)?(?! (?:to|from|field|box|size|it)\b)", SENTENCES),
     Cue(rf"(?:\b{DOCUMENT}|(?<=\w ){MESSAGE}|\b{BODY}|\bfollowing|^{MESSAGE}|\bwrite|\btype)(?: (?:to|for|in|on)(?: [^\s:]+){{1,4}})?(?= ?:\s| - )", SENTENCES, True),
     Cue(rf"\b(?:set|change|update) (?:\w+ ){{1,3}}?{BODY} to", SENTENCES),
-    Cue(rf"\b(?:(?:a|new) (?:note|memo|{MESSAGE}) (?:that|about)|(?:note|jot|write) down(?: that)?|note that)", SENTENCES),
-    Cue(r"\b(?:reply|respond) to [^.\n]{1,50}? (?:with|that)|\b(?:reply|respond|answer) (?:with|that)", SENTENCES, True),
-    Cue(rf"{CLAUSE}(?:type(?: in(?! the))?|enter|input|write|paste|post|tweet|comment|say|translate|reply)(?! (?:to|on|in|into|at|down|an?|of)\b)", TYPED),
-    Cue(rf"{CLAUSE}(?:send|text)(?= (?![$€£\d]|money\b)[^.\n]{{1,80}} to )", pattern(r" to (?!.* to )")),
+    Cue(rf"\b(?:(?:a|new) (?:note|memo|{MESSAGE}) (?:that(?! says| reads)|about)|(?:note|jot|write) down(?: that)?|note that)", SENTENCES),
+    Cue(r"\b(?:reply|respond) to [^.\n]{1,50}? (?:with|that)|\b(?:reply|respond) (?:with|that)", SENTENCES, True),
+    Cue(rf"{CLAUSE}(?:type(?: in(?! the))?|enter|input|write|paste|post|tweet|comment|translate|(?:say|reply)(?! [^.\n]{{1,40}} to {CAPITAL}))(?! (?:to|on|in|into|at|down|an?|of)\b)", TYPED),
+    Cue(rf"{CLAUSE}(?:send|text|say|reply)(?! to )(?= (?![$€£\d]|money\b)[^.\n]{{1,80}} to )", pattern(r" to (?!.* to )")),
     # Titles and names
     Cue(r"\b(?:(?:en)?titled|named|(?<!\bi )(?<!\bwho )called|labell?ed)(?! (?:him|her|me|you|us)\b)", TITLE, True),
     Cue(r"\b(?:name|call|title|label) it|\bsubject|\busername(?: is)?(?! field)", TITLE, True),
     Cue(rf"\b(?:with|and)(?: the| a)? {HEADING}(?: of| is)?(?! (?:it|to|from|field|services?)\b)", TITLE, True),
     Cue(rf"\b(?:set|change|update|correct) (?:\S+ ){{1,4}}?{HEADING} (?:to|as)", TITLE),
     Cue(r"\brename\b[^\n]{1,60}? (?:to|as)|\bsave (?:\S+ ){1,4}?as|\b(?:log|sign) ?in(?: to \w+)? as", TITLE),
+    Cue(rf"\b(?:set|change) (?:my|the) (?:ringtone|wallpaper|sound) to(?= {CAPITAL})", TITLE, True),
     Cue(rf"{CLAUSE}rename(?: (?:the|my))?(?: {DOCUMENT})?", NAME),
     Cue(rf"\b(?:the|an?|new|my) {DOCUMENT}(?= {CAPITAL}\w)", NAME),
     Cue(rf"\bremind me(?: (?:{_WHEN})[^.\n]{{0,20}}?)? (?:to|that|about|of)", TITLE, True),
     Cue(rf"\b(?:reminder|task|to-?do)(?: (?:{_WHEN})[^.\n]{{0,20}}?)? (?:to|about|that)(?! (?:my|the) \w+ list)", TITLE, True),
     Cue(rf"{CLAUSE}(?:add|put|remove|delete|(?:tick|check|cross) off)(?= [^.\n]{{1,120}}? (?:to|on|in|from) (?:my|the) (?:\S+ ){{0,2}}(?:{DOCUMENT}|cart|basket|calendar))", TITLE),
-    Cue(rf"{CLAUSE}(?:schedule|book)", TITLE),
+    Cue(rf"{CLAUSE}(?:schedule|book)(?! me\b)", TITLE),
     # Searches and places
-    Cue(rf"{CLAUSE}(?:search(?: (?:\w+ ){{0,3}}?for)?|look (?:up|for)|google(?! {CAPITAL})|play|listen to|watch|buy|order)(?! (?:for|in|on|store|services|history|bar|box|field|button|icon|number)\b)", PHRASE),
-    Cue(rf"\b(?:{DOCUMENT}|{MESSAGE}|photo|picture|video)s?(?: from(?: \S+){{1,3}}?)? (?:about|mentioning|that mentions?)", NAME),
+    Cue(rf"{CLAUSE}(?:search(?: (?:\w+ ){{0,3}}?for)?|look (?:up|for)|google(?! {CAPITAL})|play|listen to|watch|buy|order|find(?! (?:out|me)\b|(?: \w+){{1,3}}['’]s))(?! (?:for|in|on|store|services|history|bar|box|field|button|icon|number)\b)", PHRASE),
+    Cue(rf"\b(?:{DOCUMENT}|{MESSAGE}|photo|video|article)s?(?: (?:from|to|with)(?: \S+){{1,3}}?)? (?:about|regarding|mentioning|that mentions?)", NAME),
     Cue(r"\b(?:connect to|join|pair with|forget)(?: the| my)?(?: wi-?fi)?(?: network)?", NAME),
     Cue(r"\b(?:navigate|directions|route|drive|walk|ride|taxi|cab|uber|take me)(?: from [^.\n]{1,60}?)? to", NAME, kind="PLACE"),
 ]  # fmt: skip

@@ -3,7 +3,8 @@
 from .addresses import addresses
 from .chinese import chinese_values
 from .dictation import dictated
-from .patterns import passwords, shaped_values
+from .passwords import passwords
+from .patterns import shaped_values
 from .people import named_things
 from .recogniser import Recogniser
 from .tokens import Span

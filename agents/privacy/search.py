@@ -25,12 +25,14 @@ def plain(text: str) -> str:
 
 
 def same_number(one: str, other: str) -> bool:
-    """Whether both are one long number, give or take its grouping and a country's or trunk prefix."""
-    if not all(NUMBER.fullmatch(plain(text)) and not re.search(r"^[^.]*\.\d\d?$", text) for text in (one, other)):
+    """Whether both are one phone or card number, give or take its grouping and a country's or trunk prefix."""
+    if digits(one)[-7:] != digits(other)[-7:]:
         return False
-    short, long = sorted((digits(text.replace("(0)", "")).lstrip("0") for text in (one, other)), key=len)
-    prefixed = len(short) >= 9 or any(plain(text).startswith(("+", "00")) for text in (one, other))
-    return long == short or (prefixed and long.endswith(short) and len(long) - len(short) <= 3)
+    if not all(NUMBER.fullmatch(plain(text)) and not re.fullmatch(r"[^.]*\.\d\d?", text) for text in (one, other)):
+        return False
+    from phonenumbers import MatchType, is_number_match
+
+    return digits(one) == digits(other) or is_number_match(plain(one), plain(other)) >= MatchType.SHORT_NSN_MATCH
 
 
 class Haystack:

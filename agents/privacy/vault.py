@@ -206,8 +206,9 @@ def _needles(value: str, kind: str, origin: Origin) -> list[Needle]:
     if kind == "PRIVATE":
         return [Needle(value)]
     if kind == "PERSON":
-        names = dict.fromkeys([value, *re.findall(r"[^\W\d_]{3,}", value)])
-        return [Needle(name.title(), match_case=True) if is_everyday(name) else Needle(name) for name in names]
+        whole = Needle(value.title(), match_case=True) if is_everyday(value) else Needle(value)
+        parts = re.findall(r"[^\W\d_]{3,}", value) if " " in value else []
+        return [whole, *(Needle(part.title(), match_case=is_english(part.lower())) for part in parts)]
     words = len(value.split())
     if is_everyday(value) and len(digits(value)) < (5 if origin == "screen" and ":" in value else 4):
         if words < (4 if origin == "screen" else 2):

@@ -12,7 +12,7 @@ _OPENING = re.compile(
     r"|(?:please|pls|hey|now|then|first|just|(?:can|could|would|will) you|i(?: want|'d like| need)(?: you)? to),? )*(\w+)",
     re.IGNORECASE,
 )
-_ORDERS = frozenset({"tell", "say", "let", "jot", "ping", "tweet", "tick", "hit", "wish"})
+_ORDERS = frozenset({"text", "message", "uninstall", "unmute", "let", "jot", "ping", "tweet", "tick", "hit", "wish"})
 
 
 def _listed(name: str) -> frozenset[str]:
@@ -23,6 +23,7 @@ def _listed(name: str) -> frozenset[str]:
 GRAMMAR = _listed("grammar")
 APPS = _listed("apps")
 NAMES = _listed("names")
+RELATIVES = _listed("relatives")
 TOPICS = _listed("topics")
 INTERFACE = _listed("interface") | GRAMMAR | APPS
 CHINESE_INTERFACE = _listed("interface-zh")
@@ -69,11 +70,11 @@ def is_english(word: str) -> bool:
 def is_imperative(text: str) -> bool:
     """Whether a text, or a sentence in it, begins as an order to a phone does."""
     firsts = (found[1].lower() for found in _OPENING.finditer(text))
-    return any(first in lemmas(first).get("VERB", ()) and (first in INTERFACE or first in _ORDERS) for first in firsts)
+    return any(first in _ORDERS or (first in INTERFACE and first in lemmas(first).get("VERB", ())) for first in firsts)
 
 
 def _forms(word: str) -> list[str]:
-    return [word.removesuffix("s") if len(word) > 5 else word, *chain(*lemmas(word).values())]
+    return [word.removesuffix("s") if len(word) > 3 else word, *chain(*lemmas(word).values())]
 
 
 @cache

@@ -6,7 +6,18 @@ from collections import defaultdict
 from ...device.screen import Element, Screen
 from .patterns import DATE, TIME, shaped_values
 from .search import digits
-from .vocabulary import HAN, NAMES, id_words, is_everyday, is_imperative, is_interface_word, is_topic, words_of
+from .vocabulary import (
+    HAN,
+    NAMES,
+    RELATIVES,
+    id_words,
+    is_english,
+    is_everyday,
+    is_imperative,
+    is_interface_word,
+    is_topic,
+    words_of,
+)
 
 MAX_LABEL_WORDS, MAX_ROW_WORDS, MAX_DIALOG_WORDS = 7, 4, 14
 
@@ -22,6 +33,8 @@ _NOISE_IN_IDS = frozenset(
     {"btn", "button", "iv", "tv", "et", "img", "image", "view", "icon", "action", "text", "layout"}
 )
 _SPEAKERS = frozenset({"i", "i'm", "i'll", "i've", "im", "we", "we're", "he", "she", "him", "her", "his", "they"})
+_VERBS_BEFORE_CONTENT = frozenset({"call", "text", "message", "email", "reply", "pay", "buy", "play", "search", "book"})
+_LIST_CONTROL = re.compile(r"(?i)(?:(?:view|see|show|load|select|clear) )?(?:more|all|less)|(?:add|create) new \w+")
 _CHATTY = re.compile(r"^[a-z]|[.!?]$|(?i:\b(?:you|me|the|is|ok|okay|thanks|yes|sure|here|there|please|tomorrow)\b)")
 _PROMPT = re.compile(
     r"(?:(?:Search|Enter|Type|Add|Write|Find|Ask|Say|Choose|Select|Where)\b|搜索|请?输入).*"
@@ -50,7 +63,7 @@ class Wording:
             return False
         length = len(re.findall(f"[{HAN}]{{1,2}}|[^\\s&{HAN}]+", label))
         row = self.rows.get(element)
-        if row and not (self._settings or _is_menu(row)):
+        if row and not (self._settings or _is_menu(row) or _LIST_CONTROL.fullmatch(label)):
             return length <= MAX_ROW_WORDS and element not in self._content and not _CHATTY.search(label)
         if row or _is_control(element):
             return length <= MAX_LABEL_WORDS
@@ -62,7 +75,7 @@ class Wording:
         """Whether a field's text is only its hint, which Android reports as text while the field is empty."""
         if field.hint:
             return field.text == field.hint
-        named = words_of(field.text) == id_words(field.resource_id)
+        named = words_of(field.text) == id_words(field.resource_id) and is_everyday(field.text)
         return bool(named or _PROMPT.fullmatch(field.text)) and self._is_plain(field.text, field)
 
     def _is_plain(self, label: str, element: Element) -> bool:
@@ -73,13 +86,30 @@ class Wording:
             return False
         if set(words) <= NAMES and not self._settings and not set(words) <= set(id_words(element.resource_id)):
             return False
-        listed = element in self.rows
-        fixed = self._settings or element.role in ("tab", "field") or (not listed and _is_control(element))
-        fixed = fixed and element.role != "item" and (len(words) > 1 or element.role != "button")
-        own = "" if listed else self._screen.package.lower()
-        return kind_of_content(label) == "TEXT" and all(
-            is_interface_word(word) or (fixed and is_topic(word)) or (len(word) > 4 and word in own) for word in words
-        )
+        foreign = [word for word in words if not (is_interface_word(word) or self._is_developers(word, element))]
+        return kind_of_content(label) == "TEXT" and (not foreign or self._excuses(foreign, words, element))
+
+    def _is_developers(self, word: str, element: Element) -> bool:
+        """Whether the word is in the app's package name or in the control's id."""
+        if element in self.rows:
+            return False
+        return (len(word) > 3 and word in self._screen.package.lower()) or word in id_words(element.resource_id)
+
+    def _excuses(self, foreign: list[str], words: list[str], element: Element) -> bool:
+        """No word list is complete, so ordinary English is trusted where an app hardly ever puts content."""
+        if not all(
+            is_english(word) and word not in NAMES and word not in RELATIVES and "'" not in word for word in foreign
+        ):
+            return False
+        row = self.rows.get(element)
+        if "tab" in (element.role, element.parent and element.parent.role):
+            return all(map(is_topic, foreign))
+        if row:
+            return (self._settings or _has_switch(row)) and 2 * len(foreign) < len(words)
+        if not element.text or element.role not in ("button", "switch") or words[0] in _VERBS_BEFORE_CONTENT:
+            return False
+        allowed = (len(words) - 1) // 2 + (is_imperative(element.text) or element.class_name.endswith("Button"))
+        return len(foreign) <= min(2, allowed)
 
     def _holds_content(self, column: list[Element]) -> bool:
         """In a list of notes, the one called "Phone settings" is a note too."""
@@ -139,6 +169,10 @@ def _in_content_slot(label: str, element: Element) -> bool:
 def _is_menu(row: Element) -> bool:
     ids = " ".join(word for element in (row, row.parent) if element for word in id_words(element.resource_id))
     return bool(_MENU_ID.search(ids)) or row.role == "tab"
+
+
+def _has_switch(row: Element) -> bool:
+    return any("Switch" in element.class_name for element in row.subtree())
 
 
 def _squeezed(text: str) -> str:
