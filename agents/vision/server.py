@@ -2,13 +2,13 @@
 
 import base64
 import io
-import ipaddress
 import math
 from collections.abc import Collection
 from typing import Any
 
 import httpx
 
+from ..cloud.wire import is_loopback
 from ..events import ScreenshotShared
 from .backend import ModelError, Prompt
 from .catalogue import ModelChoice
@@ -27,20 +27,13 @@ def trusted_url(address: str, trusted_hosts: Collection[str]) -> httpx.URL:
         url = httpx.URL()
     if url.scheme not in ("http", "https") or not url.host:
         raise ModelError("The model server's address is not a URL. Write it like http://127.0.0.1:8000/v1.")
-    trusted = {"localhost", *(host.strip().lower() for host in trusted_hosts)}
-    if not (_is_loopback(url.host) or url.host in trusted or url.netloc.decode() in trusted):
+    trusted = {host.strip().lower() for host in trusted_hosts}
+    if not (is_loopback(url.host) or url.host in trusted or url.netloc.decode() in trusted):
         raise ModelError(
             f"{url.host} is another computer, and would receive the phone's screenshots. "
             "If you trust it with them, add it to the setting trusted_hosts."
         )
     return url
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
 
 
 class ModelServer:
