@@ -51,7 +51,7 @@ def act(
                 case "enter" | "back" | "home":
                     phone.press(step.action)
                 case _:
-                    deed.package = phone.open_app(step.text or (step.target.say if step.target else ""))
+                    deed.package = phone.open_app(step.app)
         except OutcomeUnknown:
             deed.outcome_known = False
         except PhoneLost:  # nothing reached the phone, so the step may begin afresh

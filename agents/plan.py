@@ -117,6 +117,11 @@ class Step(Part):
         return self
 
     @property
+    def app(self) -> str:
+        """The name of the app that an `open_app` step opens."""
+        return self.text or (self.target.say if self.target else "")
+
+    @property
     def summary(self) -> str:
         """The step in a few words, such as: type "Milk" in the title field."""
         words = [self.action.replace("_", " "), self.direction, f"{self.seconds:g} s" if self.seconds else None]

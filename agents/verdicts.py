@@ -1,6 +1,7 @@
 """Reaches a step's verdict from the observer's judgements and from what the loop knows of the action."""
 
 import json
+import re
 
 from ..device.frame import View
 from . import events as ev
@@ -16,6 +17,7 @@ CHANGE_PATIENCE = 2.5  # seconds for a screen that has not reacted at all
 CONTENT_PATIENCE = 0.8  # seconds for one that has, but is not yet as expected
 WAIT_PATIENCE = 10.0
 PLAIN_WAIT = 1.0
+APP_IS_OPEN = {"the", "app", "is", "are", "has", "open", "opens", "opened", "shown", "running", "已打开", "应用已打开"}
 CHECK_FAILURES = {
     "shown": "none of {} is shown",
     "gone": "one of {} is still shown",
@@ -120,9 +122,8 @@ class Referee:
             if read_back.verdict == "pass" and expected.verdict == "fail" and step.expect and not step.expect.checks:
                 return expected.model_copy(update={"verdict": "unsure"})
             return expected
-        if deed.package and not step.expect:
-            opened = view.screen.package == deed.package
-            return Judgement(verdict="pass" if opened else "unsure", evidence=f"{view.screen.package} is in front.")
+        if view.screen.package == deed.package and _expects_only_the_app(step):
+            return Judgement(verdict="pass", evidence=f"{deed.package} is in front")
         # Opening an app or going home needs no change: the phone may have been there already.
         return self._expectation(step, None if step.action in ("open_app", "home") else deed.before, use_model)
 
@@ -178,6 +179,14 @@ class Referee:
         if planned.action in ("type", "clear"):
             return "the field does not hold the text"
         return "the expectation does not hold"
+
+
+def _expects_only_the_app(step: Step) -> bool:
+    """Such as "The Clock app is open"."""
+    if not step.expect:
+        return True
+    words = set(re.findall(r"\w+", step.expect.say.casefold().replace(step.app.casefold(), " ")))
+    return not step.expect.checks and words <= APP_IS_OPEN
 
 
 def _same_row(one: Location, other: Location) -> bool:
