@@ -7,6 +7,8 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 import httpx
@@ -134,11 +136,7 @@ def _parsed(text: str) -> Any:
 
 
 def _at(data: Any, *path: str | int) -> Any:
-    for key in path:
-        if not isinstance(data, dict if isinstance(key, str) else list):
-            return None
-        try:
-            data = data[key]
-        except LookupError:
-            return None
-    return data
+    try:
+        return reduce(getitem, path, data)
+    except (LookupError, TypeError):
+        return None

@@ -12,10 +12,10 @@ from ..checks import Result, attempt, check_phone, check_provider, check_recogni
 from ..hub import Hub
 from ..settings import Settings
 from .access import may_configure, owner_of
-from .listing import panel
+from .listing import on_confirmed, panel
 from .setup_models import models_card
 from .setup_parts import Updates, act, card, field, said
-from .shared import on_open
+from .shared import on_open, plainly
 
 PROVIDERS = {
     "OpenAI": OPENAI_URL,
@@ -34,12 +34,12 @@ def build(hub: Hub) -> None:
         return
     with gr.Row():
         with gr.Column(min_width=320):
-            _phone_card(hub)
             _planner_card(hub)
         with gr.Column(min_width=320):
-            models_card(hub)
-        with gr.Column(min_width=320):
+            _phone_card(hub)
             _privacy_card(hub)
+        with gr.Column(min_width=320):
+            models_card(hub)
 
 
 def _phone_card(hub: Hub) -> None:
@@ -88,8 +88,9 @@ def _phone_card(hub: Hub) -> None:
 
 
 def _planner_card(hub: Hub) -> None:
-    with card("planner", "Planner", "Any OpenAI-compatible provider. It gets text only, with your values withheld."):
-        preset = gr.Radio(list(PROVIDERS.items()), label="Provider", show_label=False)
+    with card("planner", "Planner", "Any OpenAI-compatible provider. It gets text, with your values withheld."):
+        with gr.Row(elem_classes="presets"):
+            presets = {address: gr.Button(name, size="sm", min_width=0) for name, address in PROVIDERS.items()}
         url = field("Base URL", OPENAI_URL)
         with gr.Row():
             model = field("Model", min_width=120)
@@ -101,11 +102,9 @@ def _planner_card(hub: Hub) -> None:
 
     def show() -> Updates:
         settings = hub.settings
-        address = shown(settings.base_url or OPENAI_URL, settings)
         in_use = f"{settings.model} writes the plans." if settings.has_provider else "No provider is set."
         return {
-            preset: address if address in PROVIDERS.values() else None,
-            url: address,
+            url: shown(settings.base_url or OPENAI_URL, settings),
             model: settings.model,
             key: gr.update(value="", placeholder="Set for this address" if settings.api_key else "None"),
             status: said(Result("pass" if settings.has_provider else "note", in_use)),
@@ -119,20 +118,22 @@ def _planner_card(hub: Hub) -> None:
         hub.configure(**changes)
         return show() | {status: said(Result("pass", f"Saved. {result.message}"))}
 
-    def remove() -> Updates:
-        hub.configure(base_url=None, api_key=None)
+    def remove(confirmed: bool) -> Updates:
+        if confirmed:
+            hub.configure(base_url=None, api_key=None)
         return show()
 
-    fields = [preset, url, model, key]
+    fields = [url, model, key]
     on_open(show, None, [status, *fields])
-    preset.input(None, preset, url, js="address => address")
+    for address, button in presets.items():
+        button.click(None, None, url, js=f"() => {address!r}")
     act(save.click, test_and_save, [url, key, model], status, *fields)
-    act(forget.click, remove, [], status, *fields)
+    on_confirmed(forget, "Forget this provider and its key?", plainly(remove), [], [status, *fields])
 
 
 def _privacy_card(hub: Hub) -> None:
     with card("privacy", "Privacy", "Names, numbers and addresses are withheld anyway. Add what only you know."):
-        words = gr.Textbox(label="Private words, one a line", lines=4, max_lines=10)
+        words = gr.Textbox(label="Private words, one a line", lines=3, max_lines=10)
         hold = gr.Checkbox(label="Hold every request for my review")
         days = field("Days to keep runs", "For ever")
         sure = gr.Checkbox(label="Delete the older runs now", visible=False)

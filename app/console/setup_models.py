@@ -14,11 +14,11 @@ from .setup_parts import Updates, act, card, field, said
 from .shared import on_open
 
 ROLES: dict[Role, str] = {"observer": "Observer, which judges screens", "executor": "Executor, which finds targets"}
-PROFILES = [("Only where needed", "ladder"), ("For everything, as in the paper", "paper"), ("Never", "off")]
+PROFILES = [("Beside the text", "ladder"), ("Alone (paper)", "paper"), ("Off", "off")]
 
 
 def models_card(hub: Hub) -> None:
-    with card("models", "Vision models", "Optional. They decide what a screen's text cannot, on your side."):
+    with card("models", "Vision models", "Optional. They look at screenshots, where a screen's text is not enough."):
         profile = gr.Radio(PROFILES, label="Ask them", show_label=False)
         observer, executor = (_model_list(role) for role in ROLES)
         with gr.Accordion("Model servers and formats", open=False):
@@ -32,7 +32,9 @@ def models_card(hub: Hub) -> None:
             test = gr.Button("Test models")
         status = panel()
         with gr.Row():
-            downloads = {role: gr.Button(f"Download the {role}", visible=False) for role in ROLES}
+            downloads: dict[Role, gr.Button] = {
+                role: gr.Button(f"Download the {role}", visible=False) for role in ROLES
+            }
     timer = gr.Timer(1, active=False)
 
     def progress() -> Updates:
@@ -99,5 +101,5 @@ def models_card(hub: Hub) -> None:
 
 
 def _model_list(role: Role) -> gr.Dropdown:
-    offers = [(f"{offer.model} ({offer.size / 1e9:.1f} GB)", offer.model) for offer in CATALOGUE if offer.role == role]
+    offers = [offer.model for offer in CATALOGUE if offer.role == role]
     return gr.Dropdown(offers, label=ROLES[role], allow_custom_value=True)

@@ -1,0 +1,132 @@
+from ecoagent.agents import events as ev
+from ecoagent.app.settings import load_settings, revealed
+from playwright.sync_api import expect
+from support.browser import button, open_tab
+from support.model_server import believes, self_test
+from support.provider import Provider, fault
+
+KEY = "sk-planted-0123456789"
+
+
+def card(page, name):
+    return page.locator(f"#setup-{name}")
+
+
+def test_a_provider_is_saved_once_it_works_and_its_key_stays_with_it(console, page):
+    open_tab(page, "Setup")
+    planner = card(page, "planner")
+    expect(planner).to_contain_text("No provider is set")
+    button(page, "Ollama").click()
+    expect(page.get_by_label("Base URL")).to_have_value("http://127.0.0.1:11434/v1")
+
+    with Provider(fault(401, "<b>Wrong</b> key"), "OK", "OK") as first, Provider("OK") as second:
+        page.get_by_label("Base URL").fill(first.url)
+        page.get_by_label("API key").fill(KEY)
+        button(page, "Test and save").click()
+        expect(planner).to_contain_text('Not saved. 127.0.0.1 did not accept the API key (HTTP 401): "<b>Wrong</b> key')
+        assert not load_settings().has_provider
+
+        button(page, "Test and save").click()
+        expect(planner).to_contain_text("Saved. gpt-4o at 127.0.0.1 answered")
+        expect(page.get_by_label("API key")).to_have_value("")
+        assert revealed(load_settings().api_key) == KEY
+
+        page.reload()
+        open_tab(page, "Setup")
+        expect(page.get_by_label("API key")).to_have_attribute("placeholder", "Set for this address")
+        expect(page.get_by_label("API key")).to_have_value("")
+        assert KEY not in page.content() + page.request.get(f"{console.url}/config").text()
+        planner.get_by_label("Model").fill("small")
+        button(page, "Test and save").click()
+        expect(planner).to_contain_text("Saved. small at")
+
+        page.get_by_label("Base URL").fill(second.url)
+        button(page, "Test and save").click()
+        expect(page.get_by_label("API key")).to_have_attribute("placeholder", "None")
+    assert [request.headers["authorization"] for request in first.requests] == [f"Bearer {KEY}"] * 3
+    assert "authorization" not in second.requests[0].headers
+    assert sum(run.cloud_calls for run in console.hub.store.runs()[0]) == 4
+
+    page.once("dialog", lambda question: question.accept())
+    button(page, "Use no provider").click()
+    expect(planner).to_contain_text("No provider is set")
+    assert not load_settings().has_provider
+
+
+def test_a_phone_is_paired_connected_and_chosen(console, page):
+    class WithWifi(console.adb.RequestHandlerClass):
+        def _host(self, request):
+            if request == "host:pair:123456:127.0.0.1:4100":
+                return self._reply(b"OKAY", "Successfully paired to 127.0.0.1:4100")
+            if request == "host:connect:127.0.0.1:4200":
+                return self._reply(b"OKAY", f"connected to {console.adb.add('wifi-phone').serial}")
+            return super()._host(request)
+
+    console.adb.RequestHandlerClass = WithWifi
+    open_tab(page, "Setup")
+    phone = card(page, "phone")
+    expect(phone).to_contain_text("None is attached")
+    phone.get_by_role("button", name="Connect over Wi-Fi").click()
+    for address, code, outcome in (
+        ("127.0.0.1:4100", "12", "A pairing code has six digits"),
+        ("127.0.0.1:4100", "123456", "Paired with"),
+        ("127.0.0.1:4200", "", "Connected to"),
+    ):
+        page.get_by_label("Address under Wireless debugging").fill(address)
+        page.get_by_label("Pairing code").fill(code)
+        button(page, "Pair or connect").click()
+        expect(phone).to_contain_text(outcome)
+
+    faults = console.adb.attached()["wifi-phone"].faults
+    faults.locked = True
+    phone.get_by_label("wifi-phone").check()
+    button(page, "Test and use").click()
+    expect(phone).to_contain_text("Unlock it")
+    assert load_settings().serial is None
+    faults.locked = False
+    button(page, "Test and use").click()
+    expect(page).to_have_url(f"{console.url}/?phone=wifi-phone")
+    assert load_settings().serial == "wifi-phone"
+
+
+def test_privacy_and_vision_models_are_set(console, page):
+    store = console.hub.store
+    old = store.begin_run()
+    store.record(old, ev.RunEnded(status="stopped", reason="Long ago", at=1e9))
+    open_tab(page, "Setup")
+    privacy, models = card(page, "privacy"), card(page, "models")
+    expect(models).to_contain_text("switched off")
+
+    page.get_by_label("Private words").fill("Operation Blue, Phase 2\n\n flowerpot ")
+    for days, outcome in (("a month", "not a number of days"), ("30", "1 of your runs would be deleted")):
+        page.get_by_label("Days to keep runs").fill(days)
+        button(page, "Save privacy").click()
+        expect(privacy).to_contain_text(outcome)
+    assert store.run(old)
+    page.get_by_label("Delete the older runs now").check()
+    button(page, "Save privacy").click()
+    expect(privacy).to_contain_text("Saved.")
+    assert not store.run(old)
+    assert load_settings().private_words == ["Operation Blue, Phase 2", "flowerpot"]
+    assert "flowerpot" not in console.hub.preview("Look under the flowerpot")
+    button(page, "Check this computer").click()
+    expect(privacy).to_contain_text("Runs are kept in")
+
+    with Provider(*self_test(), believes(0.9)) as server:
+        models.get_by_label("Beside the text").check()
+        models.get_by_role("button", name="Model servers and formats").click()
+        page.get_by_label("Observer's server").fill(server.url)
+        button(page, "Save models").click()
+        expect(models).to_contain_text(f"is ready on {server.url}")
+        button(page, "Test models").click()
+        expect(models).to_contain_text("answered rightly")
+    button(page, "Download the executor").click()
+    expect(models.locator(".badge.fail")).to_be_visible()  # the tests are offline
+
+
+def test_a_shared_demo_cannot_be_set_up(serve, visit):
+    page = visit(serve(demo=True, host_names=["localhost"], private_words=["flowerpot"]))
+    open_tab(page, "Setup")
+    expect(page.locator("#tab-setup")).to_contain_text("Only its operator can change the settings")
+    expect(page.locator("#tab-setup").locator("input, textarea, button")).to_have_count(0)
+    assert "flowerpot" not in page.content()
