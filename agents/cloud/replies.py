@@ -37,7 +37,7 @@ def content_of(text: str, host: str) -> str | Fault:
     finish, refusal = str(_at(choice, "finish_reason")).lower(), _at(choice, "message", "refusal")
     if refusal or finish.startswith("content_filter"):
         return Fault(f"The model declined the request{_quoted(refusal or finish)}. Reword the task, or write the plan.")
-    if finish in ("length", "abort", "insufficient_system_resource"):
+    if finish in ("length", "abort", "aborted", "error", "insufficient_system_resource"):
         raise UnusableReply(
             f"The reply was cut off before its end ({finish}). Use a shorter plan, or a model with a larger context."
         )

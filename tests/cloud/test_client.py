@@ -49,6 +49,7 @@ def test_a_failure_is_one_message_with_the_providers_words(provider, connect, re
     [
         (says({"goals": []}, finish="length"), "cut off"),
         (says("{", finish="insufficient_system_resource"), "cut off"),
+        (says("{", finish="aborted"), "cut off"),
         (says(" \n"), "empty"),
         (says(None, reasoning_content="Let me think"), "empty"),
         (raw({"choices": []}), "empty"),
