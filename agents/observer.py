@@ -10,7 +10,7 @@ from ..device.frame import View, is_secure
 from ..device.screen import Element, Point, Screen
 from .findings import Judgement
 from .matching import checks_of, evaluate, find, same_text
-from .matching.things import PROMPT
+from .matching.things import is_empty
 from .matching.words import phrase
 from .ocr import is_thin, with_ocr
 from .plan import Check, Expectation, Target
@@ -121,38 +121,35 @@ def _is_guesswork(expect: Expectation, found: Judgement) -> bool:
 def _is_state(check: Check, screen: Screen) -> bool:
     if check.kind != "field":
         return check.kind in ("on", "off", "selected")
-    values = [e.text for e in screen.elements if e.role == "field" and not e.password and not _is_empty(e)]
+    values = [e.text for e in screen.elements if e.role == "field" and not e.password and not is_empty(e)]
     return any(same_text(label, value) for label in check.any for value in values)
 
 
-def _is_empty(field: Element) -> bool:
-    """An empty field reports its hint as its text."""
-    return field.text in ("", field.hint)
-
-
 def reads_back(text: str, view: View, field: Point | None) -> Judgement:
-    """Whether the field that was typed into, at that point or in focus, holds exactly this text."""
-    fields = [element for element in view.screen.elements if element.role == "field"]
-    there = [element for element in fields if field and element.box.contains(field)]
-    focused = [element for element in fields if element.focused]
-    candidates = [*focused, *there] or (fields if len(fields) == 1 else [])
-    if not candidates:
-        seen = any(same_text(text, element.text) for element in with_ocr(view).elements if element.class_name == "ocr")
-        if seen:
+    """Whether the field that was typed into, at that point or else in focus, holds exactly this text."""
+    element = _typed_into(view.screen, field)
+    if not element:
+        if text and any(same_text(text, e.text) for e in with_ocr(view).elements if e.class_name == "ocr"):
             return Judgement(by="ocr", verdict="pass", evidence="the text is in the picture")
-        return Judgement(verdict="unsure", evidence="the field is no longer on the screen")
-    if text and any(not element.password and same_text(text, element.text) for element in candidates):
+        return Judgement(verdict="unsure", evidence="the field is not on the screen")
+    if text and not element.password and same_text(text, element.text):
         return Judgement(verdict="pass", evidence="the field holds the text")
-    box = candidates[0]
-    if not text and (_is_empty(box) or (not box.hint and PROMPT.search(box.text))):
-        return Judgement(verdict="pass", evidence="the field is empty")
-    if text and box.password:
-        if len(box.text) == len(text.encode("utf-16-le")) // 2 and not _is_empty(box):
-            return Judgement(verdict="pass", evidence="the password field shows a dot for each character")
+    if is_empty(element):
+        return Judgement(verdict="fail" if text.strip() else "pass", evidence="the field is empty")
+    if element.password and (text or not element.hint):
         return Judgement(verdict="unsure", evidence="a password cannot be read back")
-    if not text and not box.hint and not box.password:
-        return Judgement(verdict="unsure", evidence=f'the field shows "{box.text[:80]}", which may be its hint')
-    if text and box.text.casefold() == text.casefold():
+    if not (text or element.hint):
+        return Judgement(verdict="unsure", evidence="the field shows some text, which may be its hint")
+    if same_text(text.casefold(), element.text.casefold()):
         return Judgement(verdict="unsure", evidence="the field changed the text's letter case")
-    held = "is empty" if _is_empty(box) else f'holds "{box.text[:80]}"'
-    return Judgement(verdict="fail", evidence=f"the field {held}")
+    return Judgement(verdict="fail", evidence=f"the field holds other text, of {len(element.text)} characters")
+
+
+def _typed_into(screen: Screen, point: Point | None) -> Element | None:
+    """A page slides up when the keyboard opens, so the field in focus may be the one that was at the point."""
+    fields = [element for element in screen.elements if element.role == "field"]
+    there = next((element for element in fields if point and element.box.contains(point)), None)
+    focused = screen.focused_field
+    if focused and (not there or (screen.keyboard and focused.box.top <= there.box.top)):
+        return focused
+    return there or (fields[0] if len(fields) == 1 else None)

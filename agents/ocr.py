@@ -30,7 +30,7 @@ def is_thin(screen: Screen) -> bool:
     if len(labelled) < 2 and not any(element.role == "field" for element in screen.elements):
         return True
     canvases = [
-        element.box
+        _middle(element.box)
         for element in screen.elements
         if element.box.area > 0.25 * screen.width * screen.height
         and CANVAS.search(element.class_name + element.description)
@@ -38,6 +38,11 @@ def is_thin(screen: Screen) -> bool:
     if any(sum(map(canvas.contains, labelled)) < 4 for canvas in canvases[:8]):
         return True
     return sum(_draws_own_text(element, screen) for element in screen.elements) >= 2
+
+
+def _middle(box: Box) -> Box:
+    """A canvas often runs on behind the app's own bars."""
+    return box._replace(top=box.top + box.height // 8, bottom=box.bottom - box.height // 8)
 
 
 def _draws_own_text(element: Element, screen: Screen) -> bool:

@@ -30,16 +30,19 @@ def arrange(windows: list[Element]) -> Screen:
     elements = [element for window in shown for element in _uncovered(window, display)]
     floating = top.box.area < 0.7 * display.area or (top.box.left > 0 and top.box.top > 0)
     dialog = not beside and not _is_system(top) and floating and not _above(top, keyboard)
-    dialog = dialog or any(element.resource_id in DIALOG_IDS for element in elements)
+    dialog = dialog or _has_dialog_frame(top)
     return Screen(elements, display.right, display.bottom, top.package, dialog, keyboard)
 
 
 def _depth(window: Element) -> tuple:
     """Nearest first: the system's windows, then smaller ones, then dialogs, then plainer ones."""
     inside = window.subtree()
-    is_dialog = any(element.resource_id in DIALOG_IDS for element in inside)
     contents = [(element.box, element.label) for element in inside]
-    return not _is_system(window), window.box.area, not is_dialog, len(inside), window.package, contents
+    return not _is_system(window), window.box.area, not _has_dialog_frame(window), len(inside), window.package, contents
+
+
+def _has_dialog_frame(window: Element) -> bool:
+    return any(element.resource_id in DIALOG_IDS for element in window.subtree())
 
 
 def _is_system(window: Element) -> bool:
@@ -84,13 +87,13 @@ def _is_system_bar(window: Element, display: Box) -> bool:
 
 def _floats(window: Element, page: Element) -> bool:
     """A text handle, a chat bubble, a task bar or a picture in picture: it blocks nothing."""
-    share = window.box.area / page.box.area
+    share = 1 if _has_dialog_frame(window) else window.box.area / page.box.area
     return share < 0.01 or (share < 0.1 and window.package != page.package and not _is_system(window))
 
 
 def _drops_down(popup: Element, page: Element) -> bool:
     """Suggestions that hang from the field being typed in."""
-    if popup.package != page.package or any(e.resource_id in DIALOG_IDS or e.role == "field" for e in popup.subtree()):
+    if popup.package != page.package or _has_dialog_frame(popup):
         return False
     fields = (element.box for element in page.subtree() if element.role == "field" and element.focused)
     return any(min(abs(popup.box.top - box.bottom), abs(popup.box.bottom - box.top)) < box.height / 4 for box in fields)

@@ -1,7 +1,7 @@
 """Tests one check against a screen."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ...device.screen import Element, Screen
 from ..findings import Verdict
@@ -9,9 +9,12 @@ from ..plan import Check
 from .hints import Hints
 from .layout import companion
 from .signals import name_fit
-from .things import PROMPT, Thing, things_of
+from .things import Thing, is_empty, is_search_field, things_of
 from .values import same_text
-from .words import id_phrase, phrase, spelled_alike
+from .words import id_phrase, phrase, quote, spelled_alike
+
+# Whether text that stands in a field shows that something is there. For a saved item it does not.
+TypedText = Literal["counts", "unless searched for", "ignored"]
 
 ID = re.compile(r"([\w.]+:)?(id/)?([a-z]\w+|[A-Z][a-z]+[A-Z]\w*|[A-Z]+_\w+)")
 SAYS_SELECTED = re.compile(r"(?i)(?<!not )\bselected\b|已选[中择定]")
@@ -26,22 +29,21 @@ class Outcome(NamedTuple):
     witnesses: tuple[Element, ...] = ()  # where it was seen
 
 
-def test(check: Check, screen: Screen, fields_count: bool = True) -> Outcome:
-    """`fields_count`: whether text in a field shows that something is there, as it does not for a saved item."""
+def run_check(check: Check, screen: Screen, typed: TypedText) -> Outcome:
     labels = [label for label in check.any if label.strip()]
     if check.kind == "field":
         return _field(labels, screen)
     if not labels:
         return Outcome("unsure", f'the "{check.kind}" check names nothing')
     if check.kind == "shown":
-        return _shown(labels, screen, fields_count)
+        return _shown(labels, screen, typed)
     if check.kind == "gone":
-        return _gone(labels, screen)
+        return _gone(labels, screen, typed)
     return _selected(labels, screen) if check.kind == "selected" else _switched(labels, screen, check.kind == "on")
 
 
 def _quoted(labels: list[str]) -> str:
-    return " or ".join(f'"{label[:60]}"' for label in labels)
+    return " or ".join(map(quote, labels))
 
 
 def _mentions(label: str, element: Element) -> float:
@@ -84,24 +86,22 @@ def _sightings(labels: list[str], screen: Screen, least: float = 0.01) -> list[t
     return [(label, element) for _, label, element in seen]
 
 
-def _shown(labels: list[str], screen: Screen, fields_count: bool) -> Outcome:
-    seen = _sightings(labels, screen)
+def _shown(labels: list[str], screen: Screen, typed: TypedText) -> Outcome:
+    anywhere = _sightings(labels, screen)
+    seen = [(label, element) for label, element in anywhere if not _is_only_typed(label, element, typed)]
     if not seen:
-        return Outcome("fail", f"{_quoted(labels)} is not shown")
-    if not fields_count:
-        seen = [(label, element) for label, element in seen if not _was_typed(label, element)]
-        if not seen:
-            return Outcome("fail", f"{_quoted(labels)} stands only in a text field")
-    return Outcome("pass", f"{_quoted([seen[0][0]])} is shown", tuple(element for _, element in seen))
+        return Outcome("fail", f"{_quoted(labels)} {'stands only in a text field' if anywhere else 'is not shown'}")
+    return Outcome("pass", f"{quote(seen[0][0])} is shown", tuple(element for _, element in seen))
 
 
-def _was_typed(label: str, element: Element) -> bool:
-    is_value = element.text != element.hint and (bool(element.hint) or not PROMPT.search(element.text))
-    return element.role == "field" and is_value and phrase(element.text).contains(phrase(label))
+def _is_only_typed(label: str, element: Element, typed: TypedText) -> bool:
+    if typed == "counts" or (typed == "unless searched for" and not is_search_field(element)):
+        return False
+    return element.role == "field" and not is_empty(element) and phrase(element.text).contains(phrase(label))
 
 
-def _gone(labels: list[str], screen: Screen) -> Outcome:
-    seen = [(label, e) for label, e in _sightings(labels, screen, 0.55) if not _was_typed(label, e)]
+def _gone(labels: list[str], screen: Screen, typed: TypedText) -> Outcome:
+    seen = [(label, e) for label, e in _sightings(labels, screen, 0.55) if not _is_only_typed(label, e, typed)]
     if seen:
         return Outcome("fail", f"{_quoted([seen[0][0]])} is still shown")
     if not any(element.label for element in screen.elements):
@@ -117,11 +117,20 @@ def _field(labels: list[str], screen: Screen) -> Outcome:
         return Outcome("pass", "there is a text field")
     for label in labels:
         for field in fields:
-            if same_text(label, field.text) or phrase(field.text or field.hint).contains(phrase(label)):
-                return Outcome("pass", f"a field holds {_quoted([label])}", (field,))
+            if same_text(label, field.text) or phrase(field.text).contains(phrase(label)):
+                return Outcome("pass", f"a field holds {quote(label)}", (field,))
+            if is_empty(field) and _asks_for_prompt(label, field):
+                return Outcome("pass", f"an empty field waits for {quote(label)}", (field,))
     if any(field.password and (field.focused or len(fields) == 1) for field in fields):
         return Outcome("unsure", "a password cannot be read back")
     return Outcome("fail", f"no field holds {_quoted(labels)}")
+
+
+def _asks_for_prompt(label: str, field: Element) -> bool:
+    """Planners ask for an empty field by its likely prompt, which the app may draw without reporting it."""
+    return _mentions(label, field) > 0 or (
+        phrase(label).key in ("search", "搜索") and (is_search_field(field) or not field.label)
+    )
 
 
 def _labelled(labels: list[str], screen: Screen) -> list[Thing]:

@@ -26,7 +26,7 @@ def counted(hints: Hints, named: Scores, pool: list[Thing], screen: Screen, gaps
                 pool = [thing for thing in gaps if thing.owner is not best.owner]
         if repeated:
             alike = distinct(repeated)
-        elif hints.labels and not hints.labels_are_guesses and hints.kind not in ("icon", "image", "item"):
+        elif hints.labels and not _may_be_unlabelled(hints):
             return []
         else:
             alike = _look_alikes(hints, pool, screen, gaps)
@@ -39,6 +39,13 @@ def counted(hints: Hints, named: Scores, pool: list[Thing], screen: Screen, gaps
     ordered = reading_order(alike)
     outwards = hints.side in ("left", "above") or (hints.region or "").endswith("-right")
     return _pick(ordered[::-1] if outwards and nth > 0 else ordered, nth)
+
+
+def _may_be_unlabelled(hints: Hints) -> bool:
+    """Whether position may decide although no label fits. The first result must not stand in for a named one."""
+    if hints.kind == "item":
+        return hints.labels[0].islower()
+    return hints.labels_are_guesses or hints.kind in ("icon", "image")
 
 
 def _pick(ordered: list[T], nth: int) -> list[T]:

@@ -21,6 +21,7 @@ class Claim:
     checks: list[Check] = field(default_factory=list)  # if one of them fails, the sentence is false
     clues: list[Check] = field(default_factory=list)  # needed for a pass, but their wording is a guess
     titles: list[str] = field(default_factory=list)  # each names the page that is open
+    rest: list[str] = field(default_factory=list)  # other words, which may be labels: "the price is 5"
     complete: bool = True  # if all of these hold, the sentence is true
 
 
@@ -32,7 +33,7 @@ def compile_claim(words: str) -> Claim:
     if len(words) > LONGEST_SENTENCE:
         return Claim(complete=False)
     sentence, claim = Sentence.of(words), Claim()
-    for text in re.split(r"\0", whole_words(WORDS["clauses"]).sub("\0", sentence.text.replace("，", " \0 "))):
+    for text in whole_words(WORDS["clauses"]).sub("\n", sentence.text).splitlines():
         if text.strip():
             _compile_clause(sentence.part(text), claim)
     claim.complete &= bool(claim.checks or claim.clues or claim.titles)
@@ -70,10 +71,11 @@ def _compile_clause(clause: Sentence, claim: Claim) -> None:
         claim.checks += [_check("shown", quote) for quote in clause.quotes]
         values = re.findall(VALUE, clause.unquoted)
         names = re.findall(NAME, re.sub(VALUE, ",", clause.unquoted))
-        claim.clues += [_check("shown", words) for words in (*values, *names)]
+        claim.checks += [_check("shown", value) for value in values if len(value) > 2]
+        claim.clues += [_check("shown", words) for words in (*(v for v in values if len(v) <= 2), *names)]
         rest = clause.part(re.sub(NAME, " ", re.sub(VALUE, " ", clause.unquoted)))
         rest.drop(WORDS["glue"])
-        claim.complete &= not re.search(r"\w", rest.text)
+        claim.rest += [rest.text] if re.search(r"\w", rest.text) else []
 
 
 def _typed_value(clause: Sentence) -> str | None:

@@ -3,7 +3,7 @@
 from ...device.screen import Screen
 from ..findings import Judgement
 from ..plan import Check, Expectation
-from .checks import Outcome, test
+from .checks import Outcome, TypedText, run_check
 from .expectation_words import LONGEST_SENTENCE, WORDS, Claim, compile_claim
 from .objections import objection
 from .sentence import Sentence
@@ -14,9 +14,10 @@ from .words import means_alike, phrase
 def evaluate(expect: Expectation, screen: Screen) -> Judgement:
     say = expect.say[:LONGEST_SENTENCE]
     sentence, claim = Sentence.of(say), compile_claim(expect.say)
-    fields_count = bool(sentence.find(WORDS["about_a_field"])) or not sentence.find(WORDS["about_an_item"])
+    typed: TypedText = "counts" if sentence.find(WORDS["about_a_field"]) else "unless searched for"
+    typed = "ignored" if sentence.find(WORDS["about_an_item"]) else typed
     checks = expect.checks or claim.checks + claim.clues
-    outcomes = [test(check, screen, fields_count) for check in checks]
+    outcomes = [run_check(check, screen, typed) for check in checks]
     if not expect.checks:
         outcomes = _as_plain_words(claim, outcomes, screen)
     for verdict in ("fail", "unsure"):
@@ -37,15 +38,20 @@ def evaluate(expect: Expectation, screen: Screen) -> Judgement:
 def checks_of(expect: Expectation) -> list[Check]:
     """Its own checks, or those that say all that its words say."""
     claim = compile_claim(expect.say)
-    return expect.checks or (claim.checks + claim.clues if claim.complete and not claim.titles else [])
+    return expect.checks or (claim.checks + claim.clues if claim.complete and not (claim.titles or claim.rest) else [])
 
 
 def _as_plain_words(claim: Claim, outcomes: list[Outcome], screen: Screen) -> list[Outcome]:
     """A clue that is not found may only be worded differently, and a sentence may say more than its checks."""
     firm, clues = outcomes[: len(claim.checks)], outcomes[len(claim.checks) :]
     clues = [clue if clue.witnesses or clue.verdict != "fail" else Outcome("unsure", clue.evidence) for clue in clues]
-    rest = [] if claim.complete else [Outcome("unsure", "the words say more than the screen's labels can confirm")]
+    unexplained = not claim.complete or not all(_is_label(words, screen) for words in claim.rest)
+    rest = [Outcome("unsure", "the words say more than the screen's labels can confirm")] * unexplained
     return firm + clues + [_titled(title, screen) for title in claim.titles] + rest
+
+
+def _is_label(words: str, screen: Screen) -> bool:
+    return any(means_alike(phrase(words), name) > 0.85 for thing in things_of(screen) for name in thing.names)
 
 
 def _titled(title: str, screen: Screen) -> Outcome:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+LONGEST_SENTENCE = 200  # anything longer is an element's own text, and is matched only to the letter
+
 
 @dataclass(frozen=True)
 class Hints:
@@ -15,7 +17,8 @@ class Hints:
     region: str | None = None  # of the screen
     nth: int | None = None  # from 1; -1 is the last and 0 the middle one
     row: int | None = None
-    exact: bool = False  # only a whole label counts
+    noun: str = ""  # the word used for the kind, which an id may repeat: "logo", "arrow"
+    literal: tuple[str, ...] = ()  # a thing with exactly such a label is meant, whatever else the words may mean
     labels_are_guesses: bool = False  # the words point by position alone, so position decides
 
     @property

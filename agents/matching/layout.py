@@ -10,7 +10,7 @@ from .things import Thing
 # The sides that a vague word may mean, each with a handicap in pixels.
 VAGUE_SIDES: dict[str | None, dict[str, int]] = {
     "row": {"left": 0, "right": 0},
-    "beside": {"left": 0, "right": 50},
+    "beside": {"left": 0, "right": 150},
     "before": {"left": 0, "above": 200},
     "after": {"right": 0, "below": 200},
     None: {"left": 0, "right": 0, "above": 0, "below": 0},

@@ -6,7 +6,7 @@ from ...device.screen import Box, Screen
 from .counting import counted
 from .hints import Hints
 from .layout import companion, distance, distinct, list_row
-from .signals import Scores, nameless, of_kind
+from .signals import Scores, is_so_called, nameless, of_kind
 from .things import Thing, things_of
 
 IN_ROW = ("row", "beside", None)
@@ -45,7 +45,7 @@ def _nearest(anchor: Thing, hints: Hints, named: Scores, screen: Screen) -> tupl
         inside = [thing for thing in gaps if anchor.shape == "field" and anchor.box.contains(thing.box.centre)]
         gaps = {} if named or hints.is_purpose else {thing: gaps[thing] for thing in inside}
     for tier in of_kind(hints.kind, nameless(hints, [*gaps])):
-        best = min(tier, key=lambda thing: (gaps[thing], thing.box.area))
+        best = min(tier, key=lambda thing: (gaps[thing] / (3 if is_so_called(hints, thing) else 1), thing.box.area))
         return gaps[best] + UNNAMED, best
     return None
 

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
+from ...device.errors import UserError
 from ...device.screen import Element, Point, Screen
-from ..plan import Target
-from .layout import distance, distinct, reading_order
+from ..plan import MAX_TEXT, Target
+from .layout import distance
 from .target_words import compile_words
 from .targets import find
 from .things import Thing, things_of
-from .words import phrase
+from .words import phrase, quote
 
 SPOTS = [(0.5, 0.5), (0.25, 0.5), (0.75, 0.5), (0.5, 0.2), (0.5, 0.8), (0.1, 0.5), (0.9, 0.5)]
-ROLES = {"field": "field", "switch": "switch", "tab": "tab", "button": "button", "item": "item"}
+SIDE_WORDS = {"left": "left of", "right": "right of", "above": "above", "below": "below"}
+MOST_COUNTED = 30
 
 
 def tap_point(thing: Thing, screen: Screen) -> Point | None:
@@ -55,43 +57,44 @@ def may_be(target: Target, point: Point, screen: Screen) -> bool:
 
 
 def target_for(element: Element, screen: Screen) -> Target:
-    """The simplest hints that find this element again."""
+    """The simplest hints that find this element again. Raises UserError where none would."""
     inside = set(element.subtree())
     own = [thing for thing in things_of(screen) if thing.element in inside]
-    if not own:
-        return Target(say="the unlabelled area")
-    first = None
-    for target in _descriptions(element, own, screen):
-        first = first or target
-        if (found := find(target, screen).thing) and (found.owner is own[0].owner or found.box == element.box):
+    own = [thing for thing in own if thing.owner is own[0].owner] if own and own[0].element is element else []
+    for target in _descriptions(own, screen) if own else []:
+        if (found := find(target, screen).thing) and found.is_one_with(own[0]):
             return target
-    return first or Target(say="the unlabelled element")
+    raise UserError("Nothing there can be told apart from the rest of the screen. Click a label or a control.")
 
 
-def _descriptions(element: Element, own: list[Thing], screen: Screen) -> Iterator[Target]:
-    """By its label, by its neighbour, and then by counting."""
-    thing = own[0]
-    names = [name.raw for part in own if part.owner is thing.owner for name in part.names if not element.password]
+def _descriptions(parts: list[Thing], screen: Screen) -> Iterator[Target]:
+    """By a label, then with a neighbour, then by a corner, and last by counting."""
+    thing = parts[0]
+    element = thing.element
+    names = [name.raw for part in parts for name in part.names]
     if element.role == "field":  # its text changes when someone types
         names = [element.hint, element.description, element.resource_id, *names]
-    labels = [name for name in (*names, element.resource_id) if name.strip()][:1]
-    role = ROLES.get(thing.owner.role)
-    say = f'the "{labels[0][:80]}" {role or thing.shape}' if labels else f"the {role or thing.shape}"
-    base = Target.model_validate({"say": say, "labels": labels, "role": role})
-    if labels:
-        yield base
-    texts = [other for other in things_of(screen) if other.names and other.owner is not thing.owner]
+    names = [name for name in dict.fromkeys((*names, element.resource_id)) if name.strip()][:4]
+    role = thing.owner.role if thing.owner.role in ("field", "switch", "tab", "button", "item") else None
+
+    def target(labels: list[str], where: str = "", **hints: object) -> Target:
+        name = f"{quote(labels[0])} " if labels else ""
+        say = f"the {name}{role or thing.shape} {where}".strip()
+        return Target.model_validate(
+            {"say": say, "labels": [label[:MAX_TEXT] for label in labels], "role": role} | hints
+        )
+
+    yield from (target([name]) for name in names)
     neighbours = [
         (gap * (3 if side in ("above", "below") else 0.2), side, other.names[0].raw)
-        for other in texts
-        for side in ("left", "right", "above", "below")
+        for other in things_of(screen)
+        if other.names and other.owner is not thing.owner and len(other.names[0].raw) <= MAX_TEXT
+        for side in SIDE_WORDS
         if (gap := distance(other.box, thing.box, side)) is not None
     ]
-    for _, side, near in sorted(neighbours)[:6]:
-        where = {"left": "left of", "right": "right of"}.get(side, side)
-        yield base.model_copy(update={"say": f'{say} {where} "{near[:80]}"', "near": near, "side": side})
-    key = [name.key for name in thing.names], element.resource_id
-    alike = [t for t in things_of(screen) if ([name.key for name in t.names], t.element.resource_id) == key]
-    ordered = reading_order(distinct([thing, *(t for t in alike if t.shape == thing.shape)]))
-    nth = ordered.index(thing) + 1
-    yield base.model_copy(update={"say": f"{say}, number {nth}", "nth": nth})
+    for _, side, near in sorted(neighbours)[:8]:
+        yield target(names[:1], f"{SIDE_WORDS[side]} {quote(near)}", near=near, side=side)
+    for corner in ("top-left", "top-right", "bottom-left", "bottom-right"):
+        yield target(names[:1], f"at the {corner}", side=corner)
+    for nth in range(1, MOST_COUNTED + 1):
+        yield target(names[:1], f"(number {nth})", nth=nth)

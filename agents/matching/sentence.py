@@ -17,14 +17,20 @@ class Sentence:
         self.text, self._quotes = " ".join(text.split()), quotes
 
     @classmethod
-    def of(cls, words: str) -> Self:
-        quotes: list[str] = []
+    def of(cls, words: str, quoted: str = "") -> Self:
+        """`quoted` is a part of the words to treat as if it stood in quotation marks."""
+        quotes = [quoted]
+        words = re.sub(MARK, "", words)
+        if quoted:
+            words = re.sub(
+                f"[\"“']?{chr(FIRST_MARK)}[\"”']?", chr(FIRST_MARK), words.replace(quoted, chr(FIRST_MARK), 1)
+            )
 
         def protect(match: re.Match[str]) -> str:
             quotes.append(match[match.lastindex or 0])
             return chr(FIRST_MARK + len(quotes) - 1)
 
-        text = QUOTED.sub(protect, re.sub(MARK, "", words).strip().rstrip(".。"))
+        text = QUOTED.sub(protect, words.strip().rstrip(".。"))
         return cls(
             text.lower() if text.isupper() else re.sub("^[A-Z](?=[a-z ])", lambda first: first[0].lower(), text), quotes
         )

@@ -1,15 +1,16 @@
 """The signals by which a thing fits a target: its name, its kind and its place. They multiply."""
 
 from ...device.screen import Screen
-from .hints import Hints
+from .hints import LONGEST_SENTENCE, Hints
 from .layout import remoteness
 from .things import Thing
-from .words import Phrase, id_phrase, means_alike, mistyped, phrase, spelled_alike
+from .words import Phrase, id_phrase, is_far_fetched, means_alike, mistyped, phrase, spelled_alike
 
 Scores = dict[Thing, float]
 
 LATER_LABEL = 0.03  # lost by each label after the first
 BY_MEANING = 0.8  # beside a planner's labels, which are better evidence
+SAME_NOUN = 0.035
 INERT = 0.85  # for what the app does not mark as tappable
 
 # How well a shape serves for a kind, when the name fits. A shape that is not listed gets USUAL_FIT.
@@ -34,7 +35,7 @@ KIND_SHAPES: dict[str | None, list[tuple[str, ...]]] = {
     "tab": [("tab",), ("button", "icon", "item", "text")],
     "button": [("button", "icon", "item", "tab", "switch"), ("text", "image")],
     "item": [("item", "tab", "button", "switch", "text", "image"), ("icon",)],
-    "icon": [("icon",), ("image", "switch", "button", "tab", "blank")],
+    "icon": [("icon", "image"), ("switch", "button", "tab", "blank")],
     "image": [("image", "icon"), ("item", "blank", "switch", "button")],
     "text": [("text", "button", "field"), ("icon", "image", "blank")],
     "value": [("text", "field", "button")],
@@ -45,9 +46,13 @@ KIND_SHAPES: dict[str | None, list[tuple[str, ...]]] = {
 def name_fit(hints: Hints, thing: Thing) -> float:
     fits = (_label_fit(label, hints, thing) * max(1 - LATER_LABEL * n, 0.85) for n, label in enumerate(hints.labels))
     best = max(fits, default=0.0)
+    if thing.typed and hints.kind == "field":  # "the field with Milk in it"
+        best = max(
+            best, *(0.7 * (phrase(words).key == phrase(thing.typed).key) for words in (*hints.labels, hints.about))
+        )
     if best and hints.kind == thing.shape == "field":  # a field's hint is a sentence around its name
         best = max(best, 0.6 + best / 5)
-    if hints.about and best < BY_MEANING:
+    if 0 < len(hints.about) <= LONGEST_SENTENCE and best < BY_MEANING:
         best = max(best, _meaning_fit(hints, thing) * (BY_MEANING if hints.labels else 1))
     return best
 
@@ -57,11 +62,12 @@ def _meaning_fit(hints: Hints, thing: Thing) -> float:
     leading = 0
     if hints.is_purpose:  # a button is named for the verb; a field or an entry for any of the words
         leading = 1 if hints.kind in ("button", "icon") and hints.about.isascii() else len(about.terms)
-    said = (
-        max(means_alike(about, name, leading), spelled_alike(about, name), 0.75 * mistyped(about, name))
-        for name in thing.names
-    )
-    return max(*said, _id_weight(thing) * means_alike(about, thing.id_words, leading), _run_together(about, thing))
+    fits = [_id_weight(thing) * means_alike(about, thing.id_words, leading), _run_together(about, thing)]
+    for name in thing.names:
+        is_caption = name.raw == thing.element.text and thing.shape != "field"
+        if not (is_caption and is_far_fetched(about, name)):
+            fits += [means_alike(about, name, leading), spelled_alike(about, name), 0.75 * mistyped(about, name)]
+    return max(fits)
 
 
 def _id_weight(thing: Thing) -> float:
@@ -76,7 +82,7 @@ def _run_together(wanted: Phrase, thing: Thing) -> float:
 
 def _label_fit(label: str, hints: Hints, thing: Thing) -> float:
     wanted = phrase(label)
-    if hints.exact or _is_fragment(wanted, hints):
+    if _is_fragment(wanted, hints):
         return float(any(wanted.key == name.key for name in thing.names))
     fit = max((spelled_alike(wanted, name) for name in thing.names), default=0.0)
     if fit < 0.95 and thing.element.resource_id:
@@ -88,15 +94,25 @@ def _label_fit(label: str, hints: Hints, thing: Thing) -> float:
 
 
 def _is_fragment(label: Phrase, hints: Hints) -> bool:
-    """Where the words quote "Clear history", the shorter label "Clear" must be there whole."""
+    """After "Rosa Holloway" or a quoted "Clear history", the shorter "Rosa" or "Clear" must be a whole label."""
     full = phrase(hints.labels[0])
-    return full is not label and full.contains(label) and hints.about.startswith(hints.labels[0])
+    is_specific = hints.kind == "item" or hints.about.startswith(full.raw)
+    return is_specific and full.key != label.key and full.contains(label)
 
 
 def kind_fit(hints: Hints, thing: Thing) -> float:
     kind = hints.kind if hints.kind in KIND_FIT else None
     shape = "tab" if thing.owner.role == "tab" and kind == "tab" else thing.shape
-    return KIND_FIT[kind].get(shape, USUAL_FIT) * (INERT if thing.inert and kind not in ("text", "value") else 1)
+    fit = KIND_FIT[kind].get(shape, USUAL_FIT) * (INERT if thing.inert and kind not in ("text", "value") else 1)
+    return fit + SAME_NOUN * is_so_called(hints, thing)
+
+
+def is_so_called(hints: Hints, thing: Thing) -> bool:
+    """Whether its id has the very noun that the words use: "the logo", "the arrow"."""
+    return (
+        hints.noun not in ("", "icon", "image", "text")
+        and hints.noun.replace(" ", "") in thing.element.resource_id.lower()
+    )
 
 
 def place_fit(hints: Hints, thing: Thing, screen: Screen) -> float:

@@ -1,10 +1,12 @@
 """Compiles a target, in plain English or Chinese or with a planner's hints, into Hints."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from ..plan import Target
-from .hints import Hints
+from .hints import LONGEST_SENTENCE, Hints
 from .lexicon import CHINESE, GRAMMAR, STOP_WORDS, whole_words
 from .sentence import Sentence
 from .words import phrase
@@ -12,36 +14,49 @@ from .words import phrase
 WORDS, KINDS, SIDES, REGIONS = (GRAMMAR[table] for table in ("target", "kinds", "sides", "regions"))
 ANY_KIND = "|".join(KINDS.values())
 CORNERS = {name: words for name, words in REGIONS.items() if "-" in name}
-LONGEST_SENTENCE = 200  # anything longer is an element's own text
 
 
-def readings(target: Target) -> list[Hints]:
-    """The ways to understand a target, to be tried in turn."""
-    said = compile_words(target.say)
+def hints_of(target: Target, texts: Iterable[str]) -> Hints:
+    """`texts` are those on the screen, which the words may quote without quotation marks."""
+    quoted = max((text for text in texts if _is_quoted(text, target.say)), key=len, default="")
+    said = compile_words(target.say, quoted)
     kind = said.kind if target.role in (None, "button") and said.kind in ("icon", "image") else target.role or said.kind
     labels = tuple(label for label in target.labels if label.strip())
     if not (labels or target.near or target.side or target.nth):
-        found = [Hints(_literally(target.say), kind=kind, exact=True), replace(said, kind=kind)]
-        if classified := re.fullmatch(r"[a-z]+ ([A-Z\d].*)", said.about):  # "day 15" is labelled "15"
-            found.append(replace(said, labels=(classified[1],), about="", kind=kind, exact=True))
-        return found
+        return replace(said, kind=kind)
     side = {"top": "above", "bottom": "below"}.get(target.side or "", target.side)
     side = side if target.near and side in ("left", "right", "above", "below", "row") else None
     region = None if side else {"above": "top", "below": "bottom", "row": None}.get(target.side or "", target.side)
-    by_position = bool(said.near or said.nth is not None or said.region) and not said.is_named
-    return [
-        Hints(
-            labels or (said.labels if not target.near else ()),
-            about="" if said.labels or (not labels and (target.near or target.nth)) else said.about,
-            kind=kind,
-            is_purpose=said.is_purpose,
-            near=Hints((target.near,), about=target.near) if target.near else None,
-            side=side,
-            region=region,
-            nth=target.nth or None,
-            labels_are_guesses=by_position,
-        )
-    ]
+    is_placed = bool(target.near or target.nth)
+    return Hints(
+        labels or (() if target.near else said.labels),
+        about=said.about if (_restates(said, labels) if labels else not is_placed) else "",
+        kind=kind,
+        noun=said.noun,
+        is_purpose=said.is_purpose,
+        near=Hints((target.near,), about=target.near) if target.near else None,
+        side=side,
+        region=region,
+        nth=target.nth or None,
+        labels_are_guesses=bool(said.near or said.nth is not None or said.region) and not said.is_named,
+    )
+
+
+def _restates(said: Hints, labels: tuple[str, ...]) -> bool:
+    """Whether the words may stand in for the labels. "The contact" is no other name for "Rosa Holloway"."""
+    own = phrase(said.about).terms
+    shared = any(term.likeness(other) for label in labels for other in phrase(label).terms for term in own)
+    return shared or said.kind == "icon"
+
+
+def _is_quoted(text: str, words: str) -> bool:
+    """A placeholder is filled in with an element's whole text: "the note Buy milk before the last train"."""
+    if len(text) < 3 or text not in words:
+        return False
+    before, _, after = words.partition(text)
+    if before.endswith(('"', "“", "'")) and after.startswith(('"', "”", "'")):
+        return '"' in text or "'" in text
+    return len(phrase(text).words) > 4 or (not after and bool(whole_words(WORDS["class_of"]).fullmatch(before)))
 
 
 def speaks_of_looks(target: Target) -> bool:
@@ -49,33 +64,36 @@ def speaks_of_looks(target: Target) -> bool:
 
 
 def _literally(words: str) -> tuple[str, ...]:
-    """A label may itself sound like directions: "Go to top", "First name"."""
-    words = words.strip()
-    bare = re.sub(rf"(?i)^(?:(?:{WORDS['verb']}) ?)?(?:the )?", "", words)
-    core = whole_words(f"(?:{ANY_KIND})$").sub("", bare).strip()
-    return tuple(label for label in dict.fromkeys((words, bare, core)) if label and (core or label == words))
+    """A label may itself sound like directions ("Go to top", "First name"), or follow its class ("day 15")."""
+    bare = re.sub(rf"(?i)^(?:(?:{WORDS['verb']}) ?)?(?:the )?", "", words.strip())
+    core = whole_words(f"^(?:{KINDS['text']})|(?:{ANY_KIND})$").sub("", bare).strip()
+    classified = re.fullmatch(r"[a-z]+ (\d+)", core)
+    return tuple(dict.fromkeys((words, bare, core, classified[1] if classified else core))) if core else (words,)
 
 
-def compile_words(words: str) -> Hints:
-    if len(words) > LONGEST_SENTENCE:
+@lru_cache(maxsize=256)
+def compile_words(words: str, quoted: str = "") -> Hints:
+    if len(words) - len(quoted) > LONGEST_SENTENCE:
         return Hints((words,))
-    sentence = Sentence.of(words)
+    sentence = Sentence.of(words, quoted)
     sentence.take(f"^(?:{WORDS['verb']})(?=.)")
     sentence.drop(f"{WORDS['called']}|{WORDS['noise']}")
     sentence.text = sentence.text.replace("top row", "first row").replace("bottom row", "last row")
-    region = sentence.take_key(CORNERS, WORDS["region"])
+    region = "top" if sentence.take(WORDS["under_status_bar"]) else None
+    region = sentence.take_key(CORNERS, WORDS["region"]) or region
     side, neighbour = _take_neighbour(sentence)
-    if neighbour:
-        region = region or neighbour.take_key(REGIONS, WORDS["trailing_region"])
     hints = _describe(sentence, with_context=not neighbour)
     if neighbour:
-        hints = replace(hints, near=_describe(neighbour, is_neighbour=True), side=side)
-    return replace(hints, region=region or hints.region)
+        region = region or neighbour.take_key(REGIONS, WORDS["trailing_region"])
+        literal = () if neighbour.quotes else _literally(neighbour.text)
+        hints = replace(hints, near=replace(_describe(neighbour), literal=literal), side=side)
+    return replace(hints, region=region or hints.region, literal=() if quoted else _literally(words))
 
 
-def _describe(sentence: Sentence, with_context: bool = False, is_neighbour: bool = False) -> Hints:
+def _describe(sentence: Sentence, with_context: bool = False) -> Hints:
     """One thing, without its neighbour."""
-    literal = _literally(sentence.text)[-1:] if is_neighbour and not sentence.quotes else ()
+    if sentence.find(WORDS["title"]):
+        return Hints(kind="text", region="top", nth=1)
     purpose = _take_purpose(sentence)
     row = _take_ordinal(sentence, WORDS["row"])
     start = sentence.take(WORDS["counting_from"])
@@ -90,13 +108,13 @@ def _describe(sentence: Sentence, with_context: bool = False, is_neighbour: bool
     context = sentence.split(link) if link else None
     is_vague = context is not None and context.text.islower() and not context.quotes
     sentence.drop(WORDS["looks"])
-    kind = _take_kind(sentence) or ("icon" if sentence.find(WORDS["pictogram"]) else None)
+    kind, noun = _take_kind(sentence)
     named = sentence.part(f"{sentence.text} {purpose}")
     about = re.sub(r"^((the|an?|of|with|and)\b ?)+", "", named.unquoted).strip(" 的")
     if named.quotes or (about.islower() and all(word in STOP_WORDS for word in phrase(about).words)):
         about = ""
     near = _describe(context) if context else None
-    return Hints(named.quotes or literal, about, kind, bool(purpose), near, is_vague, region=region, nth=nth, row=row)
+    return Hints(named.quotes, about, kind, bool(purpose), near, is_vague, region=region, nth=nth, row=row, noun=noun)
 
 
 def _take_neighbour(sentence: Sentence) -> tuple[str | None, Sentence | None]:
@@ -131,15 +149,18 @@ def _take_purpose(sentence: Sentence) -> str:
     return ""
 
 
-def _take_kind(sentence: Sentence) -> str | None:
+def _take_kind(sentence: Sentence) -> tuple[str | None, str]:
     """The last noun names the kind: "the photo button" is a button. "Left arrow" stays whole, as a name."""
     nouns = [(noun, kind) for kind, words in KINDS.items() for noun in whole_words(words).finditer(sentence.text)]
     if not nouns:
-        return None
+        return "icon" if sentence.find(WORDS["pictogram"]) else None, ""
     noun, kind = max(nouns, key=lambda pair: (pair[0].end(), len(pair[0][0])))
     if not re.search(r"\b(left|right|up|down|address) $", sentence.text[: noun.start()]):
         sentence.cut(noun)
-    if sentence.take(f"(?<!left )(?<!right )(?:{KINDS['icon']})$"):
-        return "icon"
-    sentence.take(f"^(?:the )?(?:{KINDS['text']}|{KINDS['button']})|(?:{KINDS['text']}|{KINDS['any']})$")
-    return kind
+    if icon := sentence.take(f"(?<!left )(?<!right )(?:{KINDS['icon']})$"):
+        return "icon", icon[0]
+    if kind == "any" and sentence.take(f"(?:{KINDS['image']})$"):
+        return "image", ""
+    sentence.take(f"^(?:the )?(?:{KINDS['text']}|{KINDS['button']}|{KINDS['tab']}|{KINDS['any']})")
+    sentence.take(f"(?:{KINDS['text']}|{KINDS['any']})$")
+    return kind, noun[0]

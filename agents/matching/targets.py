@@ -9,12 +9,13 @@ from .hints import Hints
 from .layout import companion, distinct, remoteness
 from .neighbours import beside
 from .signals import Scores, kind_fit, name_fit, nameless, of_kind, place_fit
-from .target_words import readings, speaks_of_looks
-from .things import Thing, things_of
+from .target_words import hints_of, speaks_of_looks
+from .things import Thing, is_search_field, things_of
 from .words import means_alike, phrase
 
 SURE = 0.6  # the least score of a thing that may be tapped
 SURE_BY_NEIGHBOUR = 0.53  # lower for a thing and its neighbour, since each bears the other out
+SURE_OF_LITERAL = 0.87  # an exact label on the wrong kind of thing must not hide a better fit
 MARGIN = 0.03  # a lead smaller than this is a tie
 MOST_LABELS = 12  # labels whose field, switch or icon is looked for; each look reads the whole screen
 USUAL_PLACES = {"navigate up": "top-left", "overflow": "top-right"}  # where Android puts these, labelled or not
@@ -40,17 +41,19 @@ class Match:
 
 
 def find(target: Target, screen: Screen, reading: bool = False) -> Match:
-    """`reading`: the target is a value to read, so nothing need be able to take a tap."""
-    for hints in readings(target):
-        if reading and hints.kind in (None, "any", "item", "button"):
-            hints = replace(hints, kind="value" if hints.nth is None else hints.kind)
-        match = resolve(hints, screen)
-        if match.things:
-            return replace(match, needs_sight=not any(thing.names for thing in match.things) or speaks_of_looks(target))
-    return match
+    """`reading`: the target is a value to read, so it need not be able to take a tap."""
+    hints = hints_of(target, (name.raw for thing in things_of(screen) for name in thing.names))
+    if reading and hints.nth is None and hints.kind in (None, "any", "item", "button"):
+        hints = replace(hints, kind="value")
+    match = resolve(hints, screen)
+    return replace(match, needs_sight=speaks_of_looks(target) or not any(thing.names for thing in match.things))
 
 
 def resolve(hints: Hints, screen: Screen, least: float = SURE) -> Match:
+    for label in hints.literal:
+        bearers = [thing for thing in things_of(screen) if any(phrase(label).key == name.key for name in thing.names)]
+        if scores := _scored(dict.fromkeys(bearers, 1.0), replace(hints, region=None), screen, SURE_OF_LITERAL):
+            return replace(_match(_best(scores), "by its exact label"), is_by_name=True)
     if hints.near:
         near = hints.near if hints.near.kind or hints.near.nth else replace(hints.near, kind="value")
         anchors = resolve(near, screen, SURE_BY_NEIGHBOUR).things[:MOST_LABELS]
@@ -76,15 +79,17 @@ def _match(things: list[Thing], why: str) -> Match:
 
 
 def _named(hints: Hints, screen: Screen, least: float) -> Scores:
-    """Every thing that the name fits well enough. A label lends its name to its field, switch or icon."""
-    if not hints.is_named:
-        return {}
-    things = things_of(screen)
-    fits = {thing: fit for thing in things if (fit := name_fit(hints, thing)) >= least}
+    """Every thing that the name fits well enough."""
+    things = things_of(screen) if hints.is_named else []
+    return _scored({thing: fit for thing in things if (fit := name_fit(hints, thing)) >= least}, hints, screen, least)
+
+
+def _scored(fits: Scores, hints: Hints, screen: Screen, least: float) -> Scores:
+    """A label lends its name to its field, switch or icon. Then kind and place have their say."""
     if shapes := COMPANIONS.get(hints.kind or ""):
         labels = [thing for thing in fits if thing.shape == "text" and (thing.inert or hints.kind != "any")]
         for label in sorted(labels, key=lambda thing: -fits[thing])[:MOST_LABELS]:
-            if (other := companion(label, things, shapes)) and not other.has_own_purpose:
+            if (other := companion(label, things_of(screen), shapes)) and not other.has_own_purpose:
                 fits[other] = max(fits.get(other, 0), 0.93 * fits[label])
     scores = {thing: fit * kind_fit(hints, thing) * place_fit(hints, thing, screen) for thing, fit in fits.items()}
     return {thing: score for thing, score in scores.items() if score >= least - 0.03}
@@ -98,23 +103,27 @@ def _best(scores: Scores, margin: float = MARGIN) -> list[Thing]:
 
 
 def _unnamed(hints: Hints, screen: Screen) -> list[Thing]:
-    """With no name to go by: the thing in that corner, or the only one of its kind."""
-    things = things_of(screen)
-    if hints.exact:
-        return []
-    if hints.kind in ("field", "switch"):
-        alike = [thing for thing in things if thing.shape == hints.kind]
-        if not (hints.is_named or hints.region) or (len(alike) == 1 and _may_serve(hints, alike[0])):
-            return alike
-    usual = next((place for word, place in USUAL_PLACES.items() if _means(hints, word)), None)
-    region = hints.region if hints.region and ("-" in hints.region or not hints.is_named) else usual
-    for tier in of_kind(hints.kind, things)[:1] if region else []:
-        gaps = {thing: remoteness(thing.box, region or "", screen) for thing in tier}
-        nearest = min(tier, key=lambda thing: (round(gaps[thing], 2), thing.box.area))
-        if "-" not in (region or "") and sum(gaps[thing] < gaps[nearest] + 0.02 for thing in distinct(tier)) > 1:
-            return []
-        if gaps[nearest] < (0.12 if region == usual else 0.2 if hints.is_named else 0.35):
-            return nameless(hints, [nearest])
+    """With no name to go by: the only thing of its kind, or the one in that corner."""
+    alike = [thing for thing in things_of(screen) if thing.shape == hints.kind]
+    if not (hints.is_named or hints.region):
+        largest = max((thing.box.area for thing in alike), default=0)
+        return distinct([thing for thing in alike if hints.kind != "image" or thing.box.area > 0.4 * largest])
+    if hints.kind in ("field", "switch") and len(alike) == 1 and _may_serve(hints, alike[0]):
+        return alike
+    if hints.region and not hints.is_named:
+        return _outermost(hints, hints.region, 0.35, screen)
+    if hints.region and "-" in hints.region:
+        return _outermost(hints, hints.region, 0.15, screen)
+    usual = next((corner for word, corner in USUAL_PLACES.items() if _means(hints, word)), None)
+    return _outermost(hints, usual, 0.12, screen) if usual else []
+
+
+def _outermost(hints: Hints, region: str, reach: float, screen: Screen) -> list[Thing]:
+    for tier in of_kind(hints.kind, things_of(screen))[:1]:
+        gaps = {thing: remoteness(thing.box, region, screen) for thing in tier}
+        ranked = distinct(sorted(tier, key=lambda thing: (round(gaps[thing], 2), thing.box.area)))
+        level = ranked[:1] if "-" in region else [thing for thing in ranked if gaps[thing] < gaps[ranked[0]] + 0.02]
+        return nameless(hints, level) if gaps[ranked[0]] < reach else []
     return []
 
 
@@ -126,5 +135,5 @@ def _may_serve(hints: Hints, only: Thing) -> bool:
     """Whether the only field or switch can be the one described: its own name must not say something else."""
     own = {meaning for name in (*only.names, only.id_words) for term in name.terms for meaning in term.meanings}
     if _means(hints, "search"):
-        return only.is_search or not own
-    return hints.is_purpose and not _means(hints, "password") and (only.is_search or not own)
+        return is_search_field(only.element) or not own
+    return hints.is_purpose and not _means(hints, "password") and (is_search_field(only.element) or not own)

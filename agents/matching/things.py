@@ -7,11 +7,11 @@ from typing import Literal
 from weakref import WeakKeyDictionary
 
 from ...device.screen import Box, Element, Screen
-from .words import Phrase, id_phrase, phrase
+from .words import Phrase, id_phrase, phrase, quote
 
 Shape = Literal["field", "switch", "tab", "button", "icon", "image", "item", "text", "blank"]
 
-PROMPT = re.compile(r"(?i)^\W*(search|find|enter|type|add|write|ask|say|your|搜索|请?输入|请|查找)|(…|\.\.\.)$")
+PROMPT = re.compile(r"(?i)^\W*((search|find|enter|type|add|write|ask|say|your)\b|搜索|请?输入|请|查找)|(…|\.\.\.)$")
 SEARCH = re.compile(r"(?i)search|query|filter|搜索|查找")
 BACKDROP = re.compile(r"(?i)background|divider|shadow|scrim|separator")
 
@@ -44,17 +44,8 @@ class Thing:
     def typed(self) -> str:
         """A field's text, where the dump shows that it is not the field's hint."""
         element = self.element
-        if self.shape != "field" or element.text == element.hint:
-            return ""
-        if element.hint or element.password:
-            return element.text
-        return element.text if self.is_search and not PROMPT.search(element.text) else ""
-
-    @property
-    def is_search(self) -> bool:
-        element = self.element
-        about = f"{element.resource_id} {element.hint} {element.description} {element.class_name}"
-        return self.shape == "field" and bool(SEARCH.search(about))
+        is_known = element.hint or element.password or is_search_field(element)
+        return element.text if self.shape == "field" and is_known and not is_empty(element) else ""
 
     @property
     def has_own_purpose(self) -> bool:
@@ -65,11 +56,21 @@ class Thing:
     def title(self) -> str:
         """How evidence refers to it."""
         name = self.element.label or self.element.resource_id
-        return f'the {self.shape} "{name[:60]}"' if name else f"the unlabelled {self.shape}"
+        return f"the {self.shape} {quote(name)}" if name else f"the unlabelled {self.shape}"
 
     def is_one_with(self, other: "Thing") -> bool:
         """Whether a tap on either does the same."""
         return self.owner is other.owner or 2 * self.box.overlap(other.box) > 1.6 * max(self.box.area, other.box.area)
+
+
+def is_empty(field: Element) -> bool:
+    """An empty field reports its hint as its text. Older phones do not say what the hint is."""
+    return field.text in ("", field.hint) or (not field.hint and bool(PROMPT.search(field.text)))
+
+
+def is_search_field(element: Element) -> bool:
+    about = f"{element.resource_id} {element.hint} {element.description} {element.class_name}"
+    return element.role == "field" and bool(SEARCH.search(about))
 
 
 def things_of(screen: Screen) -> list[Thing]:

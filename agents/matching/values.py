@@ -7,25 +7,26 @@ from ...device.screen import Element, Screen
 from ..plan import Target
 from .layout import distance
 from .target_words import compile_words
-from .things import Thing, things_of
+from .things import Thing, is_empty, things_of
 from .words import Phrase, phrase
 
 BEYOND_BMP = re.compile("[\U00010000-\U0010ffff]")
-NUMBER_LAYOUT = re.compile(r"[\s()\-–/]")
+LABEL_AND_VALUE = re.compile(r"(?s)(\D{2,40}?) ?(?:[:：](?!//)|\n)(.+)")
+LAID_OUT_NUMBER = re.compile(r"[+(\d][\d\s()\-–/]{3,}")  # a phone number, a card or a date
 
 
 def value_of(target: Target, thing: Thing, screen: Screen) -> tuple[Element, str]:
     """The element that holds the value, and the value: "Total" means the amount beside it."""
     element = thing.element
     if thing.shape == "field":
-        return element, "" if element.text == element.hint else element.text
+        return element, "" if is_empty(element) else element.text
     if thing.shape == "switch" and not any(character.isdigit() for character in element.text):
         return element, "on" if element.checked else "off"
     said = compile_words(target.say)
     asked = [phrase(words) for words in (*target.labels, *said.labels, said.about) if words]
-    if inline := re.fullmatch(r"(?s)(\D{2,40}?)\s*(?:[:：]\s*|\n)(.+)", element.label):
-        if _names(asked, phrase(inline[1])):
-            return element, inline[2].strip()
+    inline = LABEL_AND_VALUE.fullmatch(element.label)
+    if inline and _names(asked, phrase(inline[1])) and not _is_asked_whole(asked, element):
+        return element, inline[2].strip()
     if not element.label:
         texts = [inner.text for inner in element.subtree() if inner.text and not inner.password]
         return element, "\n".join(texts)
@@ -34,6 +35,10 @@ def value_of(target: Target, thing: Thing, screen: Screen) -> tuple[Element, str
     if is_label and (holder := _value_beside(thing, screen)):
         return value_of(Target(say="it"), holder, screen)
     return element, element.label
+
+
+def _is_asked_whole(asked: list[Phrase], element: Element) -> bool:
+    return any(words.contains(phrase(element.label)) for words in asked)
 
 
 def _names(asked: list[Phrase], label: Phrase) -> bool:
@@ -65,9 +70,5 @@ def same_text(typed: str, shown: str) -> bool:
         return True
     if re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?", shown):
         return shown.replace(",", "") == typed
-    digits = NUMBER_LAYOUT.sub("", typed)
-    return (
-        bool(re.fullmatch(r"\+?\d{4,}", digits))
-        and digits == NUMBER_LAYOUT.sub("", shown)
-        and typed[0] != "-" != shown[0]
-    )
+    are_numbers = all(LAID_OUT_NUMBER.fullmatch(text) for text in (typed, shown))
+    return are_numbers and re.sub(r"[^\d+]", "", typed) == re.sub(r"[^\d+]", "", shown)

@@ -94,6 +94,11 @@ def id_phrase(resource_id: str, whole: bool = False) -> Phrase:
     return Phrase(" ".join(word for word in words if whole or word.lower() not in WIDGET_WORDS))
 
 
+def quote(text: str) -> str:
+    """For evidence. Whole or not at all, since a secret that is cut short can no longer be found and masked."""
+    return f'"{text}"' if len(text) <= 160 else f"(a text of {len(text)} characters)"
+
+
 def spelled_alike(label: Phrase, text: Phrase) -> float:
     if not (label and text):
         return 0.0
@@ -121,6 +126,12 @@ def means_alike(wanted: Phrase, text: Phrase, leading: int = 0) -> float:
     if any(found[:leading]):
         return 0.33 + 0.3 * recall + 0.32 * precision**0.5
     return 0.15 + 0.3 * recall + 0.25 * precision
+
+
+def is_far_fetched(wanted: Phrase, text: Phrase) -> bool:
+    """Only a synonym is shared, and the text says more: "close" does not mean "Leave group"."""
+    likeness = [max((term.likeness(other) for other in wanted.terms), default=0) for term in text.terms]
+    return bool(likeness) and min(likeness) == 0 and 0 < max(likeness) < 1
 
 
 def mistyped(wanted: Phrase, text: Phrase) -> bool:
