@@ -38,19 +38,14 @@ def visitor_id(cookie: str) -> str:
     return hashlib.sha256(cookie.encode()).hexdigest()[:32]
 
 
-def is_exposed(settings: Settings) -> bool:
-    """Whether other computers can reach the console, directly or through a proxy."""
-    return bool(settings.host_names) or not is_loopback(settings.host)
-
-
 def may_configure(settings: Settings) -> bool:
-    return not (settings.demo and is_exposed(settings))
+    return not (settings.demo and settings.is_exposed)
 
 
 def required_token(settings: Settings) -> str | None:
     if settings.token:
         return settings.token.get_secret_value()
-    return secrets.token_urlsafe(24) if is_exposed(settings) else None
+    return secrets.token_urlsafe(24) if settings.is_exposed else None
 
 
 class Access:

@@ -4,10 +4,11 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import gradio as gr
 import uvicorn
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
@@ -37,18 +38,26 @@ THEME = gr.themes.Base(
 
 
 class Page(gr.Blocks):
-    def get_config_file(self):  # noqa: ANN201
+    def get_config_file(self) -> Any:
         # Gradio's heartbeat holds a connection for each open tab, and a browser has only six for a host.
         config = super().get_config_file()
         config["connect_heartbeat"] = False
         return config
 
 
+class CheckedFiles(StaticFiles):
+    def file_response(self, *args: Any, **kwargs: Any) -> Response:
+        # Their names do not change with their content, so a browser must ask before it uses its copy.
+        response = super().file_response(*args, **kwargs)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
 def create_app(hub: Hub, token: str | None) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.add_middleware(Access, settings=hub.settings, token=token)
     app.add_exception_handler(UserError, _explain)
-    app.mount("/ui", StaticFiles(directory=STATIC))
+    app.mount("/ui", CheckedFiles(directory=STATIC))
     with (
         Page(title="EcoAgent console", analytics_enabled=False, fill_width=True) as page,
         gr.Tabs(elem_id="tabs", overflow_behavior="wrap"),

@@ -69,7 +69,7 @@ def start_run_on(
         start(hub.station(owner, serial or None), owner, *values)
 
     with_serial = "(_, ...values) => [ecoagent.serial, ...values]"
-    begun = listener(begin, [gr.Textbox(visible=False), *inputs], js=with_serial, concurrency_limit=None)
+    begun = listener(begin, [gr.Textbox(visible=False), *inputs], js=with_serial, queue=False)
     begun.success(None, js="() => ecoagent.showTab('console')")
 
 

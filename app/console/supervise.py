@@ -47,14 +47,20 @@ def _composer(hub: Hub) -> None:
     preview = gr.HTML(render("console/preview.html"), apply_default_css=False, elem_classes="eco", elem_id="preview")
     with gr.Row(elem_id="options"):
         mode = gr.Dropdown(
-            MODES, value=lambda: hub.settings.mode, label="Mode", container=False, filterable=False, elem_id="mode"
+            MODES, value=hub.settings.mode, label="Mode", container=False, filterable=False, elem_id="mode"
         )
         switches = [
             gr.Checkbox(True, label="Show each target first", container=False),
-            gr.Checkbox(lambda: hub.settings.hold, label="Hold before sending", container=False),
+            hold := gr.Checkbox(hub.settings.hold, label="Hold before sending", container=False),
             gr.Checkbox(label="Allow risky actions", container=False),
             gr.Checkbox(label="Send the first screenshot, masked", container=False),
         ]
+
+    def saved_defaults() -> tuple[Mode, gr.Checkbox]:
+        """Holding that is switched on in the settings applies to every run."""
+        return hub.settings.mode, gr.Checkbox(hub.settings.hold, interactive=not hub.settings.hold)
+
+    gr.on(None, saved_defaults, [], [mode, hold], show_progress="hidden", queue=False)
 
     def show_preview(request: gr.Request, text: str) -> str:
         try:
@@ -85,7 +91,7 @@ def _composer(hub: Hub) -> None:
         start,
         [*from_page, task, mode, *switches],
         js="async (_, __, ...form) => [ecoagent.serial, await ecoagent.draft(), ...form]",
-        concurrency_limit=None,
+        queue=False,
     )
     # Sending a screenshot is agreed to for one run only.
     started.success(None, None, switches[-1], js="() => (ecoagent.started(), false)")

@@ -16,7 +16,7 @@ export function mount(stage) {
     if (target.id === "phone-choice") ecoagent.showPhone(target.value);
   });
   stage.addEventListener("submit", typed);
-  stage.addEventListener("keydown", ({ key }) => key === "Escape" && picked?.(null));
+  addEventListener("keydown", pressed);
   onGesture($("#screen"), $("#pointer"), (gesture) => (picked ? picked(gesture.points[0]) : takeOver(gesture)));
   $("#wall").onclose = () => choose({ wall: false });
   follow(stage);
@@ -51,6 +51,12 @@ async function clicked({ target }) {
   const button = target.closest("button");
   const kind = Object.keys(CLICKS).find((name) => button && name in button.dataset);
   if (kind) await CLICKS[kind](button.dataset[kind], button);
+}
+
+function pressed({ key, code, altKey, shiftKey, repeat, target }) {
+  if (key === "Escape") picked?.(null);
+  if (!altKey || !shiftKey || repeat || target.matches("input, textarea")) return; // on a Mac these type letters
+  $(`[aria-keyshortcuts="Alt+Shift+${code.replace("Key", "")}"]`)?.click();
 }
 
 async function decide(choice, button) {

@@ -73,7 +73,7 @@ def test_a_running_plan_is_edited_past_its_finished_steps(planned, provider):
     button(page, "Resume").click()
     button(card(page, "action"), "Do it").click()
     expect_status(page, "succeeded")
-    _, skipped, tapped = exported(page, page.get_by_role("link", name="Export"))["goals"][0]["steps"]
+    *_, skipped, tapped = exported(page, page.get_by_role("link", name="Export"))["goals"][-1]["steps"]
     assert skipped == GO_BACK | {"skip": True}
     assert tapped["expect"] == {"say": '"Night Light" is shown'}
 

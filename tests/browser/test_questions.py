@@ -105,7 +105,7 @@ def test_without_a_provider_the_request_is_copied_and_the_reply_pasted_or_writte
 
     run_task(page, "Show me the clock")
     button(card(page, "paste"), "Write the plan").click()
-    page.get_by_label("Action").last.select_option("Open app")
+    page.get_by_label("Action", exact=True).select_option("Open app")
     page.get_by_label("Text", exact=True).fill("Clock")
     page.get_by_label("Expectation").fill('"Stopwatch" is shown')
     button(page, "Approve this plan").click()

@@ -62,7 +62,7 @@ def test_takeover_by_mouse_and_keyboard_goes_into_the_trace(planned, provider):
     provider.will(plan(tap("Tuesday plans", then="Pin")))
     run_task(page, "Open the note")
     card(page, "plan")
-    page.keyboard.press("Alt+p")
+    page.keyboard.press("Alt+Shift+P")
     expect_status(page, "paused")
 
     page.mouse.click(*spot(page, station, "Notes"))
