@@ -1,0 +1,22 @@
+"""A benchmark's result, as the command prints it and the console offers it for download."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from ..settings import Settings
+from .summary import summarise
+from .trials import Trial
+
+DEMO_PHONE = "Measured on the demo phone. These are not AndroidWorld figures."
+RECORDED = "The replies are recordings, so these figures measure the device side only."
+ESTIMATED = "Tokens are estimated as bytes / 4, since the provider gave no usage."
+
+
+def report(trials: Sequence[Trial], settings: Settings) -> dict[str, Any]:
+    estimated = any(trial.tokens_estimated for trial in trials)
+    return {
+        "notes": [DEMO_PHONE] + [RECORDED] * (not settings.has_provider) + [ESTIMATED] * estimated,
+        "summary": summarise(trials),
+        "trials": [{name: value for name, value in asdict(trial).items() if name != "exchanges"} for trial in trials],
+    }
