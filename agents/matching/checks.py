@@ -119,18 +119,18 @@ def _field(labels: list[str], screen: Screen) -> Outcome:
         for field in fields:
             if same_text(label, field.text) or phrase(field.text).contains(phrase(label)):
                 return Outcome("pass", f"a field holds {quote(label)}", (field,))
-            if is_empty(field) and _asks_for_prompt(label, field):
+            if is_empty(field) and (_mentions(label, field) or _is_search_prompt(label, field)):
                 return Outcome("pass", f"an empty field waits for {quote(label)}", (field,))
+    if any(_is_search_prompt(label, field) and not field.hint for label in labels for field in fields):
+        return Outcome("unsure", "the search field shows some text, which may be its hint")
     if any(field.password and (field.focused or len(fields) == 1) for field in fields):
         return Outcome("unsure", "a password cannot be read back")
     return Outcome("fail", f"no field holds {_quoted(labels)}")
 
 
-def _asks_for_prompt(label: str, field: Element) -> bool:
-    """Planners ask for an empty field by its likely prompt, which the app may draw without reporting it."""
-    return _mentions(label, field) > 0 or (
-        phrase(label).key in ("search", "搜索") and (is_search_field(field) or not field.label)
-    )
+def _is_search_prompt(label: str, field: Element) -> bool:
+    """Planners ask for an empty search field by its likely prompt, which the app may word or report otherwise."""
+    return phrase(label).key in ("search", "搜索") and (is_search_field(field) or not field.label)
 
 
 def _labelled(labels: list[str], screen: Screen) -> list[Thing]:

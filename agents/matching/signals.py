@@ -120,13 +120,17 @@ def place_fit(hints: Hints, thing: Thing, screen: Screen) -> float:
 
 
 def of_kind(kind: str | None, things: list[Thing]) -> list[list[Thing]]:
-    """The things that could be of this kind, in tiers."""
-    tiers = KIND_SHAPES.get(kind, KIND_SHAPES[None])
-    return [tier for shapes in tiers if (tier := [thing for thing in things if thing.shape in shapes])]
+    """The things that could be of this kind, in tiers. A button with an icon is seldom called an image."""
+    tiers = [
+        [thing for thing in things if thing.shape in shapes] for shapes in KIND_SHAPES.get(kind, KIND_SHAPES[None])
+    ]
+    if kind == "image":
+        tiers.insert(0, [thing for thing in tiers[0] if thing.shape == "image" or thing.element.role != "button"])
+    return [tier for tier in tiers if tier]
 
 
 def nameless(hints: Hints, things: list[Thing]) -> list[Thing]:
     """What position alone may choose from. A name that fits nothing can only be that of an unlabelled thing."""
     if hints.labels_are_guesses or not hints.is_named or hints.kind in ("field", "switch"):
         return things
-    return [thing for thing in things if thing.shape in ("icon", "image") and not thing.has_own_purpose]
+    return [thing for thing in things if thing.shape in ("icon", "image", "blank") and not thing.has_own_purpose]

@@ -19,12 +19,13 @@ SURE_OF_LITERAL = 0.87  # an exact label on the wrong kind of thing must not hid
 MARGIN = 0.03  # a lead smaller than this is a tie
 MOST_LABELS = 12  # labels whose field, switch or icon is looked for; each look reads the whole screen
 USUAL_PLACES = {"navigate up": "top-left", "overflow": "top-right"}  # where Android puts these, labelled or not
+# The shapes to which a label lends its name, in tiers.
 COMPANIONS = {
-    "field": ("field",),
-    "switch": ("switch",),
-    "icon": ("icon",),
-    "image": ("image", "icon"),
-    "any": ("field", "switch", "button"),
+    "field": [("field",)],
+    "switch": [("switch",), ("icon", "image")],
+    "icon": [("icon",)],
+    "image": [("image", "icon")],
+    "any": [("field", "switch", "button")],
 }
 
 
@@ -89,7 +90,8 @@ def _scored(fits: Scores, hints: Hints, screen: Screen, least: float) -> Scores:
     if shapes := COMPANIONS.get(hints.kind or ""):
         labels = [thing for thing in fits if thing.shape == "text" and (thing.inert or hints.kind != "any")]
         for label in sorted(labels, key=lambda thing: -fits[thing])[:MOST_LABELS]:
-            if (other := companion(label, things_of(screen), shapes)) and not other.has_own_purpose:
+            found = (companion(label, things_of(screen), tier) for tier in shapes)
+            if (other := next(filter(None, found), None)) and not other.has_own_purpose:
                 fits[other] = max(fits.get(other, 0), 0.93 * fits[label])
     scores = {thing: fit * kind_fit(hints, thing) * place_fit(hints, thing, screen) for thing, fit in fits.items()}
     return {thing: score for thing, score in scores.items() if score >= least - 0.03}
@@ -119,11 +121,12 @@ def _unnamed(hints: Hints, screen: Screen) -> list[Thing]:
 
 
 def _outermost(hints: Hints, region: str, reach: float, screen: Screen) -> list[Thing]:
-    for tier in of_kind(hints.kind, things_of(screen))[:1]:
+    for tier in of_kind(hints.kind, things_of(screen)):
         gaps = {thing: remoteness(thing.box, region, screen) for thing in tier}
         ranked = distinct(sorted(tier, key=lambda thing: (round(gaps[thing], 2), thing.box.area)))
         level = ranked[:1] if "-" in region else [thing for thing in ranked if gaps[thing] < gaps[ranked[0]] + 0.02]
-        return nameless(hints, level) if gaps[ranked[0]] < reach else []
+        if gaps[ranked[0]] < reach:
+            return nameless(hints, level)
     return []
 
 

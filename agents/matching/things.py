@@ -65,7 +65,7 @@ class Thing:
 
 def is_empty(field: Element) -> bool:
     """An empty field reports its hint as its text. Older phones do not say what the hint is."""
-    return field.text in ("", field.hint) or (not field.hint and bool(PROMPT.search(field.text)))
+    return field.text.strip() in ("", field.hint.strip()) or (not field.hint and bool(PROMPT.search(field.text)))
 
 
 def is_search_field(element: Element) -> bool:
