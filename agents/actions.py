@@ -47,7 +47,8 @@ def act(
                 case "scroll":
                     phone.swipe(*scroll_path(_scrolled_area(sight.screen, deed.point), step.direction or "down"))
                 case "swipe":
-                    phone.swipe(*swipe_path(_swiped_area(sight.screen, location), step.direction or "left"))
+                    assert step.direction
+                    phone.swipe(*swipe_path(_swiped_area(sight.screen, location), step.direction))
                 case "enter" | "back" | "home":
                     phone.press(step.action)
                 case _:

@@ -100,6 +100,7 @@ class Step(Part):
     direction: Annotated[Direction | None, BeforeValidator(spelling.keyword)] = None
     seconds: Annotated[float, Field(ge=0, le=MAX_WAIT)] | None = None  # of a wait
     expect: Expectation | None = None
+    optional: bool = False  # taken only if its target is there, such as a confirmation that may not appear
     skip: bool = False
 
     @model_validator(mode="after")

@@ -61,6 +61,8 @@ class Attempt:
         self.step = step = self._filled()
         if step.action not in PHONE_ACTIONS:
             return (yield from self._perform_on_this_side(step))
+        if step.optional and step.target and not (yield from self._turns_up(step.target)):
+            return self.referee.not_needed(step)
 
         for _ in range(MAX_RELOCATIONS):
             location = (yield from self._find(step.target)) if step.target and step.action != "open_app" else None
@@ -112,6 +114,13 @@ class Attempt:
             return step.rewrite(self.context.privacy.vault.fill)
         except UserError as error:
             raise StepFailed(str(error)) from error
+
+    def _turns_up(self, target: Target) -> Telling[bool]:
+        def there() -> bool:
+            found = self.context.executor.locate(target, self.sight.view, self.context.executor.models_only)
+            return bool(found.point) or found.ambiguous
+
+        return (yield from self.recovery.wait_until(there, TARGET_PATIENCE))
 
     def _find(self, target: Target, reading: bool = False) -> Telling[Location]:
         """The tree and OCR first, then waiting and scrolling, and only then the vision model."""

@@ -56,6 +56,11 @@ class Referee:
             return None
         return self.event(Judgement(verdict="pass", evidence="This already held, so nothing was done."), skipped=True)
 
+    def not_needed(self, step: Step) -> ev.StepJudged:
+        judgement = self._expectation(step, None, use_model=True)
+        evidence = f"its target did not appear, so nothing was done; {judgement.evidence}"
+        return self.event(judgement.model_copy(update={"evidence": evidence}))
+
     def after(self, step: Step, deed: Deed) -> Telling[ev.StepJudged]:
         judgement = Judgement(verdict="unsure", evidence="")
 

@@ -12,7 +12,12 @@ class Sample(NamedTuple):
 
 
 SAMPLES = [
-    Sample("A failed step and a replan", "Turn on the dark theme"),
+    Sample("A failure and a replan", "Call Rosa Castillo"),
+    Sample("One plan", "Set the screen timeout to 5 minutes"),
+    Sample("A private message", 'Text Imani Achebe "The results came back, all clear"'),
+    Sample("A question", "What is Priya Novak's phone number?"),
+    Sample("An alarm", "Set an alarm for 6:45 AM"),
+    Sample("A new contact", "Add Mei Tanaka to my contacts with the e-mail mei@example.org and make her a favourite"),
 ]
 
 

@@ -120,3 +120,10 @@ def test_an_interrupted_run_resumes_where_it_was(hub, phone):
     resumed.answer("action")
     assert (resumed.end().status, taps(phone)) == ("succeeded", 2)
     assert hub.store.run(run.session.id).status == "succeeded"
+
+
+@pytest.mark.parametrize(("label", "tapped"), [("Dark theme", True), ("Confirm", False)])
+def test_an_optional_step_is_taken_only_if_its_target_is_there(hub, label, tapped, impatient):
+    maybe = tap(label, on="Dark theme") if tapped else tap(label, shown="Screen timeout")
+    state = Run.start(hub, plan=plan(*TO_DISPLAY, maybe | {"optional": True})).end()
+    assert (state.status, bool(state.steps[2].action)) == ("succeeded", tapped)
