@@ -1,6 +1,7 @@
 """The demo cloud: a loopback endpoint that answers with replies which a model once wrote to the same requests."""
 
 import json
+import re
 import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -14,12 +15,12 @@ from ...agents.events import Purpose
 from ...agents.planner import Model
 
 RECORDINGS = Path(__file__).with_name("recordings.json")
-PASSING_DETAILS = ("On screen:", "Screen now:", "Today:")
+STORY_LINE = re.compile(r"^(?:Task: |\d+\. |The owner |<\w+> is ).*", re.MULTILINE)
 
 
 def situation(memory: str) -> str:
-    """The task and the steps so far, without what differs between two runs of them."""
-    return "\n".join(line for line in memory.splitlines() if not line.startswith(PASSING_DETAILS))
+    """The task and the steps so far, without the screens' descriptions."""
+    return "\n".join(STORY_LINE.findall(memory))
 
 
 class DemoCloud:
