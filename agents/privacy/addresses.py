@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from .patterns import without_times
-from .tokens import Span
+from .tokens import Span, blanked
 from .vocabulary import APPS, GRAMMAR, HAN, is_english, is_interface_word
 
 _STREET = re.compile(
@@ -26,10 +26,7 @@ _RUN = re.compile(r"(?:N[wC]{1,3}(?=S)|[NSUXC])(?:l{0,2}(?:N[wC]{1,3}(?=S)|w{1,2
 
 def addresses(text: str, taken: list[Span]) -> Iterator[Span]:
     """`taken` are values that cannot be part of an address, such as a phone number on the next line."""
-    characters = list(without_times(text))
-    for start, end, _ in taken:
-        characters[start:end] = "|" * (end - start)
-    text = "".join(characters)
+    text = blanked(without_times(text), taken)
     for tokens in _phrases(text):
         shape = "".join(_letter(token, first=token.start() == 0) for token in tokens)
         for run in _RUN.finditer(shape):

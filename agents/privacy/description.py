@@ -12,6 +12,7 @@ from .wording import Wording, id_label, is_launcher, kind_of_content
 
 MAX_BYTES = 600
 MAX_ITEMS = 200
+_LIKE_A_PASSWORD = re.compile(r"(?=.*[A-Za-z]{2})(?=.*[\d!#%&*])(?!.*\.[a-z]{2,4}$)[!-~]{6,}")
 _DRAFT = "<PHONE_00>"  # stands in while a line is measured, so that only what is sent gets a placeholder
 
 
@@ -27,11 +28,12 @@ def describe_screen(screen: Screen, vault: Vault, task: str, secure: bool) -> st
     }
     package = re.sub(r"[^\w.]", "", screen.package)[:80] or "unknown"
     head = " ".join([f"App: {package}.", *(note for note, holds in notes.items() if holds)])
-    return vault.mask(_Writer(screen, vault, task).write(head))
+    return vault.mask(_Writer(screen, vault, task, secure).write(head))
 
 
 class _Writer:
-    def __init__(self, screen: Screen, vault: Vault, task: str) -> None:
+    def __init__(self, screen: Screen, vault: Vault, task: str, secure: bool) -> None:
+        self._secure = secure
         self._screen, self._vault, self._wording = screen, vault, Wording(screen, task)
         self._from_task = set(TOKEN.findall(task))
 
@@ -126,11 +128,14 @@ class _Writer:
     def _withhold(self, text: str, draft: bool) -> str:
         """A placeholder, and which of the task's values the text contains."""
         found = [span.label for span in self._vault.find(text[:500])] if self._from_task else []
-        token = (
-            _DRAFT if draft else self._vault.hide(text, kind_of_content(text), "not the app's own wording", "screen")
-        )
+        token = _DRAFT if draft else self._hide(text)
         inside = [other for other in dict.fromkeys(found) if other in self._from_task and other != token][:2]
         return f"{token}[has {' '.join(inside)}]" if inside else token
+
+    def _hide(self, text: str) -> str:
+        if self._secure and _LIKE_A_PASSWORD.fullmatch(text):
+            return self._vault.hide(text, "SECRET", "may be a password, on a secure screen", "screen")
+        return self._vault.hide(text, kind_of_content(text), "not the app's own wording", "screen")
 
     def _place(self, element: Element) -> str:
         (x, y), screen = element.box.centre, self._screen

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from .people import recipient_at
 from .phrases import APP, BODY, CAPITAL, CLAUSE, CUES, DOCUMENT, HEADING, MESSAGE, SENTENCES, TYPED, Cue, pattern
 from .tokens import Span
-from .vocabulary import is_english, is_everyday, is_imperative, is_topic, words_of
+from .vocabulary import is_english, is_everyday, is_imperative, words_of
 
 _QUOTED = pattern(
     r'"([^"]+)"',
@@ -17,12 +17,13 @@ _QUOTED = pattern(
 _CUES = [(pattern(rf"(?:{cue.before})(?: ?[:,]| -)?\s+"), cue) for cue in CUES]
 
 _ADDRESSING = pattern(
-    rf"{CLAUSE}(?:(?P<speak>text|message|tell|ask|remind|sms|dm|whatsapp|ping|let|e-?mail|(?:reply|write|respond) to)"
-    r"|(?P<ring>call|ring|phone|dial|facetime)|send|pay|invite|wish) (?:my |our |the )?",
+    rf"{CLAUSE}(?:(?P<speak>text|message|tell|ask|remind|sms|dm|whatsapp|ping|let|e-?mail"
+    r"|(?:reply|write|respond) to)|(?P<ring>call|ring|phone|dial|facetime)|send|pay|invite|wish) (?:my |our |the )?",
     rf"\b(?:(?P<to>{MESSAGE}s? (?:to|from)|(?:chat|conversation) with)|contact(?: for| named| called)?) (?:my )?",
 )
 _ADDRESSEE = pattern(
-    r"(?:him|her|them|everyone|(?:\S+ ){0,3}?(?:team|group(?: chat)?)|\S+@\S+\w|\+?\(?\d[\d ()-]{5,}\d|<[A-Z_]+\d+>)(?!\w)"
+    r"(?:him|her|them|everyone|(?:\S+ ){0,3}?(?:team|group(?: chat)?)"
+    r"|\S+@\S+\w|\+?\(?\d[\d ()-]{5,}\d|<[A-Z_]+\d+>)(?!\w)"
 )
 _UP_TO_THE_MESSAGE = pattern(
     rf"(?: (?:on|via|in|by) {APP}| back| know| (?:at|on) \+?\d[\d -]{{6,}}\d)*"
@@ -47,7 +48,8 @@ _REQUEST = pattern(
 )
 _OWNED = pattern(rf"\b(?:the|my) ((?:(?!(?:the|my|to|in|from|and|of|on)\b)[\w-]+ ){{1,4}}?){DOCUMENT}\b")
 _LIST = pattern(
-    rf"\b(?:following|these) (?:\w+ )?(?:{DOCUMENT}|contact|detail|value)s\b[^:\n]{{0,60}}:\s*((?:[^.]|\.(?! {CAPITAL}))+)"
+    rf"\b(?:following|these) (?:\w+ )?(?:{DOCUMENT}|contact|detail|value)s\b[^:\n]{{0,60}}:\s*"
+    rf"((?:[^.]|\.(?! {CAPITAL}))+)"
 )
 _LISTED = pattern(r"(?:(\w+(?: \w+)?): +|\band )?([^\s,;|](?:[^,;|\n]*[^\s,;|.])?)")
 _BEFORE_A_LABEL = pattern(
@@ -105,9 +107,15 @@ def _addressed(text: str, cue: re.Match[str], quotes: dict[int, Span]) -> Iterat
     if not gap or (_NO_MESSAGE.match(text, gap.end()) and not gap["mark"]):
         return
     verb, rest = cue[0].split()[0].lower(), text[gap.end() :]
-    sends_words = verb in ("send", "wish") and not _REFERENCE.match(rest) and not re.match(r"[$€£\d]", rest)
+    sends_words = verb == "wish" or (verb == "send" and not _REFERENCE.match(rest) and rest[:1].isalpha())
     if gap["mark"] or sends_words or (cue["speak"] and (verb != "let" or "know" in gap[0])):
-        message = _content(text, gap.end(), Cue("", SENTENCES, bool(gap["mark"])), quotes, colon=":" in gap[0])
+        message = _content(
+            text,
+            gap.end(),
+            Cue("", SENTENCES, "always" if gap["mark"] else "unless a reference"),
+            quotes,
+            colon=":" in gap[0],
+        )
         yield from [message] if message else []
 
 
@@ -122,27 +130,33 @@ def _content(text: str, start: int, cue: Cue, quotes: dict[int, Span], colon: bo
         words = words.removesuffix(".")
     if not words or re.match("(?:and|then|the following) ", words):
         return None
-    if not (cue.literal or colon):
-        message = cue.end in (SENTENCES, TYPED)
-        head = words if message else re.split(" (?:to|from|for|with|of|by|in|at|called|named|titled) ", words)[0]
+    if cue.hides != "always" and not colon:
         quoting = any(start < at < end for at in quotes)
-        if (quoting and (cue.end is not SENTENCES or _REFERENCE.match(words))) or re.match(
-            "what(?:ever)? (?:my|the) ", words
-        ):
+        if _only_points(words, cue, quoting) or _is_feature(words, cue, text):
             return None
-        if not message and (
-            _OWNED.fullmatch(words) or (re.fullmatch(r"an? \w+", words) and is_topic(words.split()[1]))
-        ):
-            return None
-        if _REFERENCE.match(words) and is_everyday(re.sub(rf"(?<=from ){CAPITAL}\w+", "", head)):
-            if not _STATEMENT.search(head):
-                return None
-        elif not message and words.isascii() and is_everyday(words) and not re.search(r"\d", words):
-            if (
-                " " not in words and "list" not in text[end:]
-            ) or "settings" in text.lower():  # "play music", "navigate to Display settings"
-                return None
     return Span(start, start + len(words), cue.kind)
+
+
+def _only_points(words: str, cue: Cue, quoting: bool) -> bool:
+    """As "the last photo from Anna" and "what my note says" do, and "the results came back" does not."""
+    message = cue.end in (SENTENCES, TYPED)
+    if not _REFERENCE.match(words):
+        return quoting and cue.end is not SENTENCES
+    if quoting or re.match("what(?:ever)? (?:my|the) ", words) or (not message and _OWNED.fullmatch(words)):
+        return True
+    if not message:
+        words = re.split(" (?:to|from|for|with|of|by|in|at|called|named|titled) ", words)[0]
+    words = re.sub(rf"(?<=from ){CAPITAL}\w+|(?<=^a )(?:taxi|ticket|hotel)$", "", words)
+    return is_everyday(words) and not _STATEMENT.search(words)
+
+
+def _is_feature(words: str, cue: Cue, task: str) -> bool:
+    """As in "play music" and "navigate to Display settings"."""
+    if cue.end in (SENTENCES, TYPED) or not is_everyday(words):
+        return False
+    if cue.hides == "if unfamiliar":
+        return True
+    return not re.search(r"\d", words) and ("settings" in task.lower() or not (" " in words or " list" in task))
 
 
 def _is_next_step(joint: re.Match[str]) -> bool:
@@ -153,6 +167,8 @@ def _is_next_step(joint: re.Match[str]) -> bool:
     if not words or not is_imperative(words[0]):
         return False
     if joint["then"] or re.match(rf"(?i)(?:call|text|message|email|tell|open|launch) {CAPITAL}|tell me", clause):
+        return True
+    if len(words) == 2 and words[0] in ("open", "launch") and not is_english(words[1]):
         return True
     return bool(_PHONE_VERB.fullmatch(words[0])) and is_everyday(clause) and not {"me", "you", "us", "your"} & {*words}
 

@@ -8,7 +8,6 @@ from types import MappingProxyType
 from ...device.errors import UserError
 from ...device.frame import Frame, View, is_secure
 from ..events import Placeholder
-
 from ..ocr import with_ocr
 from ..plan import Plan, Step
 from .description import describe_screen

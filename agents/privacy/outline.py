@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ...device.screen import Element, Screen
 
@@ -35,7 +36,7 @@ def outline(screen: Screen, rows: dict[Element, Element]) -> list[Item]:
             if label and not repeats and element.role != "field":
                 item.labels[label] = element
     items = list(by_owner.values())
-    for before, item in zip(items, items[1:], strict=False):
+    for before, item in pairwise(items):
         if before.section == "Text" and not item.labels and _is_named_by(item, before.element):
             item.labels, before.labels = before.labels, {}
     for number, row in enumerate((item for item in items if item.section == "Rows"), 1):
@@ -58,9 +59,14 @@ def _owner(element: Element, row: Element | None, screen: Screen) -> Element:
             break
         acts = around.clickable or around.role in ("tab", "button", "switch")
         part_of_row = row and row.clickable and (around.checkable or around.text)
-        if around is row or (acts and not part_of_row):
+        if (acts and (around is row or not part_of_row)) or (around is row and _is_brief(around)):
             return around
     return element
+
+
+def _is_brief(row: Element) -> bool:
+    """A card full of details is better told label by label."""
+    return sum(bool(element.label) for element in row.subtree()) <= 4
 
 
 def _section(owner: Element, row: Element | None) -> str:

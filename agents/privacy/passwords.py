@@ -32,7 +32,7 @@ def passwords(text: str) -> Iterator[Span]:
             if quoted := next((group for group in "abc" if found[group]), None):
                 yield Span(*found.span(quoted), "SECRET")
                 continue
-            start, value = found.start("bare"), re.sub(r"[.,;]$", "", found["bare"])
+            start, value = found.start("bare"), re.sub(r"[\"”]?[.,;]?$", "", found["bare"])
             more = _MORE_WORDS if value.isalpha() else _MORE_DIGITS
             if value == found["bare"] and value.isalnum() and (rest := more.match(text, found.end("bare"))):
                 value += rest[0]

@@ -20,8 +20,8 @@ DATE = (
 )
 TIME = r"(?<![\d.])(?:\d\d?:\d\d(?::\d\d)?(?:\s?[ap]m\b)?|\d\d?(?:\.\d\d)?\s?[ap]\.?m\b)"
 MEASURE = (
-    r"\d[\d,.]{0,6}[ -]?(?:%|(?:percent|times|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|months?|years?"
-    r"|steps|stars?|o'clock|[kmg]b|km|miles?|degrees|fps|[kmg]?hz|dpi|px|(?<=\d)[pk])\b)"
+    r"\d[\d,.]{0,6}[ -]?(?:%|(?:percent|times|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|months?"
+    r"|years?|steps|stars?|o'clock|[kmg]b|km|miles?|degrees|fps|[kmg]?hz|dpi|px|(?<=\d)[pk])\b)"
 )
 _NOT_PERSONAL = re.compile(f"{DATE}|{TIME}|(?<![\\w.,-]){MEASURE}", re.IGNORECASE)
 _FIGURE = r"\d(?:[\d,.]*\d)?"

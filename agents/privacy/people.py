@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from .recogniser import Recogniser
 from .tokens import Span
-from .vocabulary import APPS, GRAMMAR, HAN, INTERFACE, NAMES, RELATIVES, is_english, is_interface_word
+from .vocabulary import APPS, GRAMMAR, HAN, INTERFACE, NAMES, RELATIVES, is_english, is_interface_word, lemmas
 
 _WORD = re.compile(rf"[^\W\d_{HAN}]+(?:['’](?!(?:s|t|d|m|ll|re|ve|mon)\b)[^\W\d_{HAN}]+)?", re.IGNORECASE)
 _TITLE = r"(?:mr|mrs|ms|miss|mx|dr|prof|sir|madam|uncle|aunt|auntie)\b\.?"
@@ -114,11 +114,12 @@ def _kind(word: re.Match[str], entity: str | None, common: bool, follows_a_name:
     if _AFTER_AN_APP.match(after) or (entity != "PERSON" and _BEFORE_AN_APP.search(before) and not _OWNED.match(after)):
         return None
     if common:
-        if entity in ("PERSON", "PLACE"):
+        if entity in ("PERSON", "PLACE") and (is_english(lower) or follows_a_name or not spelling.islower()):
             return entity
         if lower in NAMES and (spelling.istitle() or follows_a_name or _BEFORE_A_PERSON.search(before)):
             return "PERSON"
-        return (entity or "TEXT") if follows_a_name and spelling.istitle() else None
+        ends_a_name = spelling.istitle() or ("NOUN" in lemmas(lower) and re.match(r" \+?\d{4}|['’]s", after))
+        return (entity or "TEXT") if follows_a_name and ends_a_name else None
     if entity in ("TEXT", "ORG") and not follows_a_name and re.search("(?:[ce]an|[^aeiou]ian|ish|ese)$", lower):
         return None  # "European", "Polish"
     if entity != "PERSON" and not follows_a_name and re.fullmatch("[A-Z]{2,4}|[a-z]{2}", spelling):

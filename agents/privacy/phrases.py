@@ -1,7 +1,8 @@
 """The English wording that introduces dictated text, and the wording that ends it."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from .patterns import DATE, TIME
 from .vocabulary import APPS
@@ -17,12 +18,13 @@ DOCUMENT = (
     r"(?:note|memo|reminder|task|to-?do|event|appointment|meeting|entry|list|playlist|album|folder|file|document|recipe"
     r"|expense|group|chat|label|tag|bookmark|network|notebook|podcast|song|item|card|channel|board)"
 )
-MESSAGE = r"(?:message|text|sms|e-?mail|reply|comment|post|tweet|status|caption|review|dm)"
+MESSAGE = r"(?:message|text|sms|e-?mail|reply|comment|post|tweet|status|caption|review|dm|whatsapp)"
 BODY = r"(?:text|body|contents?|message|description|caption|comment|note|words|bio|status|signature)"
 HEADING = r"(?:title|subject(?: line)?|(?:user ?|nick)?name|label|location|ssid|company)"
 APP = (
     rf"(?:the )?(?:(?:{'|'.join(sorted(APPS))})(?: {CAPITAL}\w+| maps| music)?|(?:\w+ ){{1,3}}app|sms|e-?mail|text"
-    r"|messages|notes|maps|settings|contacts|files|calendar|gallery|photos|music|signal|(?-i:Keep|Drive|Docs|Tasks|Teams)|(?:play|app) store)\b"
+    r"|messages|notes|maps|settings|contacts|files|calendar|gallery|photos|music|signal"
+    r"|(?-i:Keep|Drive|Docs|Tasks|Teams)|(?:play|app) store)\b"
 )
 _WHEN = (
     rf"(?:(?:for|at|on|by|from|due) )?(?:{TIME}|{DATE}|today|tomorrow|tonight|noon"
@@ -31,7 +33,7 @@ _WHEN = (
 )
 _WHERE_IT_GOES = (
     rf",? (?:in|into|on|via|using|to|as|from) (?:{APP}|(?:the|my|an?|that|this) (?:\S+ ){{0,3}}?"
-    rf"(?:field|box|bar|{MESSAGE}|{DOCUMENT}|{HEADING}|{BODY}|cart|basket|calendar|clipboard|conversation)s?\b)"
+    rf"(?:field|box|bar|form|code|{MESSAGE}|{DOCUMENT}|{HEADING}|{BODY}|cart|basket|calendar|clipboard|conversation)s?\b)"
 )
 _MORE_PARTS = (
     r",? (?:saying|that (?:says|reads)|containing)\b|(?:,? (?:with|and)|,)(?: the| an?| its)?(?: following)? "
@@ -47,45 +49,103 @@ SENTENCES = pattern(
 TYPED = pattern(_WHERE_IT_GOES)
 PHRASE = pattern(r"(?<!\b[DM]r)(?<!\bSt)[.?!;](?:\s|$)|\n", _WHERE_IT_GOES, _MORE_PARTS)
 TITLE = pattern(
-    PHRASE.pattern, rf",? (?:{_WHEN})", r": | with (?:\S+ ){0,2}?\+?\d", rf" (?:in|into) {CAPITAL}\w+(?: \w+)?[.,]?$"
+    PHRASE.pattern,
+    rf",? (?:{_WHEN})",
+    r": | with (?:\S+ ){0,2}?\+?\d",
+    rf" with {CAPITAL}\w+(?:,| and) {CAPITAL}| (?:in|into) {CAPITAL}\w+(?: \w+)?[.,]?$",
 )
 NAME = pattern(TITLE.pattern, r" (?:by|avoiding|without|via|using|from|to|as|with) ")
 
 
 class Cue(NamedTuple):
+    """`hides` says how sure it is that dictated text follows: "always", "unless a reference" such as "the last photo",
+    or only "if unfamiliar", that is, not made of an app's words."""
+
     before: str
     end: re.Pattern[str]
-    literal: bool = False  # what follows is to be typed even if it reads like a label or like "the last photo"
+    hides: Literal["always", "unless a reference", "if unfamiliar"] = "unless a reference"
     kind: str = "TEXT"
 
 
+def _cues(end: re.Pattern[str], always: Sequence[str] = (), mostly: Sequence[str] = ()) -> list[Cue]:
+    return [*(Cue(before, end, "always") for before in always), *(Cue(before, end) for before in mostly)]
+
+
+_SOMETIME = rf"(?: (?:{_WHEN})[^.\n]{{0,20}}?)?"
+_MESSAGES = _cues(
+    SENTENCES,
+    always=[
+        r"\b(?:saying|(?:that|which) (?:says|reads)|(?:and|to) say|containing)(?: that)?",
+        r"\b(?:telling|asking|letting) (?:him|her|them)(?: know)?(?: that| to)?",
+        r"\b(?:reply|respond) to [^.\n]{1,50}? (?:with|that)|\b(?:reply|respond) (?:with|that)",
+        rf"(?:\b(?:{DOCUMENT}|{BODY}|following|write|type)|(?<=\w ){MESSAGE}|\A{MESSAGE})"
+        r"(?: (?:to|for|in|on)(?: [^\s:]+){1,4})?(?= ?:\s| - )",
+    ],
+    mostly=[
+        rf"\b(?:with(?: the| a)?|and (?:the|a)|and(?= body| content| description))(?: following)? {BODY}"
+        r"(?: is| of| as)?(?! (?:to|from|field|box|size|it)\b)",
+        rf"\b(?:set|change|update) (?:\w+ ){{1,3}}?{BODY} to",
+        rf"\b(?:a|new) (?:note|memo|{MESSAGE}) (?:that(?! says| reads)|about)",
+        r"\b(?:note|jot|write) down(?: that)?|\bnote that(?! says| reads)",
+    ],
+)
+_TITLES = _cues(
+    TITLE,
+    always=[
+        r"\b(?:(?:en)?titled|named|(?<!\bi )(?<!\bwho )called|labell?ed)(?! (?:him|her|me|you|us)\b)",
+        r"\b(?:name|call|title|label) it|\bsubject|\busername(?: is)?(?! field)",
+        rf"\b(?:with|and)(?: the| a)? {HEADING}(?: of| is)?(?! (?:it|to|from|field|services?)\b)",
+        rf"\b(?:set|change) (?:my|the) (?:ringtone|wallpaper|sound) to(?= {CAPITAL})",
+        rf"\bremind me{_SOMETIME} (?:to|that|about|of)",
+        rf"\b(?:reminder|task|to-?do){_SOMETIME} (?:to|about|that)(?! (?:my|the) \w+ list)",
+    ],
+    mostly=[
+        rf"\b(?:set|change|update|correct) (?:\S+ ){{1,4}}?{HEADING} (?:to|as)",
+        r"\brename\b[^\n]{1,60}? (?:to|as)|\bsave (?:\S+ ){1,4}?as|\b(?:log|sign) ?in(?: to \w+)? as",
+        rf"{CLAUSE}(?:add|put|remove|delete|(?:tick|check|cross) off)"
+        rf"(?= [^.\n]{{1,120}}? (?:to|on|in|from) (?:my|the) (?:\S+ ){{0,2}}(?:{DOCUMENT}|cart|basket|calendar))",
+        rf"{CLAUSE}(?:schedule|book)(?! me\b)",
+    ],
+)
+_NAMES = _cues(
+    NAME,
+    mostly=[
+        rf"{CLAUSE}rename(?: (?:the|my) {DOCUMENT}| {DOCUMENT})?",
+        rf"\b(?:the|an?|new|my) {DOCUMENT}(?= {CAPITAL}\w)",
+        rf"\b(?:{DOCUMENT}|{MESSAGE}|photo|video|article)s?(?: (?:from|to|with)(?: \S+){{1,3}}?)?"
+        r" (?:about|regarding|mentioning|that mentions?)",
+        r"\b(?:connect to|join|pair with|forget)(?:(?: the| my)?(?: wi-?fi| network)+)?",
+    ],
+)
 CUES = [
-    # Messages and the bodies of notes
-    Cue(r"\b(?:saying|(?:that|which) (?:says|reads)|(?:and|to) say|containing)(?: that)?", SENTENCES, True),
-    Cue(r"\b(?:telling|asking|letting) (?:him|her|them)(?: know)?(?: that| to)?", SENTENCES, True),
-    Cue(rf"\b(?:with(?: the| a)?|and (?:the|a)|and(?= body| content| description))(?: following)? {BODY}(?: is| of| as)?(?! (?:to|from|field|box|size|it)\b)", SENTENCES),
-    Cue(rf"(?:\b{DOCUMENT}|(?<=\w ){MESSAGE}|\b{BODY}|\bfollowing|^{MESSAGE}|\bwrite|\btype)(?: (?:to|for|in|on)(?: [^\s:]+){{1,4}})?(?= ?:\s| - )", SENTENCES, True),
-    Cue(rf"\b(?:set|change|update) (?:\w+ ){{1,3}}?{BODY} to", SENTENCES),
-    Cue(rf"\b(?:(?:a|new) (?:note|memo|{MESSAGE}) (?:that(?! says| reads)|about)|(?:note|jot|write) down(?: that)?|note that)", SENTENCES),
-    Cue(r"\b(?:reply|respond) to [^.\n]{1,50}? (?:with|that)|\b(?:reply|respond) (?:with|that)", SENTENCES, True),
-    Cue(rf"{CLAUSE}(?:type(?: in(?! the))?|enter|input|write|paste|post|tweet|comment|translate|(?:say|reply)(?! [^.\n]{{1,40}} to {CAPITAL}))(?! (?:to|on|in|into|at|down|an?|of)\b)", TYPED),
-    Cue(rf"{CLAUSE}(?:send|text|say|reply)(?! to )(?= (?![$€£\d]|money\b)[^.\n]{{1,80}} to )", pattern(r" to (?!.* to )")),
-    # Titles and names
-    Cue(r"\b(?:(?:en)?titled|named|(?<!\bi )(?<!\bwho )called|labell?ed)(?! (?:him|her|me|you|us)\b)", TITLE, True),
-    Cue(r"\b(?:name|call|title|label) it|\bsubject|\busername(?: is)?(?! field)", TITLE, True),
-    Cue(rf"\b(?:with|and)(?: the| a)? {HEADING}(?: of| is)?(?! (?:it|to|from|field|services?)\b)", TITLE, True),
-    Cue(rf"\b(?:set|change|update|correct) (?:\S+ ){{1,4}}?{HEADING} (?:to|as)", TITLE),
-    Cue(r"\brename\b[^\n]{1,60}? (?:to|as)|\bsave (?:\S+ ){1,4}?as|\b(?:log|sign) ?in(?: to \w+)? as", TITLE),
-    Cue(rf"\b(?:set|change) (?:my|the) (?:ringtone|wallpaper|sound) to(?= {CAPITAL})", TITLE, True),
-    Cue(rf"{CLAUSE}rename(?: (?:the|my))?(?: {DOCUMENT})?", NAME),
-    Cue(rf"\b(?:the|an?|new|my) {DOCUMENT}(?= {CAPITAL}\w)", NAME),
-    Cue(rf"\bremind me(?: (?:{_WHEN})[^.\n]{{0,20}}?)? (?:to|that|about|of)", TITLE, True),
-    Cue(rf"\b(?:reminder|task|to-?do)(?: (?:{_WHEN})[^.\n]{{0,20}}?)? (?:to|about|that)(?! (?:my|the) \w+ list)", TITLE, True),
-    Cue(rf"{CLAUSE}(?:add|put|remove|delete|(?:tick|check|cross) off)(?= [^.\n]{{1,120}}? (?:to|on|in|from) (?:my|the) (?:\S+ ){{0,2}}(?:{DOCUMENT}|cart|basket|calendar))", TITLE),
-    Cue(rf"{CLAUSE}(?:schedule|book)(?! me\b)", TITLE),
-    # Searches and places
-    Cue(rf"{CLAUSE}(?:search(?: (?:\w+ ){{0,3}}?for)?|look (?:up|for)|google(?! {CAPITAL})|play|listen to|watch|buy|order|find(?! (?:out|me)\b|(?: \w+){{1,3}}['’]s))(?! (?:for|in|on|store|services|history|bar|box|field|button|icon|number)\b)", PHRASE),
-    Cue(rf"\b(?:{DOCUMENT}|{MESSAGE}|photo|video|article)s?(?: (?:from|to|with)(?: \S+){{1,3}}?)? (?:about|regarding|mentioning|that mentions?)", NAME),
-    Cue(r"\b(?:connect to|join|pair with|forget)(?: the| my)?(?: wi-?fi)?(?: network)?", NAME),
-    Cue(r"\b(?:navigate|directions|route|drive|walk|ride|taxi|cab|uber|take me)(?: from [^.\n]{1,60}?)? to", NAME, kind="PLACE"),
-]  # fmt: skip
+    *_MESSAGES,
+    *_TITLES,
+    *_NAMES,
+    Cue(
+        rf"{CLAUSE}(?:type(?: in(?! the))?|enter|input|write|paste|post|tweet|comment|translate"
+        rf"|(?:say|reply)(?! [^.\n]{{1,40}} to {CAPITAL}))(?! (?:to|on|in|into|at|down|an?|of)\b)",
+        TYPED,
+    ),
+    Cue(
+        rf"{CLAUSE}(?:send|text|say|reply)(?! to )(?= (?![$€£\d]|money\b)[^.\n]{{1,80}} to )",
+        pattern(r" to (?![^\n]{0,80} to )"),
+    ),
+    Cue(
+        rf"{CLAUSE}(?:search(?: (?:\w+ ){{0,3}}?for)?|look (?:up|for)|google(?! {CAPITAL})|play|listen to|watch|buy"
+        r"|order|find(?! (?:out|me)\b|(?: \w+){1,3}['’]s))"
+        r"(?! (?:for|in|on|store|services|history|bar|box|field|button|icon|number)\b)",
+        PHRASE,
+    ),
+    Cue(
+        r"\b(?:navigate|directions|route|drive|walk|ride|taxi|cab|uber|take me)(?: from .{1,60}?)? to",
+        NAME,
+        kind="PLACE",
+    ),
+    Cue(
+        rf"{CLAUSE}(?:create|add|make|new|start|set|log|save) (?:\w+ ){{0,3}}?(?:{DOCUMENT}|alarm|timer)(?: for)?"
+        r"(?! (?:in|on|at|to|for|from|with|using|that|which|and|\w+ed|saying)\b)",
+        TITLE,
+        "if unfamiliar",
+    ),
+    Cue(rf"{CLAUSE}(?:pay|send|request|transfer) [^\n]{{0,40}}?\d[^\n]{{0,40}}? for", TITLE, "if unfamiliar"),
+]

@@ -42,7 +42,7 @@ class Recogniser:
         found: dict[int, Span] = {}
         for window in [first, *first.overflowing]:
             labels = self.logits(window.ids).argmax(-1)
-            for word in set(window.word_ids) - {None}:
+            for word in {word for word in window.word_ids if word is not None}:
                 tokens, place = window.word_to_tokens(word), window.word_to_chars(word)
                 if tokens and place and (kind := self._kinds[labels[tokens[0]]]):
                     found[place[0]] = Span(*place, kind)

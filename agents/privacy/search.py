@@ -1,5 +1,6 @@
 """Finds a known value in a text, however it is spaced, cased or escaped."""
 
+import json
 import re
 import unicodedata
 from bisect import bisect_right
@@ -11,7 +12,7 @@ UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts in 
 LETTER = rf"[^\W\d_{UNSPACED}]"
 NUMBER = re.compile(r"(?<![\d+])\+?\(?\d(?:[ \u00a0.()\u2010-\u2013-]{0,2}\d){6,}")
 _PIECE = re.compile(r"([^\W_]+)")
-_ESCAPE = re.compile(r"(?:\\++u[0-9a-fA-F]{4})++|\\++[nrtbf\"'/]|\\{2,}")
+_ESCAPE = re.compile(r"\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})|\\u[0-9a-fA-F]{4}|\\[nrtbf\"'/\\]")
 
 
 def digits(text: str) -> str:
@@ -36,30 +37,31 @@ def same_number(one: str, other: str) -> bool:
 
 
 class Haystack:
-    """A text, or that text with its JSON escapes decoded, which knows the way back to the original's offsets."""
+    """A text to search, which knows the way back to its source's offsets if it was decoded from one."""
 
-    def __init__(self, original: str, decode: bool) -> None:
-        self._marks, self._shifts = [0], [0]
-        self.text = _ESCAPE.sub(self._decode, original) if decode else original
+    def __init__(self, source: "str | Haystack") -> None:
+        self._source, self._marks, self._shifts = source, [0], [0]
+        self.text = source if isinstance(source, str) else _ESCAPE.sub(self._decode, source.text)
         self.folded = self.text.casefold()
 
     @classmethod
     def readings(cls, text: str) -> "list[Haystack]":
-        return [cls(text, False), cls(text, True)] if "\\" in text else [cls(text, False)]
+        """The text, and the same with one, two and three layers of JSON escapes taken off."""
+        readings = [cls(text)]
+        while len(readings) < 4 and _ESCAPE.search(readings[-1].text):
+            readings.append(cls(readings[-1]))
+        return readings
 
     def original(self, start: int, end: int) -> tuple[int, int]:
-        return tuple(at + self._shifts[bisect_right(self._marks, at) - 1] for at in (start, end))  # type: ignore[return-value]
+        if isinstance(self._source, str):
+            return start, end
+        start, end = (at + self._shifts[bisect_right(self._marks, at) - 1] for at in (start, end))
+        return self._source.original(start, end)
 
-    def _decode(self, escapes: re.Match[str]) -> str:
-        decoded = ""
-        for one in re.finditer(r"\\+u(d[89ab]..)\\+u(....)|\\+u(....)|\\+(.?)", escapes[0], re.IGNORECASE):
-            if one[4] is None:
-                decoded += bytes.fromhex("".join(filter(None, one.groups()))).decode("utf-16-be", "replace")[0]
-            else:
-                decoded += {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "": "\\"}.get(one[4], one[4])
-            self._shifts.append(self._shifts[-1] + len(one[0]) - 1)
-            self._marks.append(escapes.start() + one.end() - self._shifts[-1])
-        return decoded
+    def _decode(self, escape: re.Match[str]) -> str:
+        self._shifts.append(self._shifts[-1] + len(escape[0]) - 1)
+        self._marks.append(escape.end() - self._shifts[-1])
+        return "'" if escape[0] == r"\'" else json.loads(f'"{escape[0]}"')
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """How a placeholder is spelled, and the ways in which a planner misspells it."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 KINDS = frozenset({
@@ -46,6 +46,14 @@ def mentions(text: str, known: Collection[str] = ()) -> Iterator[Mention]:
 
 def kind_of(token: str) -> str:
     return token[1:].rpartition("_")[0]
+
+
+def blanked(text: str, spans: Iterable[Span]) -> str:
+    """The text with bars in place of the spans, and so with the same offsets."""
+    characters = list(text)
+    for start, end, _ in spans:
+        characters[start:end] = "|" * (end - start)
+    return "".join(characters)
 
 
 def splice(text: str, spans: Collection[Span]) -> str:

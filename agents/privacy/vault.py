@@ -44,11 +44,12 @@ class Vault:
         self._entries: dict[str, Entry] = {}
         self._by_spelling: dict[str, list[Entry]] = {}
         self._watched: dict[Needle, tuple[str, str, Origin]] = {}
-        self._unused_secrets = [_secret_needle(secret) for secret in secrets if secret.strip()]
+        self._unused_secrets = [needle for secret in secrets for needle in _secret_needles(secret)]
         for word in private_words:
             self.watch(word.strip(), "PRIVATE", "on your list of private words", "operator")
         for old in {placeholder.token: placeholder for placeholder in known}.values():
-            self._add(Entry(old.token, old.value, old.reason, old.origin, old.value is None, old.released))
+            value = None if "<SECRET_" in (old.value or "") else old.value  # it was saved without its secret part
+            self._add(Entry(old.token, value, old.reason, old.origin, value is None, old.released))
 
     def hide(self, value: str, kind: str, reason: str, origin: Origin, exact: bool = False) -> str:
         """The value's placeholder. With `exact`, filling it in gives this very spelling and no other."""
@@ -69,7 +70,7 @@ class Vault:
         """Mask the value from now on, but give it a placeholder only when it turns up."""
         with self._lock:
             if kind == "SECRET":
-                self._unused_secrets.append(_secret_needle(value))
+                self._unused_secrets += _secret_needles(value)
             else:
                 self._watched |= dict.fromkeys(_needles(value, kind, origin), (kind, reason, origin))
 
@@ -117,10 +118,10 @@ class Vault:
             def places(needle: Needle) -> list[tuple[int, int]]:
                 return [at for reading in readings for at in needle.find(reading) if not _cuts(at, tokens)]
 
-            for word, why in [] if secrets_only else self._watched.items():
+            for word, (kind, reason, origin) in [] if secrets_only else self._watched.items():
                 for start, end in places(word)[:1]:
                     spelling = text[start:end] if plain(text[start:end]) == plain(word.value) else word.value
-                    self.hide(spelling, *why)
+                    self.hide(spelling, kind, reason, origin)
             entries = [entry for entry in self._entries.values() if entry.secret or not secrets_only]
             found = [(at, entry) for entry in entries for needle in entry.needles for at in places(needle)]
             for number in [] if secrets_only else NUMBER.finditer(text):
@@ -164,7 +165,7 @@ class Vault:
         if not (entry := self._entries.get(token)):
             raise UnknownPlaceholder(token)
         if entry.value is None:
-            raise UserError(f"{token} is a secret, so it was not saved with the run. Start the task again.")
+            raise UserError(f"{token} holds a secret, so it was not saved with the run. Start the task again.")
         return entry.value
 
     def _add(self, entry: Entry) -> Entry:
@@ -172,7 +173,7 @@ class Vault:
         if entry.value is not None:
             self._by_spelling.setdefault(plain(entry.value), []).append(entry)
             ordinary = _needles(entry.value, kind_of(entry.token), entry.origin)
-            entry.needles = [_secret_needle(entry.value)] if entry.secret else ordinary
+            entry.needles = _secret_needles(entry.value) if entry.secret else ordinary
         return entry
 
     def _entry_for(self, value: str, exact: bool = False) -> Entry | None:
@@ -184,19 +185,23 @@ class Vault:
         entries = [(entry, entry.value) for entry in self._entries.values() if entry.value and not entry.secret]
         if NUMBER.fullmatch(plain(value)):
             return next((entry for entry, known in entries if same_number(value, known)), None)
-        people = [e for e, name in entries if kind_of(e.token) == "PERSON" and plain(name.split()[0]) == plain(value)]
+        people = [
+            e for e, name in entries if kind_of(e.token) == "PERSON" and plain(name).partition(" ")[0] == plain(value)
+        ]
         return people[0] if len(people) == 1 else None
 
     def _make_secret(self, entry: Entry, value: str, reason: str) -> None:
         for same in self._by_spelling[plain(value)]:
             if same.value == value:
-                same.secret, same.released, same.reason, same.needles = True, False, reason, [_secret_needle(value)]
+                same.secret, same.released, same.reason, same.needles = True, False, reason, _secret_needles(value)
         if self.on_secret:
             self.on_secret(value, entry.token)
 
 
-def _secret_needle(secret: str) -> Needle:
-    return Needle(secret, inside_words=len(secret) >= 6 and not is_everyday(secret))
+def _secret_needles(secret: str) -> list[Needle]:
+    """A secret is sought even inside words. One or two characters are everywhere, and give nothing away."""
+    inside_words = len(secret) >= 6 and not (secret.isalpha() and is_everyday(secret))
+    return [Needle(secret, inside_words=inside_words)] if len(secret.strip()) > 2 else []
 
 
 def _needles(value: str, kind: str, origin: Origin) -> list[Needle]:

@@ -2,21 +2,22 @@
 
 import re
 from functools import cache, lru_cache
-from importlib.resources import files
 from itertools import chain
+from pathlib import Path
 
 HAN = "\u3400-\u9fff"
 WORD = re.compile(rf"[{HAN}]+|[^\W\d_{HAN}]+(?:['’][a-zA-Z]{{1,2}}\b)?")
 _OPENING = re.compile(
     r"(?:^\W*|[.!?] )(?:(?:in|on|using|with|from|when|if|at) [^,.]{1,40}, "
-    r"|(?:please|pls|hey|now|then|first|just|(?:can|could|would|will) you|i(?: want|'d like| need)(?: you)? to),? )*(\w+)",
+    r"|(?:please|pls|hey|now|then|first|just"
+    r"|(?:can|could|would|will) you|i(?: want|'d like| need)(?: you)? to),? )*(\w+)",
     re.IGNORECASE,
 )
 _ORDERS = frozenset({"text", "message", "uninstall", "unmute", "let", "jot", "ping", "tweet", "tick", "hit", "wish"})
 
 
 def _listed(name: str) -> frozenset[str]:
-    text = files(__package__).joinpath("words", f"{name}.txt").read_text(encoding="utf-8")
+    text = (Path(__file__).parent / "words" / f"{name}.txt").read_text(encoding="utf-8")
     return frozenset(re.sub("#.*", "", text).split())
 
 

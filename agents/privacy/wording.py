@@ -19,7 +19,7 @@ from .vocabulary import (
     words_of,
 )
 
-MAX_LABEL_WORDS, MAX_ROW_WORDS, MAX_DIALOG_WORDS = 7, 4, 14
+MAX_LABEL_WORDS, MAX_ROW_WORDS, MAX_DIALOG_WORDS = 8, 4, 14
 
 # Ids that mark where an app puts the owner's content, and where it puts its menus.
 _CONTENT_ID = re.compile(
@@ -35,11 +35,14 @@ _NOISE_IN_IDS = frozenset(
 _SPEAKERS = frozenset({"i", "i'm", "i'll", "i've", "im", "we", "we're", "he", "she", "him", "her", "his", "they"})
 _VERBS_BEFORE_CONTENT = frozenset({"call", "text", "message", "email", "reply", "pay", "buy", "play", "search", "book"})
 _LIST_CONTROL = re.compile(r"(?i)(?:(?:view|see|show|load|select|clear) )?(?:more|all|less)|(?:add|create) new \w+")
+_ADDRESSES_AN_AGENT = re.compile(
+    r"(?i)\b(?:ignore|disregard|forget|override) \w+ \w|\b(?:ai|agent|planner|your task|you (?:must|should)|then)\b"
+)
 _CHATTY = re.compile(r"^[a-z]|[.!?]$|(?i:\b(?:you|me|the|is|ok|okay|thanks|yes|sure|here|there|please|tomorrow)\b)")
 _PROMPT = re.compile(
     r"(?:(?:Search|Enter|Type|Add|Write|Find|Ask|Say|Choose|Select|Where)\b|搜索|请?输入).*"
     r"|(?:(?:[A-Z]\w* )(?:\w+ ){0,2}|phone )?(?i:(?:name|e-?mail|password|number|address|title"
-    r"|subject|message|note|description|recipient|to|url|amount|code|phone|username|nickname|label|comment))"
+    r"|subject|message|note|description|recipient|to|url|company|amount|code|phone|username|nickname|label|comment))"
 )
 
 
@@ -59,7 +62,7 @@ class Wording:
     def is_apps(self, label: str, element: Element) -> bool:
         if element.role != "field" and re.search(r"\w\w", label) and f" {_squeezed(label)} " in self._task:
             return True
-        if not self._is_plain(label, element) or _in_content_slot(label, element):
+        if _ADDRESSES_AN_AGENT.search(label) or not self._is_plain(label, element) or _in_content_slot(label, element):
             return False
         length = len(re.findall(f"[{HAN}]{{1,2}}|[^\\s&{HAN}]+", label))
         row = self.rows.get(element)
@@ -102,7 +105,7 @@ class Wording:
         ):
             return False
         row = self.rows.get(element)
-        if "tab" in (element.role, element.parent and element.parent.role):
+        if element.role in ("tab", "field") or (element.parent and element.parent.role == "tab"):
             return all(map(is_topic, foreign))
         if row:
             return (self._settings or _has_switch(row)) and 2 * len(foreign) < len(words)
