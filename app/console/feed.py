@@ -14,6 +14,7 @@ from ..station import Station
 from .access import owner_of
 from .panels import Panels, Wish
 
+FRAMES_IN_FLIGHT = 2
 POLL_SECONDS = 0.1  # for what sends no event: a new run, the model's download, the demo's switches
 
 
@@ -56,12 +57,13 @@ def _waker(changed: asyncio.Event) -> Callable[[], None]:
 
 
 async def _push_panels(socket: WebSocket, panels: Panels) -> None:
-    """Each message brings the page up to date, so a slow viewer skips states but never misses an event."""
-    changed = asyncio.Event()
+    """The page asks for each message, which brings it up to date: a slow one skips states but misses no event."""
+    changed, asked = asyncio.Event(), asyncio.Event()
 
     async def follow_wishes() -> None:
         while True:
             panels.wish = Wish.model_validate_json(await socket.receive_text())
+            asked.set()
             changed.set()
 
     async def follow_phones() -> None:
@@ -75,22 +77,24 @@ async def _push_panels(socket: WebSocket, panels: Panels) -> None:
             tasks.create_task(follow_wishes())
             tasks.create_task(follow_phones())
             followed = None
-            while True:
+            while await asked.wait():
                 changed.clear()
                 if (session := panels.station.session) and session is not followed:
                     subscription.close()
                     subscription.callback(session.subscribe(_waker(changed)))
                     followed = session
                 if panels.stale():
+                    asked.clear()
                     await socket.send_json(await asyncio.to_thread(panels.update))
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(changed.wait(), POLL_SECONDS)
 
 
 async def _push_frames(socket: WebSocket, station: Station) -> None:
-    """Only the newest frame waits to be sent, and only in memory."""
+    """A slow page or link gets fewer frames, never old ones. Only the newest waits, and only in memory."""
     changed = asyncio.Event()
     wake = _waker(changed)
+    room = asyncio.Semaphore(FRAMES_IN_FLIGHT)
     newest = b""
 
     def keep(frame: Frame) -> None:
@@ -98,10 +102,15 @@ async def _push_frames(socket: WebSocket, station: Station) -> None:
         newest = frame.data
         wake()
 
+    async def follow_receipts() -> None:
+        while True:
+            await socket.receive_text()
+            room.release()
+
     with contextlib.ExitStack() as watching:
         watching.callback(station.stream.watch(keep))
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(socket.receive_text())  # the page sends nothing, so this ends when it leaves
-            while await changed.wait():
+            tasks.create_task(follow_receipts())
+            while await room.acquire() and await changed.wait():
                 changed.clear()
                 await socket.send_bytes(newest)

@@ -44,7 +44,7 @@ class Panels:
         self._phones = self.hub.phones(self.owner)
 
     def stale(self) -> bool:
-        return self.wish.wall or self._shown_for != self._sources()
+        return self._shown_for != self._sources()
 
     def update(self) -> dict[str, Any]:
         """The run's status, and the panels that differ from those sent before."""
@@ -59,6 +59,7 @@ class Panels:
         headline = context["doing"].headline
         return summary | {
             "serial": self.station.serial,
+            "demo": self._phones[-1].serial,
             "events": events,
             "headline": headline,
             "clock": time.time(),
@@ -69,7 +70,8 @@ class Panels:
         """Equal for as long as the panels would be."""
         session = self.station.session
         progress = session and (session.id, len(session.events))
-        return progress, self.wish, self._phones, self._surroundings()
+        others = self.wish.wall and int(time.monotonic() * 2)  # the other phones are looked at twice a second
+        return progress, others, self.wish, self._phones, self._surroundings()
 
     def _surroundings(self) -> dict[str, Any]:
         return {

@@ -14,7 +14,7 @@ from fastapi.staticfiles import StaticFiles
 
 from ...device.errors import UserError
 from ..hub import Hub
-from . import audit, history, routines, setup, supervise
+from . import audit, benchmark, history, routines, setup, supervise
 from .access import Access
 from .render import STATIC
 from .shared import NotFound
@@ -25,6 +25,7 @@ TABS = {
     "History": history,
     "Audit": audit,
     "Routines": routines,
+    "Benchmark": benchmark,
     "Setup": setup,
 }
 

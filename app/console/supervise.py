@@ -69,7 +69,9 @@ def _composer(hub: Hub) -> None:
             return render("console/preview.html", problem=error)
 
     task.change(show_preview, task, preview, show_progress="hidden", trigger_mode="always_last", queue=False)
-    samples.select(None, samples, [task, samples], js="task => [task, '']")
+    samples.select(
+        None, [samples, task], [task, samples], js="(sample, task) => [ecoagent.stageSample(sample) || task, '']"
+    )
 
     @plainly
     def start(request: gr.Request, serial: str, draft: str, text: str, mode: Mode, *ticked: bool) -> None:

@@ -22,12 +22,18 @@ export function mount(stage) {
   follow(stage);
 }
 
+/** A sample names people who exist only on the demo phone, so it must not be run on another by accident. */
+ecoagent.stageSample = (task) => {
+  if (task && live.serial !== live.demo) ecoagent.showPhone(live.demo);
+  return task;
+};
+
 const CLICKS = {
   post: (action, button) => act(action, { ...button.dataset }),
   wish: (name, button) => choose({ [name]: button.value || null }),
   choice: decide,
   press: (key) => takeOver({ action: key }),
-  sample: fillTask,
+  sample: (task) => fillTask(ecoagent.stageSample(task)),
   plan: (what) => (what === "write" ? writePlan() : editPlan()),
   cancelPick: () => picked?.(null),
   copy,

@@ -36,8 +36,9 @@ export class Draft {
     this.goals = structuredClone(plan?.goals ?? []);
     this.locked = new Set(this.steps.slice(0, finished));
     if (this.steps.length === finished) this.addGoal();
-    for (const step of this.steps) {
-      if (step.action === "open_app" && !this.locked.has(step)) step.text ??= step.target?.say;
+    for (const step of this.steps.slice(finished)) {
+      step.firstAction = step.action;
+      if (step.action === "open_app") step.text ??= step.target?.say;
     }
     this.original = JSON.stringify(this.goals);
   }
@@ -109,17 +110,14 @@ export class Draft {
   }
 }
 
-/** Only what the step's action uses. The rest stays in the draft, in case the action is changed back. */
-function tidy({ action, target, text, direction, seconds, expect, skip }) {
-  const uses = ACTIONS[action];
-  const said = (part) => (part?.say.trim() ? part : undefined);
-  return {
-    action,
-    skip,
-    target: uses.target && said(target),
-    text: uses.text && text,
-    direction: uses.direction && (direction ?? DIRECTIONS[0]),
-    seconds: (uses.seconds && seconds) || undefined,
-    expect: said(expect),
-  };
+/** What a step's earlier action used stays in the draft, in case the action is changed back, but is not saved. */
+function tidy({ firstAction, ...step }) {
+  const uses = ACTIONS[step.action];
+  if (step.action !== firstAction) {
+    for (const part of ["target", "text", "direction", "seconds"]) if (!uses[part]) delete step[part];
+    if (uses.direction) step.direction ??= DIRECTIONS[0];
+  }
+  for (const part of ["target", "expect"]) if (!step[part]?.say.trim()) delete step[part];
+  if (!step.seconds) delete step.seconds;
+  return step;
 }

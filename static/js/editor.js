@@ -94,6 +94,7 @@ export class Editor {
     const problem = this.draft.problems.get(step);
     const box = (name, key) => uses[key] && this.input(step, name, uses[key], step[key], (text) => (step[key] = text));
     const text = box("Text", "text") || box("Seconds", "seconds");
+    const expectation = this.words(step, "Expectation", "expect", "what the screen shows afterwards");
     const pick = () => this.attempt(async () => (step.target = (await this.pick()) ?? step.target));
     const move = (by) => this.draft.stepMove(goal, step, by);
     const className = `edit-step ${step.skip ? "skipped" : ""} ${problem ? "invalid" : ""}`;
@@ -109,7 +110,7 @@ export class Editor {
         this.tools(step, "step", move, [step], () => remove(goal.steps, step)),
       ),
       uses.target && text && labelled("Text", text),
-      labelled("Expects", this.words(step, "Expectation", "expect", "what the screen shows afterwards")),
+      line(labelled("Expects", expectation), uses.target && this.optional(step)),
       h("p", { className: "hints" }, hintsOf(step)),
       problem && h("p", { className: "problem" }, `✕ ${problem}`),
     );
@@ -135,6 +136,12 @@ export class Editor {
       step[key] = say === hinted?.say ? hinted : { say };
       input.closest(".edit-step").querySelector(".hints").textContent = hintsOf(step);
     });
+  }
+
+  optional(step) {
+    const box = h("input", { type: "checkbox", checked: step.optional, onchange: () => (step.optional = box.checked) });
+    const title = "Take this step only if its target appears";
+    return h("label", { className: "optional", title }, this.control(step, "If shown", box), "If shown");
   }
 
   number(step) {

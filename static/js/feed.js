@@ -21,6 +21,7 @@ export function act(name, body, { serial, run } = live) {
   return post(`/act/${name}?${new URLSearchParams({ phone: serial, run })}`, body);
 }
 
+/** Say what this page wants to see. This also asks for the next message, so none ever queues up. */
 export function choose(changes) {
   wish = { ...wish, ...changes };
   if (feed.readyState === WebSocket.OPEN) feed.send(JSON.stringify(wish));
@@ -30,7 +31,11 @@ function connect() {
   feed?.close();
   const own = (feed = socket("/live/panels", ecoagent.serial));
   own.onopen = () => choose({});
-  own.onmessage = ({ data }) => feed === own && show(JSON.parse(data));
+  own.onmessage = ({ data }) => {
+    if (feed !== own) return;
+    show(JSON.parse(data));
+    choose({});
+  };
   own.onclose = () => {
     if (feed !== own) return;
     report(live.problem ?? "The connection to the console is lost, so this page is out of date. Trying again…");

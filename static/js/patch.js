@@ -7,20 +7,38 @@ export function patch(panel, html) {
   patchChildren(panel, template.content);
 }
 
-function patchChildren(old, fresh) {
+function patchChildren(parent, fresh) {
   const wanted = [...fresh.childNodes];
   const keys = new Set(wanted.map(keyOf));
-  for (const node of [...old.children]) if (keyOf(node) && !keys.has(keyOf(node))) node.remove();
-  wanted.forEach((node, index) => {
-    const candidates = [...old.childNodes].slice(index);
-    const match = candidates.find((other) => other.nodeName === node.nodeName && keyOf(other) === keyOf(node));
-    if (!match || (!keyOf(node) && candidates.slice(0, candidates.indexOf(match)).some(keyOf))) {
-      return old.insertBefore(node, candidates[0] ?? null);
+  for (const child of [...parent.children]) if (keyOf(child) && !keys.has(keyOf(child))) child.remove();
+  let next = parent.firstChild;
+  for (const node of wanted) {
+    const match = findMatch(node, next);
+    if (!match) {
+      parent.insertBefore(node, next);
+      continue;
     }
-    while (old.childNodes[index] !== match) old.childNodes[index].remove();
+    removeUntil(next, match);
     patchNode(match, node);
-  });
-  while (old.childNodes.length > wanted.length) old.lastChild.remove();
+    next = match.nextSibling;
+  }
+  removeUntil(next, null);
+}
+
+/** The first old node of the same kind. One with a key is still wanted, so the search does not pass it. */
+function findMatch(node, old) {
+  for (; old; old = old.nextSibling) {
+    if (old.nodeName === node.nodeName && keyOf(old) === keyOf(node)) return old;
+    if (keyOf(old)) return null;
+  }
+}
+
+function removeUntil(node, end) {
+  while (node !== end) {
+    const stale = node;
+    node = node.nextSibling;
+    stale.remove();
+  }
 }
 
 function patchNode(old, fresh) {

@@ -5,6 +5,7 @@ import { h, socket } from "./page.js";
 class LiveScreen extends HTMLElement {
   static observedAttributes = ["phone"];
   canvas = h("canvas", { width: 9, height: 20, style: "display: block; width: 100%; height: 100%" });
+  context = this.canvas.getContext("bitmaprenderer");
   watcher = new IntersectionObserver((entries) => this.reconnect((this.inView = entries.at(-1).isIntersecting)));
   framesShown = 0;
 
@@ -25,7 +26,7 @@ class LiveScreen extends HTMLElement {
   }
 
   attributeChangedCallback() {
-    this.canvas.getContext("2d").reset();
+    this.context.transferFromImageBitmap(null);
     this.reconnect();
   }
 
@@ -34,31 +35,27 @@ class LiveScreen extends HTMLElement {
     this.stream = null;
     if (!this.isConnected || !this.inView || document.hidden || !this.getAttribute("phone")) return;
     const stream = (this.stream = socket("/live/screen", this.getAttribute("phone")));
-    stream.onmessage = ({ data }) => data instanceof Blob && this.show(data);
+    let shown = Promise.resolve();
+    stream.onmessage = ({ data }) => (shown = shown.then(() => this.show(data, stream)));
     stream.onclose = () => setTimeout(() => this.stream === stream && this.reconnect(), 1000);
   };
 
-  /** Frames that arrive while one is being decoded are dropped, all but the newest. */
-  async show(frame) {
-    this.waiting = frame;
-    if (this.decoding) return;
-    this.decoding = true;
-    while ((frame = this.waiting)) {
-      this.waiting = null;
-      const image = await createImageBitmap(frame).catch(() => null);
-      if (image) this.draw(image);
+  /** The receipt asks for another frame, and goes only once this one is being painted. */
+  async show(frame, stream) {
+    const image = await createImageBitmap(frame).catch(() => null);
+    if (stream !== this.stream) return;
+    if (image) {
+      if (image.width !== this.canvas.width || image.height !== this.canvas.height) this.resize(image);
+      this.context.transferFromImageBitmap(image);
+      this.framesShown += 1;
     }
-    this.decoding = false;
+    await new Promise(requestAnimationFrame);
+    if (stream.readyState === WebSocket.OPEN) stream.send("shown");
   }
 
-  draw(image) {
-    if (image.width !== this.canvas.width || image.height !== this.canvas.height) {
-      Object.assign(this.canvas, { width: image.width, height: image.height });
-      this.parentElement?.style.setProperty("--aspect", image.width / image.height);
-    }
-    this.canvas.getContext("2d").drawImage(image, 0, 0);
-    image.close();
-    this.framesShown += 1;
+  resize({ width, height }) {
+    Object.assign(this.canvas, { width, height });
+    this.parentElement?.style.setProperty("--aspect", width / height);
   }
 }
 

@@ -64,6 +64,7 @@ def test_a_running_plan_is_edited_past_its_finished_steps(planned, provider):
     button(step(page, 2), "Pick on the screen").click()
     page.mouse.click(*spot(page, station, "Display"))
     expect(step(page, 2)).to_contain_text("“Display”")
+    step(page, 2).get_by_label("If shown").check()
     button(step(page, 4), "Delete step").click()
     button(step(page, 3), "Skip step").click()
     button(step(page, 3), "Move step up").click()
@@ -75,7 +76,7 @@ def test_a_running_plan_is_edited_past_its_finished_steps(planned, provider):
     expect_status(page, "succeeded")
     *_, skipped, tapped = exported(page, page.get_by_role("link", name="Export"))["goals"][-1]["steps"]
     assert skipped == GO_BACK | {"skip": True}
-    assert tapped["expect"] == {"say": '"Night Light" is shown'}
+    assert tapped["optional"] and tapped["expect"] == {"say": '"Night Light" is shown'}
 
 
 def test_a_replan_is_edited_and_approved(planned, provider):

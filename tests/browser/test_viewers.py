@@ -2,6 +2,7 @@
 
 from ecoagent.agents.order import Order
 from ecoagent.agents.plan import Plan
+from ecoagent.app.demo.samples import SAMPLES
 from playwright.sync_api import expect
 from support.browser import (
     OPEN_SETTINGS,
@@ -75,6 +76,9 @@ def test_phones_run_side_by_side_and_are_captured_only_while_watched(serve, visi
     expect(page.locator("#connection")).to_contain_text("no-such-phone")
     button(page, "Use the default phone").click()
     expect_status(page, "stopped")
+    page.get_by_role("combobox", name="Sample tasks").click()
+    page.get_by_role("option", name=SAMPLES[0].title).click()
+    expect(page.locator("#phone-choice")).to_have_value(console.hub.demo_station().serial)
 
 
 def test_demo_visitors_log_in_and_each_has_a_phone_and_runs_of_their_own(serve, visit, provider):

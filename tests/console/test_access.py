@@ -41,6 +41,7 @@ def client_of():
 def streams(client, path, **headers):
     try:
         with connect(f"ws://{client.base_url.netloc.decode()}{path}", additional_headers=headers, proxy=None) as stream:
+            stream.send("{}")
             return bool(stream.recv(30))
     except InvalidStatus:
         return False
