@@ -1,5 +1,7 @@
 """The one matcher: finds targets and tests checks on a parsed screen."""
 
+from ...device.screen import Screen
+from ..plan import Expectation, Target
 from .expectations import checks_of, evaluate
 from .pointing import inline_link, may_be, tap_point, target_for
 from .targets import Match, find
@@ -13,8 +15,5 @@ __all__ = [
 
 def warm_up() -> None:
     """Read the word tables and compile the grammar, which the first question would otherwise wait for."""
-    from ...device.screen import Screen
-    from ..plan import Expectation, Target
-
     find(Target(say="the icon left of the search button"), Screen([], 0, 0, ""))
     evaluate(Expectation(say="It is there"), Screen([], 0, 0, ""))

@@ -14,31 +14,33 @@ T = TypeVar("T")
 def counted(hints: Hints, named: Scores, pool: list[Thing], screen: Screen, gaps: Scores | None = None) -> list[Thing]:
     """The nth of the things with the name, or else of the look-alikes of the kind. `gaps` are from a neighbour."""
     nth = 1 if hints.nth is None else hints.nth
-    best = max(named, key=named.__getitem__, default=None)
-    alike = distinct([thing for thing in named if best and named[thing] > named[best] - 0.1])
-    repeated = next((group for group in series([*named]) if len(group) >= abs(nth)), [])
-    if len(alike) < max(abs(nth), 2) or len(alike) > len(repeated) > len(alike) / 2:
-        if best and hints.row is None and not repeated:
-            if hints.labels and (abs(nth) == 1 or hints.labels_are_guesses):
-                return alike
-            if best.shape == "text" and not gaps and best.box.top < screen.height / 2:  # a heading over the series
-                gaps = {t: gap for t in pool if (gap := distance(best.box, t.box, "below")) is not None}
-                pool = [thing for thing in gaps if thing.owner is not best.owner]
-        if repeated:
-            alike = distinct(repeated)
-        elif hints.labels and not _may_be_unlabelled(hints):
-            return []
-        else:
-            alike = _look_alikes(hints, pool, screen, gaps)
+    alike = _namesakes(named, abs(nth))
+    if not alike and named and hints.row is None:
+        best = max(named, key=named.__getitem__)
+        if hints.labels and (abs(nth) == 1 or hints.labels_are_guesses):
+            return [best]
+        if best.shape == "text" and not gaps and best.box.top < screen.height / 2:  # a heading over the series
+            gaps = {thing: gap for thing in pool if (gap := distance(best.box, thing.box, "below")) is not None}
+            pool = [thing for thing in gaps if thing.owner is not best.owner]
+    if not alike and hints.labels and not _may_be_unlabelled(hints):
+        return []
+    alike = alike or _look_alikes(hints, pool, screen, gaps)
     if hints.row is not None:
         everything = [thing for tier in of_kind(hints.kind, pool)[:1] for thing in distinct(tier)]
-        for grid in (rows(alike), [row for row in rows(everything) if len(row) >= abs(nth)]):
-            if found := [thing for row in _pick(grid, hints.row) for thing in _pick(row, nth)]:
-                return found
-        return []
+        grids = rows(alike), [row for row in rows(everything) if len(row) >= abs(nth)]
+        return [thing for grid in grids for row in _pick(grid, hints.row) for thing in _pick(row, nth)][:1]
     ordered = reading_order(alike)
     outwards = hints.side in ("left", "above") or (hints.region or "").endswith("-right")
     return _pick(ordered[::-1] if outwards and nth > 0 else ordered, nth)
+
+
+def _namesakes(named: Scores, least: int) -> list[Thing]:
+    """Things that share the name, if there are enough to count. A series of them beats a mixture."""
+    top = max(named.values(), default=0)
+    close = distinct([thing for thing in named if named[thing] > top - 0.1])
+    repeated = distinct(next((group for group in series([*named]) if len(group) >= least), []))
+    enough = len(close) >= max(least, 2)
+    return close if enough and not len(close) > len(repeated) > len(close) / 2 else repeated
 
 
 def _may_be_unlabelled(hints: Hints) -> bool:
@@ -59,6 +61,8 @@ def _look_alikes(hints: Hints, pool: list[Thing], screen: Screen, gaps: Scores |
     edge = (hints.region or "").split("-")[0]
     if edge:
         pool = [thing for thing in pool if remoteness(thing.box, edge, screen) < 0.25]
+    if hints.kind in ("field", "switch"):
+        pool = [thing for thing in pool if thing.shape == hints.kind]
     if hints.kind in (None, "any", "item"):
         pool = [thing for thing in pool if thing.shape in ("image", "icon") or _has_content(thing)]
     for tier in of_kind(hints.kind or "item", pool):

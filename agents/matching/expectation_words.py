@@ -45,23 +45,28 @@ def _subject(clause: Sentence) -> str:
     if clause.quotes:
         return clause.quotes[0]
     clause.take("^(?:the|an?|its)")
-    clause.take(f"(?:{ANY_KIND}|filter|dialog|setting)$")
+    clause.take(f"(?:{ANY_KIND}|filter|setting)$")
     return clause.text
 
 
+def _compile_state(state: str, clause: Sentence, claim: Claim) -> None:
+    """Only a name can be seen to be gone: the word "keyboard" is missing from most screens that have one."""
+    subject = _subject(clause)
+    if not subject or clause.find(WORDS["denial"]) or (state == "gone" and clause.find(WORDS["overlay"])):
+        claim.complete = False
+    elif state == "gone":
+        names = clause.quotes or re.findall(NAME, subject)
+        claim.checks += [_check(state, name) for name in names or [subject]]
+        claim.complete &= bool(names)
+    else:
+        claim.clues.append(_check(state, subject))
+
+
 def _compile_clause(clause: Sentence, claim: Claim) -> None:
-    for kind in ("off", "on", "selected", "gone"):
-        if clause.take(WORDS[kind]):
-            is_named = bool(clause.quotes) or not clause.text.islower()
-            subject = _subject(clause)
-            if not subject or clause.find(WORDS["denial"]) or (kind == "gone" and not is_named):
-                claim.complete = False
-            elif kind == "gone":
-                claim.checks += [_check(kind, name) for name in clause.quotes or re.findall(NAME, subject) or [subject]]
-            else:
-                claim.clues.append(_check(kind, subject))
-            return
-    if clause.find(WORDS["denial"]) or clause.find(WORDS["empty"]):
+    state = clause.take_key({kind: WORDS[kind] for kind in ("off", "on", "selected", "gone")})
+    if state:
+        _compile_state(state, clause, claim)
+    elif clause.find(WORDS["denial"]) or clause.find(WORDS["empty"]):
         claim.complete = False
     elif value := _typed_value(clause):
         claim.checks.append(_check("field", value))

@@ -113,7 +113,7 @@ def distinct(things: list[Thing]) -> list[Thing]:
 
 
 def companion(label: Thing, things: list[Thing], shapes: tuple[str, ...]) -> Thing | None:
-    """The field, switch or icon that a label belongs to: in its row, or else directly below or above it."""
+    """The field, switch or icon that a label belongs to, or a field's caption: in its row, or else stacked with it."""
     line = label.box.height
     near = []
     for thing in things:
@@ -121,7 +121,7 @@ def companion(label: Thing, things: list[Thing], shapes: tuple[str, ...]) -> Thi
             continue
         shares_row = label.owner is not label.element and thing.box.overlap(label.owner.box) > 0.9 * thing.box.area
         beside = distance(label.box, thing.box, "row")
-        stacked = distance(label.box, thing.box, "above" if thing.shape in ("icon", "image") else "below")
+        stacked = distance(label.box, thing.box, "above" if thing.shape in ("icon", "image", "text") else "below")
         if label.box.overlap(thing.box) > 0.6 * label.box.area and thing.box.height < 6 * line:
             near.append((0, thing))
         elif beside is not None and (thing.shape in ("field", "switch") or beside < 2 * line):

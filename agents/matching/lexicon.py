@@ -3,9 +3,9 @@
 import re
 import tomllib
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
-GRAMMAR = tomllib.loads(files(__package__).joinpath("grammar.toml").read_text("utf-8"))
+GRAMMAR = tomllib.loads(Path(__file__).with_name("grammar.toml").read_text("utf-8"))
 STOP_WORDS = frozenset(GRAMMAR["stop"].split())
 WIDGET_WORDS = frozenset(GRAMMAR["widget"].split())
 NEGATIONS = tuple(GRAMMAR["negation"].split())
@@ -13,7 +13,7 @@ CHINESE = re.compile(r"[\u3400-\u9fff]")
 
 
 def synonym_lines() -> list[list[str]]:
-    lines = files(__package__).joinpath("synonyms.txt").read_text("utf-8").splitlines()
+    lines = Path(__file__).with_name("synonyms.txt").read_text("utf-8").splitlines()
     return [line.split(", ") for line in lines if line and not line.startswith("#")]
 
 

@@ -1,6 +1,7 @@
 """Targets given by a neighbour: the switch next to Vibration, the entry below Oslo."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ...device.screen import Box, Screen
 from .counting import counted
@@ -12,41 +13,44 @@ from .things import Thing, things_of
 IN_ROW = ("row", "beside", None)
 # Handicaps, in pixels.
 OUT_OF_LINE = 400  # in the neighbour's row of a list, but not level with it
-INERT = 300
-UNNAMED = 2000
+INERT = 300  # not marked as tappable
+
+
+class Pairing(NamedTuple):
+    unnamed: bool
+    gap: float
+    thing: Thing
 
 
 def beside(anchors: Sequence[Thing], hints: Hints, named: Scores, screen: Screen) -> list[Thing]:
-    """Where the neighbour's label occurs more than once, only a clearly better pair settles it."""
-    pairs = [pair for anchor in anchors if (pair := _nearest(anchor, hints, named, screen))]
-    pairs.sort(key=lambda pair: pair[0])
-    close = [
-        thing
-        for gap, thing in pairs
-        if gap % UNNAMED <= 2 * (pairs[0][0] % UNNAMED) + 60 and gap - pairs[0][0] < UNNAMED / 2
-    ]
-    return distinct([thing for thing in close if thing is close[0] or not thing.is_one_with(close[0])])
+    """Where the neighbour's label occurs more than once, only a clearly better pairing settles it."""
+    pairings = sorted(filter(None, (_nearest(anchor, hints, named, screen) for anchor in anchors)), key=lambda p: p[:2])
+    if not pairings:
+        return []
+    best = pairings[0]
+    rivals = [other.thing for other in pairings if other.unnamed == best.unnamed and other.gap <= 2 * best.gap + 60]
+    return distinct([best.thing, *(thing for thing in rivals if not thing.is_one_with(best.thing))])
 
 
-def _nearest(anchor: Thing, hints: Hints, named: Scores, screen: Screen) -> tuple[float, Thing] | None:
+def _nearest(anchor: Thing, hints: Hints, named: Scores, screen: Screen) -> Pairing | None:
     if hints.side in IN_ROW and anchor.shape == hints.kind and (anchor in named or hints.kind == "switch"):
-        return 0, anchor
+        return Pairing(False, 0, anchor)
     gaps = _gaps(anchor, hints, screen)
     if hints.nth is not None:
         chosen = counted(hints, {thing: named[thing] for thing in named if thing in gaps}, [*gaps], screen, gaps)
-        return (gaps[chosen[0]], chosen[0]) if chosen else None
+        return Pairing(False, gaps[chosen[0]], chosen[0]) if chosen else None
     reach = screen.height / 4 if hints.side in ("above", "below", None) else screen.width
     takes_taps = hints.kind in ("icon", "button")
     gaps = {thing: gap + INERT * (thing.inert and takes_taps) for thing, gap in gaps.items() if gap < reach}
     if fitting := [thing for thing in named if thing in gaps]:
         best = min(fitting, key=lambda thing: gaps[thing] + screen.width * (1 - named[thing]))
-        return gaps[best], best
+        return Pairing(False, gaps[best], best)
     if hints.near_is_context:
         inside = [thing for thing in gaps if anchor.shape == "field" and anchor.box.contains(thing.box.centre)]
         gaps = {} if named or hints.is_purpose else {thing: gaps[thing] for thing in inside}
     for tier in of_kind(hints.kind, nameless(hints, [*gaps])):
         best = min(tier, key=lambda thing: (gaps[thing] / (3 if is_so_called(hints, thing) else 1), thing.box.area))
-        return gaps[best] + UNNAMED, best
+        return Pairing(True, gaps[best], best)
     return None
 
 

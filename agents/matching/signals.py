@@ -10,7 +10,7 @@ Scores = dict[Thing, float]
 
 LATER_LABEL = 0.03  # lost by each label after the first
 BY_MEANING = 0.8  # beside a planner's labels, which are better evidence
-SAME_NOUN = 0.035
+SAME_NOUN = 0.035  # added, and just enough to break a tie
 INERT = 0.85  # for what the app does not mark as tappable
 
 # How well a shape serves for a kind, when the name fits. A shape that is not listed gets USUAL_FIT.
@@ -25,7 +25,7 @@ KIND_FIT: dict[str | None, dict[str, float]] = {
     "image": {"image": 1, "icon": 0.97, "text": 0.8, "field": 0.4},
     "text": {"text": 1, "button": 1},
     "value": {"text": 1, "field": 1, "switch": 0.95, "icon": 0.85, "image": 0.8},
-    None: {"button": 1, "icon": 0.97, "tab": 1, "item": 1, "text": 1, "switch": 1, "field": 0.93},
+    None: {"button": 1, "icon": 0.97, "tab": 1, "item": 1, "text": 1, "switch": 0.96, "field": 0.93},
 }
 
 # The shapes that a kind can mean when there is no name to go by, likeliest first.
@@ -47,9 +47,8 @@ def name_fit(hints: Hints, thing: Thing) -> float:
     fits = (_label_fit(label, hints, thing) * max(1 - LATER_LABEL * n, 0.85) for n, label in enumerate(hints.labels))
     best = max(fits, default=0.0)
     if thing.typed and hints.kind == "field":  # "the field with Milk in it"
-        best = max(
-            best, *(0.7 * (phrase(words).key == phrase(thing.typed).key) for words in (*hints.labels, hints.about))
-        )
+        asked = {phrase(words).key for words in (*hints.labels, hints.about)}
+        best = max(best, 0.7 * (phrase(thing.typed).key in asked))
     if best and hints.kind == thing.shape == "field":  # a field's hint is a sentence around its name
         best = max(best, 0.6 + best / 5)
     if 0 < len(hints.about) <= LONGEST_SENTENCE and best < BY_MEANING:
@@ -109,10 +108,8 @@ def kind_fit(hints: Hints, thing: Thing) -> float:
 
 def is_so_called(hints: Hints, thing: Thing) -> bool:
     """Whether its id has the very noun that the words use: "the logo", "the arrow"."""
-    return (
-        hints.noun not in ("", "icon", "image", "text")
-        and hints.noun.replace(" ", "") in thing.element.resource_id.lower()
-    )
+    noun = hints.noun.replace(" ", "")
+    return noun not in ("", "icon", "image", "text") and noun in thing.element.resource_id.lower()
 
 
 def place_fit(hints: Hints, thing: Thing, screen: Screen) -> float:

@@ -111,7 +111,7 @@ def _describe(sentence: Sentence, with_context: bool = False) -> Hints:
     kind, noun = _take_kind(sentence)
     named = sentence.part(f"{sentence.text} {purpose}")
     about = re.sub(r"^((the|an?|of|with|and)\b ?)+", "", named.unquoted).strip(" 的")
-    if named.quotes or (about.islower() and all(word in STOP_WORDS for word in phrase(about).words)):
+    if named.quotes or (about == about.lower() and all(word in STOP_WORDS for word in phrase(about).words)):
         about = ""
     near = _describe(context) if context else None
     return Hints(named.quotes, about, kind, bool(purpose), near, is_vague, region=region, nth=nth, row=row, noun=noun)

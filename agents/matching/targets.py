@@ -14,7 +14,7 @@ from .things import Thing, is_search_field, things_of
 from .words import means_alike, phrase
 
 SURE = 0.6  # the least score of a thing that may be tapped
-SURE_BY_NEIGHBOUR = 0.53  # lower for a thing and its neighbour, since each bears the other out
+SURE_BY_NEIGHBOUR = 0.56  # lower for a thing and its neighbour, since each bears the other out
 SURE_OF_LITERAL = 0.87  # an exact label on the wrong kind of thing must not hide a better fit
 MARGIN = 0.03  # a lead smaller than this is a tie
 MOST_LABELS = 12  # labels whose field, switch or icon is looked for; each look reads the whole screen
@@ -61,8 +61,7 @@ def resolve(hints: Hints, screen: Screen, least: float = SURE) -> Match:
         named = _named(hints, screen, least if hints.near_is_context else SURE_BY_NEIGHBOUR) if anchors else {}
         if things := beside(anchors, hints, named, screen):
             return _match(things, f"by its place beside {anchors[0].title}")
-        is_landmark = not anchors and hints.near.kind in ("icon", "image") and hints.is_named
-        if not (hints.near_is_context or is_landmark):
+        if not (hints.near_is_context or (not anchors and _can_do_without(hints.near, hints, screen))):
             return Match(f"nothing that fits lies by {anchors[0].title}" if anchors else "its neighbour is not here")
     named = _named(hints, screen, least)
     if hints.nth is not None or hints.row is not None:
@@ -71,6 +70,13 @@ def resolve(hints: Hints, screen: Screen, least: float = SURE) -> Match:
         best = _best(named)
         return replace(_match(best, f"by its name ({named[best[0]]:.2f})"), is_by_name=True)
     return _match(_unnamed(hints, screen), "by its kind and place")
+
+
+def _can_do_without(near: Hints, hints: Hints, screen: Screen) -> bool:
+    """An icon is often unlabelled, and a field loses its label once it is filled. A missing name is never excused."""
+    if hints.kind == "field":
+        return any(thing.shape == "field" and score > 0.9 for thing, score in _named(hints, screen, SURE).items())
+    return near.kind in ("icon", "image") and hints.is_named and not near.labels and near.about == near.about.lower()
 
 
 def _match(things: list[Thing], why: str) -> Match:
@@ -97,10 +103,10 @@ def _scored(fits: Scores, hints: Hints, screen: Screen, least: float) -> Scores:
     return {thing: score for thing, score in scores.items() if score >= least - 0.03}
 
 
-def _best(scores: Scores, margin: float = MARGIN) -> list[Thing]:
+def _best(scores: Scores) -> list[Thing]:
     ranked = sorted(scores, key=lambda thing: (-round(scores[thing], 2), thing.box.area))
     top = ranked[0]
-    rivals = [thing for thing in ranked[1:] if scores[thing] > scores[top] - margin and not thing.is_one_with(top)]
+    rivals = [thing for thing in ranked[1:] if scores[thing] > scores[top] - MARGIN and not thing.is_one_with(top)]
     return distinct([top, *rivals])
 
 
@@ -110,7 +116,7 @@ def _unnamed(hints: Hints, screen: Screen) -> list[Thing]:
     if not (hints.is_named or hints.region):
         largest = max((thing.box.area for thing in alike), default=0)
         return distinct([thing for thing in alike if hints.kind != "image" or thing.box.area > 0.4 * largest])
-    if hints.kind in ("field", "switch") and len(alike) == 1 and _may_serve(hints, alike[0]):
+    if hints.kind == "field" and len(alike) == 1 and _may_serve(hints, alike[0], screen):
         return alike
     if hints.region and not hints.is_named:
         return _outermost(hints, hints.region, 0.35, screen)
@@ -134,9 +140,13 @@ def _means(hints: Hints, word: str) -> bool:
     return means_alike(phrase(hints.about), phrase(word), leading=2 * hints.is_purpose) > 0.6
 
 
-def _may_serve(hints: Hints, only: Thing) -> bool:
-    """Whether the only field or switch can be the one described: its own name must not say something else."""
-    own = {meaning for name in (*only.names, only.id_words) for term in name.terms for meaning in term.meanings}
-    if _means(hints, "search"):
-        return is_search_field(only.element) or not own
-    return hints.is_purpose and not _means(hints, "password") and (is_search_field(only.element) or not own)
+def _may_serve(hints: Hints, only: Thing, screen: Screen) -> bool:
+    """Whether the only field can be the one described: its name or caption must not say something else."""
+    if is_search_field(only.element):
+        is_vague = _means(hints, "name") or not any(term.meanings for term in phrase(hints.about).terms)
+        return _means(hints, "search") or (hints.is_purpose and is_vague)
+    caption = companion(only, things_of(screen), ("text",))
+    names = [*only.names, only.id_words, *(caption.names if caption else ())]
+    return (hints.is_purpose or _means(hints, "search")) and not any(
+        term.meanings for name in names for term in name.terms
+    )

@@ -83,7 +83,8 @@ class Inspector:
 
     def _view(self, question: Question) -> View:
         screen = parse_screen(_read(self.folder / (question.xml or ""), MAX_BYTES + 1))
-        return View(screen, Frame(_read(self.folder / question.image)) if question.image else None)
+        frame = Frame(_read(self.folder / question.image)) if question.image else None
+        return View(screen, frame if frame and all(frame.size) else None)  # reading the size refuses other files
 
 
 def _say_shared(event: Event) -> None:

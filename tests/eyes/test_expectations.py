@@ -1,0 +1,135 @@
+import pytest
+from ecoagent.agents.observer import Observer, reads_back
+from ecoagent.agents.plan import Expectation, Target
+from ecoagent.device.screen import Point
+from support.dumps import button, field, node, row, switch, text, view
+
+TABS = [
+    node("TextView", (540 * n, 2200, 540 * n + 540, 2340), name, clickable=True, selected=not n)
+    for n, name in enumerate(["Places", "Timers"])
+]
+CLOCKS = view(
+    text("World clock", 120), field("Lima", 250, hint="Search cities"),
+    *(row(city, 400 + 180 * n, text(zone, 430 + 180 * n, 700, 300))
+      for n, (city, zone) in enumerate([("Oslo", "GMT+1"), ("Cairo", "GMT+2"), ("Storage", "14.7 GB")])),
+    row("Snooze", 1000, switch(1000, True)), row("蓝牙", 1180, switch(1180, False)), text("No recent searches", 1500),
+    node("RadioButton", (40, 1700, 400, 1800), "Large", checkable=True),
+    node("LinearLayout", (0, 2200, 1080, 2340), "", *TABS),
+)  # fmt: skip
+
+
+def expect(say, **checks):
+    listed = [{"is": kind.rstrip("_"), "any": labels} for kind, labels in checks.items()]
+    return Expectation.model_validate({"say": say, "checks": listed})
+
+
+@pytest.mark.parametrize(
+    ("expectation", "verdict"),
+    [
+        (expect("Cities", shown=["Paris", "oslo"], gone=["Cancel"], field=[]), "pass"),
+        (expect("Seven", shown=["7"]), "fail"),
+        (expect("History", shown=["Recent searches"]), "fail"),
+        (expect("Oslo went", gone=["Oslo"]), "fail"),
+        (expect("Typed", field=["Lima"]), "pass"),
+        (expect("Typed", field=["Lim"]), "fail"),
+        (expect("States", on=["Snooze"], off=["蓝牙"], selected=["Places"]), "pass"),
+        (expect("States", off=["Snooze"]), "fail"),
+        (expect("States", selected=["Timers"]), "fail"),
+        (expect("No switch", on=["World clock"]), "unsure"),
+        (expect("Lima is there", shown=["Lima"]), "fail"),
+        (expect("The search box has Lima", shown=["Lima"]), "pass"),
+        (expect("Oslo is at GMT+1", shown=["Oslo"], shown_=["GMT+1"]), "pass"),
+        (expect("Oslo is at GMT+2", shown=["Oslo"], shown_=["GMT+2"]), "fail"),
+        (expect("The first result is Cairo", shown=["Cairo"]), "fail"),
+        (expect("The size is set to Large", shown=["Large"]), "fail"),
+        (expect("The Storage page is open", shown=["Storage"]), "fail"),
+        (expect("The World clock page is open"), "pass"),
+        (expect("The Storage page is open"), "unsure"),
+        (expect('"Cairo" is listed'), "pass"),
+        (expect('"Paris" is listed'), "fail"),
+        (expect("Oslo is no longer shown"), "fail"),
+        (expect("The search field contains Lima"), "pass"),
+        (expect("Snooze is on and the Places tab is selected"), "pass"),
+        (expect("The Snooze switch is turned off"), "fail"),
+        (expect("Oslo is not the home city"), "unsure"),
+        (expect("Cairo has a sunny icon"), "unsure"),
+        (expect("蓝牙已关闭"), "pass"),
+        (expect("蓝牙已开启"), "fail"),
+        (expect("搜索框里显示“北京”"), "fail"),
+    ],
+    ids=lambda value: getattr(value, "say", value),
+)
+def test_one_screen(expectation, verdict):
+    judged = Observer().judge(expectation, CLOCKS)
+    assert judged.verdict == verdict, judged.evidence
+
+
+def test_a_failure_names_its_check():
+    assert Observer().judge(expect("Both", shown=["Oslo"], gone=["Cairo"]), CLOCKS).failed_check == 1
+
+
+def test_a_draft_is_not_a_saved_item():
+    editor = view(text("New note", 120), field("Milk", 300, hint="Title"))
+    assert Observer().judge(expect("Milk is saved in the list", shown=["Milk"]), editor).verdict == "fail"
+
+
+def test_on_an_unchanged_screen_only_a_state_proves_anything():
+    assert Observer().judge(expect("Listed", shown=["Oslo"]), CLOCKS, before=CLOCKS).verdict == "unsure"
+    assert Observer().judge(expect("Listed", shown=["Paris"]), CLOCKS, before=CLOCKS).verdict == "fail"
+    assert Observer().judge(expect("Snooze is on"), CLOCKS, before=CLOCKS).verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    ("expectation", "holds"),
+    [
+        (expect("On", on=["Snooze"]), True),
+        (expect("Off", off=["Snooze"]), False),
+        (expect("Typed", field=["Lima"]), True),
+        (expect("Any field", field=[]), False),
+        (expect("Shown", shown=["Oslo"]), False),
+    ],
+)
+def test_already_holds(expectation, holds):
+    assert Observer().already_holds(expectation, CLOCKS) is holds
+
+
+def test_the_next_target_settles_doubt_only_if_it_is_new():
+    before, vague = view(text("Home", 120), button("Open", 400)), expect("Things look different")
+
+    def verdict(expectation, following):
+        return Observer().judge(expectation, CLOCKS, before, Target(say=following)).verdict
+
+    assert verdict(vague, "Cairo") == "pass"
+    assert verdict(vague, "Paris") == "unsure"
+    assert verdict(expect("Cities are offered", shown=["Pick a city", "Choose"]), "Cairo") == "unsure"
+    assert verdict(expect("Paris was added", shown=["Paris"]), "Cairo") == "fail"
+    assert verdict(expect("Off", off=["Snooze"]), "Cairo") == "fail"
+    before = view(text("Home", 120), button("Cairo", 400))
+    assert verdict(vague, "Cairo") == "unsure"
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown", "more", "verdict"),
+    [
+        ("Café 北京", "Café 北京", {}, "pass"),
+        ("Hi 🙂", "Hi ..", {}, "pass"),
+        ("5550100199", "(555) 010-0199", {}, "pass"),
+        ("12000", "12,000", {}, "pass"),
+        ("12.50", "1250", {}, "fail"),
+        ("-1250", "1250", {}, "fail"),
+        ("hi", "hihi", {}, "fail"),
+        ("Milk", "Title", {"hint": "Title"}, "fail"),
+        ("", "Title", {"hint": "Title"}, "pass"),
+        ("", "Milk", {"hint": "Title"}, "fail"),
+        ("", "Title", {}, "unsure"),
+        ("hunter2", "hunter2", {"password": True}, "unsure"),
+        ("hunter2", "", {"password": True}, "fail"),
+    ],
+)
+def test_read_back(typed, shown, more, verdict):
+    assert reads_back(typed, view(field(shown, 300, focused=True, **more)), Point(100, 350)).verdict == verdict
+
+
+def test_text_that_went_into_another_field_does_not_read_back():
+    form = view(field("Milk", 300, focused=True), field("", 500))
+    assert reads_back("Milk", form, Point(100, 550)).verdict == "fail"
