@@ -1,5 +1,6 @@
 """The console as a web application: the Gradio page, our own routes, and the server that runs them."""
 
+import os
 import socket
 import threading
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
+from gradio.themes import Base
 
 from ...device.errors import UserError
 from ..hub import Hub
@@ -29,7 +31,7 @@ TABS = {
     "Setup": setup,
 }
 
-THEME = gr.themes.Base(
+THEME = Base(
     primary_hue="emerald",
     secondary_hue="emerald",
     neutral_hue="slate",
@@ -55,6 +57,8 @@ class CheckedFiles(StaticFiles):
 
 
 def create_app(hub: Hub, token: str | None) -> FastAPI:
+    # Otherwise Gradio loads pandas and recomputes usage statistics, which nobody reads, after every click.
+    os.environ["GRADIO_ANALYTICS_CACHE_FREQUENCY"] = str(10**9)
     app = FastAPI(openapi_url=None)
     app.add_middleware(Access, settings=hub.settings, token=token)
     app.add_exception_handler(UserError, _explain)

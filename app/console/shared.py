@@ -25,7 +25,7 @@ class NotFound(UserError):
 
 
 def plainly(handler: Callable[P, T]) -> Callable[P, T]:
-    """Show a Gradio handler's UserError as one message."""
+    """Show a Gradio handler's UserError as one message. Gradio shows none for an event with `queue=False`."""
 
     @functools.wraps(handler)
     def guarded(*args: P.args, **kwargs: P.kwargs) -> T:
@@ -69,7 +69,7 @@ def start_run_on(
         start(hub.station(owner, serial or None), owner, *values)
 
     with_serial = "(_, ...values) => [ecoagent.serial, ...values]"
-    begun = listener(begin, [gr.Textbox(visible=False), *inputs], js=with_serial, queue=False)
+    begun = listener(begin, [gr.Textbox(visible=False), *inputs], js=with_serial, concurrency_limit=None)
     begun.success(None, js="() => ecoagent.showTab('console')")
 
 

@@ -93,7 +93,7 @@ def _composer(hub: Hub) -> None:
         start,
         [*from_page, task, mode, *switches],
         js="async (_, __, ...form) => [ecoagent.serial, await ecoagent.draft(), ...form]",
-        queue=False,
+        concurrency_limit=None,
     )
     # Sending a screenshot is agreed to for one run only.
     started.success(None, None, switches[-1], js="() => (ecoagent.started(), false)")
