@@ -1,8 +1,13 @@
 """Checkpoints of Qwen's architectures with random weights, which cost the same to run as the real ones."""
 
 import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from ..settings import Settings
 
 REPLY = "[0.52, 0.48]"  # as long as ShowUI's. Left alone, random weights would never stop, and so cost too much.
 SPECIAL = ["endoftext", "im_start", "im_end", "vision_start", "vision_end", "image_pad", "video_pad"]
@@ -35,6 +40,16 @@ QWEN2_VL_IMAGES = {
     "temporal_patch_size": 2,
     "merge_size": 2,
 }
+
+
+@contextmanager
+def full_size_checkpoint(settings: Settings) -> Iterator[Path]:
+    """The observer's folder if the settings name one, else a temporary one with random weights."""
+    if (folder := Path(settings.observer_model).expanduser()).is_dir():
+        yield folder
+    else:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            yield write_random_checkpoint(Path(scratch))
 
 
 def write_random_checkpoint(

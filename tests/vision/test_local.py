@@ -8,6 +8,7 @@ from ecoagent.agents.vision import TEST_MODEL, ModelChoice, sample
 from ecoagent.agents.vision.backend import ImageBudget, ModelError, Prompt
 from ecoagent.agents.vision.turns import TURNS
 from ecoagent.app.bench import vision as bench
+from ecoagent.app.settings import Settings
 from ecoagent.device.frame import Frame
 
 SMALL = ImageBudget(28, 4, 96)
@@ -152,7 +153,7 @@ def test_running_out_of_memory_is_unsure_and_shows_in_the_status(models, qwen2, 
 
 def test_the_benchmark_runs(qwen2, monkeypatch):
     monkeypatch.setattr(bench, "SCREEN", (270, 600))
-    assert all(seconds > 0 for seconds in bench.measure(qwen2, frames=1).values())
+    assert all(seconds > 0 for seconds in bench.measure(Settings(observer_model=str(qwen2))).values())
 
 
 CONFIGURE = """
