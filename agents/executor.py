@@ -8,7 +8,7 @@ from ..device.frame import View, is_secure
 from ..device.screen import Box, Point
 from .findings import Location, Rung
 from .matching import Match, find, inline_link, may_be, tap_point, value_of
-from .matching.words import phrase
+from .matching.words import phrase, quote
 from .ocr import read_lines, with_ocr
 from .plan import Target
 
@@ -103,7 +103,6 @@ def _locate_words(words: str, within: Box, view: View) -> Location | None:
     for start, (_, box) in enumerate(seen):
         run = phrase(" ".join(word for word, _ in seen[start : start + len(wanted.words)]))
         if run.key.startswith(wanted.key):
-            return Location(
-                by="ocr", evidence=f'the words "{words}" in a paragraph', point=box.centre, box=box, text=words
-            )
+            evidence = f"the words {quote(words)} in a paragraph"
+            return Location(by="ocr", evidence=evidence, point=box.centre, box=box, text=words)
     return None

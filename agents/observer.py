@@ -46,9 +46,8 @@ class Observer:
             if found.verdict == "pass":
                 return _revised(found, "unsure", UNCHANGED)
             asked = self._ask_model(expect, view, use_model)
-            return (
-                asked if asked and asked.verdict == "fail" else _revised(found, "unsure", "the screen did not change")
-            )
+            denied = asked if asked and asked.verdict == "fail" else None
+            return denied or _revised(found, "unsure", "the screen did not change")
         if before and next_target and found.verdict != "pass" and _appeared(next_target, before, view):
             if found.verdict == "unsure" and not any(check.kind != "shown" for check in checks_of(expect)):
                 return _revised(found, "pass", NEXT_TARGET)
@@ -88,7 +87,8 @@ def _climb(expect: Expectation, view: View) -> Judgement:
     richer = with_ocr(view)
     if richer is not view.screen:
         return evaluate(expect, richer).model_copy(update={"by": "ocr"})
-    if not any(element.label for element in view.screen.elements):
+    is_blind = not view.frame or is_secure(view)
+    if (is_blind and found.verdict == "pass") or not any(element.label for element in view.screen.elements):
         return _revised(found, "unsure", "the screen has no text to go by")
     return found
 

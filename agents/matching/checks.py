@@ -137,7 +137,7 @@ def _labelled(labels: list[str], screen: Screen) -> list[Thing]:
     """The things that bear one of the labels most fully."""
     hints = Hints(tuple(labels), about=labels[0])
     fits = {thing: name_fit(hints, thing) for thing in things_of(screen)}
-    least = max(max(fits.values(), default=0) - 0.12, 0.6 if len(labels) == 1 else 0.55)
+    least = max(max(fits.values(), default=0) - 0.12, 0.57)
     return sorted((thing for thing in fits if fits[thing] >= least), key=lambda thing: -fits[thing])[:12]
 
 
@@ -165,7 +165,7 @@ def _in_selected(element: Element) -> bool:
 
 
 def _switched(labels: list[str], screen: Screen, wanted: bool) -> Outcome:
-    things = _labelled(labels, screen)
+    things = _labelled([*labels, f"Use {labels[0]}"], screen)  # how Android words the main switch of a page
     if not things:
         return Outcome("fail", f"{_quoted(labels)} is not shown")
     states = {state for thing in things if (state := _state(thing, screen)) is not None}

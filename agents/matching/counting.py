@@ -7,6 +7,7 @@ from .hints import Hints
 from .layout import distance, distinct, reading_order, remoteness, rows, series
 from .signals import Scores, of_kind
 from .things import Thing
+from .words import phrase
 
 T = TypeVar("T")
 
@@ -39,7 +40,8 @@ def _namesakes(named: Scores, least: int) -> list[Thing]:
     top = max(named.values(), default=0)
     close = distinct([thing for thing in named if named[thing] > top - 0.1])
     repeated = distinct(next((group for group in series([*named]) if len(group) >= least), []))
-    enough = len(close) >= max(least, 2)
+    are_alike = len({phrase(thing.element.label).key if thing.element.text else thing.shape for thing in close}) == 1
+    enough = len(close) >= max(least, 2) and are_alike
     return close if enough and not len(close) > len(repeated) > len(close) / 2 else repeated
 
 

@@ -20,6 +20,8 @@ def evaluate(expect: Expectation, screen: Screen) -> Judgement:
     outcomes = [run_check(check, screen, typed) for check in checks]
     if not expect.checks:
         outcomes = _as_plain_words(claim, outcomes, screen)
+    if screen.dialog and checks and all(check.kind == "gone" for check in checks):
+        outcomes.append(Outcome("unsure", "a dialog covers the page"))
     for verdict in ("fail", "unsure"):
         for index, outcome in enumerate(outcomes):
             if outcome.verdict == verdict:

@@ -68,7 +68,7 @@ def _literally(words: str) -> tuple[str, ...]:
     bare = re.sub(rf"(?i)^(?:(?:{WORDS['verb']}) ?)?(?:the )?", "", words.strip())
     core = whole_words(f"^(?:{KINDS['text']})|(?:{ANY_KIND})$").sub("", bare).strip()
     classified = re.fullmatch(r"[a-z]+ (\d+)", core)
-    return tuple(dict.fromkeys((words, bare, core, classified[1] if classified else core))) if core else (words,)
+    return tuple(dict.fromkeys((words, bare, core, classified[1] if classified else core))) if core else (words, bare)
 
 
 @lru_cache(maxsize=256)

@@ -123,7 +123,7 @@ def _unnamed(hints: Hints, screen: Screen) -> list[Thing]:
     if hints.region and "-" in hints.region:
         return _outermost(hints, hints.region, 0.15, screen)
     usual = next((corner for word, corner in USUAL_PLACES.items() if _means(hints, word)), None)
-    return _outermost(hints, usual, 0.12, screen) if usual else []
+    return [thing for thing in _outermost(hints, usual, 0.12, screen) if not thing.is_decoration] if usual else []
 
 
 def _outermost(hints: Hints, region: str, reach: float, screen: Screen) -> list[Thing]:

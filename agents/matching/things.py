@@ -48,6 +48,11 @@ class Thing:
         return element.text if self.shape == "field" and is_known and not is_empty(element) else ""
 
     @property
+    def is_decoration(self) -> bool:
+        """A small part of a much larger control, such as the magnifier in a search bar."""
+        return self.owner.box.width > 3 * self.box.width
+
+    @property
     def has_own_purpose(self) -> bool:
         """Whether an icon's name says what it is for, so that it is not for anything else."""
         return self.shape == "icon" and any(term.meanings for name in self.names for term in name.terms)

@@ -1,8 +1,10 @@
 import pytest
 from ecoagent.agents.observer import Observer, reads_back
 from ecoagent.agents.plan import Expectation, Target
+from ecoagent.device.frame import View
+from ecoagent.device.hierarchy import parse_screen
 from ecoagent.device.screen import Point
-from support.dumps import button, field, node, row, switch, text, view
+from support.dumps import button, dump, field, node, row, switch, text, view, window
 
 TABS = [
     node("TextView", (540 * n, 2200, 540 * n + 540, 2340), name, clickable=True, selected=not n)
@@ -133,3 +135,9 @@ def test_read_back(typed, shown, more, verdict):
 def test_text_that_went_into_another_field_does_not_read_back():
     form = view(field("Milk", 300, focused=True), field("", 500))
     assert reads_back("Milk", form, Point(100, 550)).verdict == "fail"
+
+
+def test_a_dialog_does_not_make_the_page_behind_it_gone():
+    question = window(text("Delete note?", 1000), button("Cancel", 1200), box=(30, 950, 1050, 1400))
+    covered = View(parse_screen(dump(window(row("Milk", 300)), question)))
+    assert Observer().judge(expect("Deleted", gone=["Milk"]), covered).verdict == "unsure"

@@ -57,6 +57,7 @@ def locate(screen, target):
         (CONTACTS, f"the note {LONG_NOTE}", (290, 940)),
         (CONTACTS, f'the delete icon next to "{LONG_NOTE}"', (1000, 970)),
         (CONTACTS, "the contact Rosa Diaz", (290, 580)),
+        (CONTACTS, "the second contact", (290, 580)),
         (CONTACTS, "the search box", (470, 160)),
         (CHINESE, "点击左上角的返回箭头", (60, 160)),
         (CHINESE, "蓝牙右边的开关", (970, 490)),
