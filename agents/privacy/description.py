@@ -5,9 +5,9 @@ from itertools import groupby
 
 from ...device.screen import Element, Screen
 from .outline import SECTIONS, Item, outline, tidy
-from .tokens import TOKEN
+from .tokens import TOKEN, kind_of
 from .vault import Vault
-from .vocabulary import is_imperative
+from .vocabulary import is_imperative, words_of
 from .wording import Wording, id_label, is_launcher, kind_of_content
 
 MAX_BYTES = 600
@@ -54,10 +54,10 @@ class _Writer:
         drafts = {item: line for item in likely if (line := self._line(item, draft=True))}
         chosen: list[Item] = []
         left_out = len(items) - len(likely)
-        for item, line in sorted(drafts.items(), key=lambda drafted: (self._rank(*drafted), len(drafted[1]) > 40)):
+        for item, line in sorted(drafts.items(), key=lambda drafted: (self._rank(*drafted), len(drafted[1]) // 24)):
             alike = [drafts[other] for other in chosen if other.section == item.section]
             cost = len(line.encode()) + len(" | " if alike else f"\n{item.section}: ")
-            cost += len(_DRAFT) * line.count(_DRAFT)  # a placeholder takes twice the tokens of as many letters
+            cost += 18 * line.count(_DRAFT)  # a placeholder takes as many tokens as 28 letters do
             if line in alike and _DRAFT not in line:
                 continue
             if cost <= room:
@@ -77,7 +77,7 @@ class _Writer:
         if item.section == "Text":
             return 4 if worded else 6
         if item.section == "Rows":
-            return 2 if worded or item.number <= 3 else 5
+            return 1 if worded else 2 if item.number <= 3 else 5
         return 1 if worded else 5 if item.element in self._wording.rows else 3
 
     def _line(self, item: Item, draft: bool = False) -> str:
@@ -127,10 +127,15 @@ class _Writer:
 
     def _withhold(self, text: str, draft: bool) -> str:
         """A placeholder, and which of the task's values the text contains."""
-        found = [span.label for span in self._vault.find(text[:500])] if self._from_task else []
         token = _DRAFT if draft else self._hide(text)
-        inside = [other for other in dict.fromkeys(found) if other in self._from_task and other != token][:2]
+        found = self._vault.find(text[:500]) if self._from_task else []
+        whole = (label for start, end, label in found if label in self._from_task and self._is(label, text[start:end]))
+        inside = [other for other in dict.fromkeys(whole) if other != token][:2]
         return f"{token}[has {' '.join(inside)}]" if inside else token
+
+    def _is(self, token: str, words: str) -> bool:
+        """Someone who only shares a first name with the task's person is someone else."""
+        return kind_of(token) != "PERSON" or words_of(words) == words_of(self._vault.fill(token))
 
     def _hide(self, text: str) -> str:
         if self._secure and _LIKE_A_PASSWORD.fullmatch(text):

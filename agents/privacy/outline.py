@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ...device.screen import Element, Screen
+from .search import one_line
 
 SECTIONS = ("Page", "Tabs", "Fields", "Switches", "Buttons", "Rows", "Text")
 _SECTION_OF_ROLE = {"tab": "Tabs", "field": "Fields", "switch": "Switches", "button": "Buttons", "item": "Buttons"}
@@ -49,7 +50,7 @@ def outline(screen: Screen, rows: dict[Element, Element]) -> list[Item]:
 
 def tidy(label: str) -> str:
     """A label without what is there only for screen readers."""
-    return _SPOKEN_ROLE.sub("", " ".join(re.sub("[\u200b-\u200f\u202a-\u202e]", "", label).split())).strip(" ,|")
+    return _SPOKEN_ROLE.sub("", one_line(label)).strip(" ,|")
 
 
 def _owner(element: Element, row: Element | None, screen: Screen) -> Element:

@@ -75,8 +75,9 @@ def _is_common(word: str, recogniser: Recogniser | None) -> bool:
         return is_english(word)
     if recogniser.knows(word) or recogniser.knows(word.title()):
         return len(word) > 4 and recogniser.knows(word)
-    meant = process.extractOne(word, INTERFACE, scorer=OSA.distance, score_cutoff=1)
-    return bool(meant) and (len(word) > 6 or (len(word) > 3 and sorted(word) == sorted(meant[0])))
+    stem = word.removesuffix("s") if len(word) > 6 else word
+    near = process.extract(stem, INTERFACE, scorer=OSA.distance, score_cutoff=1, limit=None)
+    return any(len(word) > 6 or (len(word) > 3 and sorted(word) == sorted(meant)) for meant, *_ in near)
 
 
 def _recased(text: str, common: set[str]) -> str:

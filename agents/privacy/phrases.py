@@ -133,6 +133,7 @@ CUES = [
     Cue(
         rf"{CLAUSE}(?:search(?: (?:\w+ ){{0,3}}?for)?|look (?:up|for)|google(?! {CAPITAL})|play|listen to|watch|buy"
         r"|order|find(?! (?:out|me)\b|(?: \w+){1,3}['’]s))"
+        r"(?! (?:the|my) [^.\n]{1,40}? (?:in|from) (?:my|the) )"  # says what to look for there, not what to type
         r"(?! (?:for|in|on|store|services|history|bar|box|field|button|icon|number)\b)",
         PHRASE,
     ),

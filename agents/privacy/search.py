@@ -21,8 +21,11 @@ def digits(text: str) -> str:
 
 def plain(text: str) -> str:
     """Equal for two spellings that differ only in case, spacing or invisible marks."""
-    visible = re.sub("[\u200b-\u200f\u202a-\u202e\u2066-\u2069]", "", text)
-    return " ".join(unicodedata.normalize("NFKC", visible).casefold().replace("’", "'").split())
+    return one_line(unicodedata.normalize("NFKC", text)).casefold().replace("’", "'")
+
+
+def one_line(text: str) -> str:
+    return " ".join(re.sub("[\u200b-\u200f\u202a-\u202e\u2066-\u2069]", "", text).split())
 
 
 def same_number(one: str, other: str) -> bool:
@@ -44,12 +47,12 @@ class Haystack:
         self.text = source if isinstance(source, str) else _ESCAPE.sub(self._decode, source.text)
         self.folded = self.text.casefold()
 
-    @classmethod
-    def readings(cls, text: str) -> "list[Haystack]":
+    @staticmethod
+    def readings(text: str) -> "list[Haystack]":
         """The text, and the same with one, two and three layers of JSON escapes taken off."""
-        readings = [cls(text)]
+        readings = [Haystack(text)]
         while len(readings) < 4 and _ESCAPE.search(readings[-1].text):
-            readings.append(cls(readings[-1]))
+            readings.append(Haystack(readings[-1]))
         return readings
 
     def original(self, start: int, end: int) -> tuple[int, int]:

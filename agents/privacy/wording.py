@@ -7,6 +7,7 @@ from ...device.screen import Element, Screen
 from .patterns import DATE, TIME, shaped_values
 from .search import digits
 from .vocabulary import (
+    GRAMMAR,
     HAN,
     NAMES,
     RELATIVES,
@@ -52,7 +53,9 @@ class Wording:
         self._screen, self._task = screen, f" {_squeezed(task)} "
         self._settings = "settings" in screen.package
         self.rows = _rows(screen)
-        self.keys = _number_keys(screen)
+        numbers = {e: int(e.label) for e in screen.elements if re.fullmatch(r"\d\d?", e.label) and e.role != "field"}
+        self.keys = _counting(numbers, 8) | _counting(numbers, 8, step=5)  # of a keypad, a dial or a month
+        self._ordinals = self.keys | _counting(numbers, 3)
         columns: dict[tuple[object, ...], list[Element]] = defaultdict(list)
         for element, row in self.rows.items():
             if element.label:
@@ -84,7 +87,7 @@ class Wording:
     def _is_plain(self, label: str, element: Element) -> bool:
         words = words_of(label)
         if not words:
-            return element in self.keys or (len(label) <= 2 and not digits(label) and _is_control(element))
+            return element in self._ordinals or (len(label) <= 2 and not digits(label) and _is_control(element))
         if len(digits(label)) > 2 or re.search(r"[$€£¥₹]\s?\d|\d[.,:]\d|[<>{}@]", label) or set(words) & _SPEAKERS:
             return False
         if set(words) <= NAMES and not self._settings and not set(words) <= set(id_words(element.resource_id)):
@@ -111,6 +114,8 @@ class Wording:
             return (self._settings or _has_switch(row)) and 2 * len(foreign) < len(words)
         if not element.text or element.role not in ("button", "switch") or words[0] in _VERBS_BEFORE_CONTENT:
             return False
+        if not is_imperative(element.text) and not GRAMMAR.isdisjoint(words):  # a sentence, such as a suggested reply
+            return False
         allowed = (len(words) - 1) // 2 + (is_imperative(element.text) or element.class_name.endswith("Button"))
         return len(foreign) <= min(2, allowed)
 
@@ -126,8 +131,12 @@ def is_launcher(screen: Screen) -> bool:
 
 def kind_of_content(label: str) -> str:
     """What a withheld label is as a whole, which helps the planner and reveals nothing."""
+    if re.fullmatch(rf"-?(?:{TIME}|(?:\d+ ?[hms]\b ?)+)", label, re.IGNORECASE):
+        return "TIME"
     if re.fullmatch(rf"(?:\w+,? )?(?:{DATE}|{TIME})(?:\W+(?:at )?{TIME})?", label, re.IGNORECASE):
         return "DATE"
+    if re.fullmatch(r"-?\d{1,6}(?:[.,]\d+)? ?%?", label):
+        return "NUMBER"
     whole = max(len(label) - 4, len(label) / 2)
     return next((s.label for s in shaped_values(label[:200]) if s.end - s.start >= whole and s.label != "ID"), "TEXT")
 
@@ -151,11 +160,12 @@ def _rows(screen: Screen) -> dict[Element, Element]:
     return rows
 
 
-def _number_keys(screen: Screen) -> set[Element]:
-    """The keys of a keypad, a dial or a month: small numbers that count up."""
-    keys = {element: int(element.label) for element in screen.elements if re.fullmatch(r"\d\d?", element.label)}
-    counting = any(set(range(step, 8 * step, step)) <= set(keys.values()) for step in (1, 5))
-    return {element for element in keys if counting and element.role != "field"}
+def _counting(numbers: dict[Element, int], length: int, step: int = 1) -> set[Element]:
+    """The elements whose numbers are part of a run of this length, as a list's ordinals or a keypad's keys are."""
+    shown = set(numbers.values())
+    runs = (set(range(first, first + length * step, step)) for first in shown)
+    counted = {number for run in runs if run <= shown for number in run}
+    return {element for element, number in numbers.items() if number in counted}
 
 
 def _is_control(element: Element) -> bool:

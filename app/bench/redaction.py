@@ -8,17 +8,25 @@ from pathlib import Path
 from ...agents.privacy import Privacy, warm_up
 from ...agents.privacy.tokens import TOKEN
 from ...agents.privacy.vocabulary import HAN
+from ..settings import Settings
 
+SENTENCES = Path(__file__).parent / "sentences"
 _VALUE = re.compile(r"\[\[(.+?)\]\]")
 _UNIT = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 
 
 def labelled_tasks(name: str) -> list[str]:
-    text = (Path(__file__).parent / "sentences" / f"{name}.txt").read_text(encoding="utf-8")
+    text = (SENTENCES / f"{name}.txt").read_text(encoding="utf-8")
     return [line for line in text.splitlines() if not line.startswith("#")]
 
 
-def measure(name: str) -> dict[str, float]:
+def measure(settings: Settings) -> dict[str, float | str]:
+    """No rule was fitted to the sentences kept aside, so theirs are the figures to expect."""
+    names = sorted(path.stem for path in SENTENCES.glob("*.txt"))
+    return {f"{name}: {figure}": value for name in names for figure, value in score(name).items()}
+
+
+def score(name: str) -> dict[str, float]:
     """A value has leaked when half of its words, or of its Chinese characters, can still be read."""
     warm_up()
     values, ordinary, seconds = [], [], []
@@ -38,9 +46,9 @@ def measure(name: str) -> dict[str, float]:
     return {
         "tasks": len(seconds),
         "values": len(values),
-        "leaked": round(100 * statistics.mean(values), 1),
-        "kept": round(100 * statistics.mean(ordinary), 1),
-        "median_ms": round(1000 * statistics.median(seconds), 1),
+        "leaked, %": round(100 * statistics.mean(values), 1),
+        "ordinary words kept, %": round(100 * statistics.mean(ordinary), 1),
+        "median, ms": round(1000 * statistics.median(seconds), 1),
     }
 
 
@@ -49,9 +57,3 @@ def _readable(task: str, redacted: str) -> list[bool]:
     aligned = re.fullmatch(".+?".join(f"({re.escape(part)})" for part in TOKEN.split(redacted)), task)
     assert aligned, "redacting only ever replaces stretches of the task"
     return [any(start <= at < end for start, end in aligned.regs[1:]) for at in range(len(task))]
-
-
-if __name__ == "__main__":
-    for language in ("english", "chinese"):
-        for part in ("tuned", "aside"):
-            print(f"{language}-{part}", measure(f"{language}-{part}"))

@@ -6,6 +6,8 @@ from ecoagent.agents.privacy import Privacy
 from ecoagent.device.demo import DemoAdbServer
 from ecoagent.device.frame import Frame, View
 from ecoagent.device.hierarchy import parse_screen
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image, ImageStat
 from support.hand import Hand
 
@@ -82,6 +84,38 @@ def test_orders_lookalikes_names_and_amounts_never_go_up(kind, text):
     description = privacy.describe(view_of(node("TextView", 50, "Inbox"), node(kind, 600, text)))
     assert text not in description
     assert [privacy.vault.fill(token) for token in privacy.vault.tokens_in(description)] == [text]
+
+
+PLANTED = [
+    "Okonkwo",
+    "the biopsy was clear",
+    "+44 7700 900461",
+    "i.berg@example.org",
+    "payslip_march.pdf",
+    "张伟的病历",
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    st.sampled_from(PLANTED),
+    st.sampled_from(["{}", "Call {}", "{} settings", "Search {}"]),
+    st.sampled_from(["TextView", "Button", "ImageButton", "EditText", "Switch"]),
+    st.sampled_from(["text", "content_desc", "hint"]),
+    st.sampled_from([50, 800]),
+)
+def test_a_planted_value_never_goes_up_wherever_it_stands(value, wording, kind, attribute, top):
+    flags = {"clickable": str("Button" in kind).lower(), "checkable": str(kind == "Switch").lower()}
+    flags[attribute] = wording.format(value)
+    description = Privacy().describe(view_of(node(kind, top, flags.pop("text", ""), **flags)))
+    assert value not in description
+
+
+def test_a_shared_first_name_does_not_mark_a_row_as_the_tasks_person():
+    privacy = Privacy()
+    privacy.redact("Text Jonas Petrov hello")
+    description = privacy.describe(view_of(rows("Jonas Kimura", "JONAS PETROV (work)")))
+    assert description.endswith("1. <TEXT_2> | 2. <TEXT_3>[has <PERSON_1>]")
 
 
 def test_a_crowded_screen_keeps_its_controls_and_the_row_that_the_task_is_about():

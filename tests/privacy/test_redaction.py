@@ -3,7 +3,7 @@ import pytest
 from ecoagent.agents.plan import Plan
 from ecoagent.agents.privacy import Privacy, guard
 from ecoagent.agents.privacy.recogniser import MODEL, load_recogniser
-from ecoagent.app.bench.redaction import measure
+from ecoagent.app.bench.redaction import score
 from ecoagent.device.errors import UserError
 
 REDACTED = {
@@ -12,6 +12,7 @@ REDACTED = {
     "Tell Sam to lock the door and turn off the oven": "Tell <PERSON_1> to <TEXT_1>",
     'Make a note titled Gym saying "legs" in Markor': 'Make a note titled <TEXT_1> saying "<TEXT_2>" in Markor',
     "Find Priya Novak's number and text it to Lucas": "Find <PERSON_1>'s number and text it to <PERSON_2>",
+    'Find the door code in my "Garage" note': 'Find the door code in my "<TEXT_1>" note',
     "Send Lena the latest photo": "Send <PERSON_1> the latest photo",
     "Mail a.b@example.org or call +47 912 34 567": "Mail <EMAIL_1> or call <PHONE_1>",
     "My card is 4111 1111 1111 1111": "My card is <CARD_1>",
@@ -134,9 +135,9 @@ def test_an_edit_keeps_the_planners_words_placeholders_and_named_secrets():
 
 
 def test_the_chinese_tasks_that_rules_were_fitted_to_stay_redacted():
-    figures = measure("chinese-tuned")
-    assert figures["leaked"] <= 3
-    assert figures["kept"] >= 95
+    figures = score("chinese-tuned")
+    assert figures["leaked, %"] <= 3
+    assert figures["ordinary words kept, %"] >= 95
 
 
 def test_the_recogniser_computes_what_transformers_computes():
