@@ -58,5 +58,6 @@ def ready_station(hub: Hub) -> Station:
         )
     else:
         raise UserError("No phone is attached. Plug one in with USB debugging on, or try the demo phone with --demo.")
-    hub.models.wait("observer")
+    if settings.observer_url:  # a server judges every step; a local model is waited for only when a step needs it
+        hub.models.wait("observer")
     return station

@@ -80,8 +80,6 @@ class VisionModels:
 
     def for_run(self, report: Report) -> tuple[VisionJudge, Grounder]:
         for slot in list(self._slots.values()):
-            if slot.role == "observer":
-                slot.needed.set()
             if slot.choice.url:  # its server may have come up since
                 slot.advance()
         return RunJudge(self._slots, "observer", report), RunGrounder(self._slots, "executor", report)
@@ -103,12 +101,13 @@ class RunModel:
     def name(self) -> str:
         return slot.choice.model if (slot := self.slot) else ""
 
-
-class RunJudge(RunModel):
     @property
     def ready(self) -> bool:
-        return bool((slot := self.slot) and slot.backend)
+        """It is on this computer or a server. The first question waits while it loads."""
+        return bool((slot := self.slot) and slot.status.state in ("idle", "loading", "ready"))
 
+
+class RunJudge(RunModel):
     @property
     def fast(self) -> bool:
         return bool((slot := self.slot) and slot.backend and slot.backend.fast)
@@ -133,18 +132,13 @@ class RunJudge(RunModel):
 
     def _ask(self, question: Callable[[Judge], T]) -> T:
         slot = self.slot
-        if not (slot and slot.backend and slot.judge):
+        if not (slot and self.ready and slot.wait().state == "ready" and slot.judge):
             raise ModelError("No vision model is ready.")
         with slot.asking():
             return question(slot.judge)
 
 
 class RunGrounder(RunModel):
-    @property
-    def ready(self) -> bool:
-        """It is on this computer or a server. The first question waits while it loads."""
-        return bool((slot := self.slot) and slot.status.state in ("idle", "loading", "ready"))
-
     def locate(self, words: str, frame: Frame) -> Fractions | None:
         slot = self.slot
         if slot and self.ready and slot.wait().state == "ready" and slot.backend:
