@@ -191,4 +191,7 @@ class Plan(Part):
 
     def continued(self, finished: int, rest: "Plan") -> "Plan":
         """This plan's first `finished` steps, followed by `rest`."""
-        return Plan(thought=rest.thought, goals=self.keeping(lambda index, _: index < finished) + rest.goals)
+        done, (first, *later) = self.keeping(lambda index, _: index < finished), rest.goals
+        if done and done[-1].goal == first.goal:
+            first = first.model_copy(update={"steps": done.pop().steps + first.steps})
+        return Plan(thought=rest.thought, goals=[*done, first, *later])

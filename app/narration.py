@@ -11,11 +11,15 @@ def narrate(event: ev.Event, state: RunState) -> str | None:
             return f"The cloud will see the task as: {event.cloud_task}"
         case ev.RequestSent():
             return f"Request for a {event.purpose}, {event.size:,} bytes: {event.destination}"
+        case ev.ReplyReceived() if event.status != 200:
+            return f"The request failed ({event.status or 'no reply'})"
         case ev.PlanProposed():
             kind = "Replan" if event.failure else "Plan"
             return f"{kind} from the {event.author}, version {event.version}: {len(event.plan.steps)} steps"
         case ev.StepStarted() if state.plan and event.step < len(state.plan.steps):
             return f"Step {event.step + 1}: {state.plan.steps[event.step].summary}"
+        case ev.ActionStarted() if event.risk:
+            return f"This will {event.risk}, allowed because {event.allowed_because}"
         case ev.Recovering():
             return event.how
         case ev.StepJudged():
@@ -28,7 +32,9 @@ def narrate(event: ev.Event, state: RunState) -> str | None:
         case ev.ScreenshotShared():
             return f"A screenshot went to {event.model} at {event.destination}"
         case ev.QuestionAnswered():
-            return f"The operator chose: {event.choice}"
+            return f"The operator chose: {event.choice}" + (
+                f' ("{event.text}")' if event.choice == "reject" and event.text else ""
+            )
         case ev.OperatorActed():
             return f"The operator took over: {event.action.replace('_', ' ')}"
         case ev.Paused():

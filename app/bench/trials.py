@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -69,30 +70,40 @@ def run_trials(
     jobs: int = 1,
     models: VisionModels | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    stop: threading.Event | None = None,
 ) -> list[Trial]:
     """The runs and their ledger are kept apart from the operator's, in the data folder's `bench`."""
     series: list[list[Condition]] = [["calm", "again"], ["disturbed"], *([rung] for rung in ABLATIONS if ablation)]
     total, trials = len(templates) * sum(map(len, series)), []
+    stop = stop or threading.Event()
     apart = {"demo": True, "data_dir": settings.data_dir / "bench", "hold": False, "routines": True}
     with Hub(settings.model_copy(update=apart), models) as hub, ThreadPoolExecutor(max(jobs, 1)) as pool:
         hub.models.wait("observer")
 
         def run_series(template: Template, conditions: list[Condition]) -> None:
+            if stop.is_set():
+                return
             station = hub.demo_station(owner=f"bench-{ev.new_id()}")  # a new owner has no routines
             for condition in conditions:
                 chosen = _other_values(template, station, seed) if condition == "again" else seed
-                trials.append(run_trial(hub, station, template, condition, chosen))
+                trial = run_trial(hub, station, template, condition, chosen, stop)
+                if stop.is_set():
+                    return
+                trials.append(trial)
                 progress(len(trials), total)
 
         try:
             for future in [pool.submit(run_series, template, each) for template in templates for each in series]:
                 future.result()
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        except BaseException:  # Ctrl-C too
+            stop.set()
+            raise
     return trials
 
 
-def run_trial(hub: Hub, station: Station, template: Template, condition: Condition, seed: int) -> Trial:
+def run_trial(
+    hub: Hub, station: Station, template: Template, condition: Condition, seed: int, stop: threading.Event
+) -> Trial:
     assert station.demo
     station.demo.disturbances = Disturbances.all() if condition == "disturbed" else Disturbances()
     task = template.stage(station.demo, seed)
@@ -100,7 +111,7 @@ def run_trial(hub: Hub, station: Station, template: Template, condition: Conditi
     plan = _unplanned(task.words) if condition == "executor alone" else None
     order = Order(task.words, "auto", plan, allow_risky=True)
     session = hub.start(station, order, adapt=_blind if condition in ABLATIONS else None)
-    state = _see_through(session)
+    state = see_through(session, stop)
     assert state.started and state.ended
     claimed = state.status == "succeeded"
     grade = task.grade(state.ended.answer, claimed)
@@ -136,14 +147,18 @@ def _other_values(template: Template, station: Station, seed: int) -> int:
     )
 
 
-def _see_through(session: Session) -> RunState:
+def see_through(session: Session, stop: threading.Event | None = None) -> RunState:
     """As an operator who consents to whatever is asked but lends no hand."""
-    for event in session.follow():
-        if isinstance(event, ev.QuestionAsked) and event.topic in ("risky", "release", "send"):
-            answer(session, event, "approve")
-        elif isinstance(event, ev.QuestionAsked | ev.Paused):
-            session.stop("needs_operator", event.message if isinstance(event, ev.QuestionAsked) else event.reason)
-    session.join()
+    state = session.context.state
+    while not session.ended:
+        question, paused = state.question, state.paused
+        if stop and stop.is_set():
+            session.stop()
+        elif question and question.topic in ("risky", "release", "send"):
+            answer(session, question, "approve")
+        elif reason := (question and question.message) or (paused and paused.reason):
+            session.stop("needs_operator", reason)
+        session.join(0.05)
     return session.snapshot()
 
 

@@ -4,18 +4,14 @@ import argparse
 import importlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 
 from rich.console import Console
 from rich.progress import Progress
 from rich.table import Table
 
-from ..bench.summary import summarise
+from ..bench.report import report
 from ..bench.trials import choose, run_trials
 from ..settings import Settings
-
-RECORDED = "The replies are recordings, so these figures measure the device side only."
-ESTIMATED = "Tokens are estimated as bytes / 4, since the provider gave no usage."
 
 
 def main(options: argparse.Namespace, settings: Settings) -> int:
@@ -40,19 +36,17 @@ def _tasks(options: argparse.Namespace, settings: Settings) -> int:
             jobs=options.jobs,
             progress=lambda done, total: bar.update(counter, completed=done, total=total),
         )
-    details = [asdict(trial) for trial in trials]
-    recordings = {item["request"]: item for trial in details for item in trial.pop("exchanges")}
+    recordings = {item["request"]: item for trial in trials for item in trial.exchanges}
     if options.record:
         options.record.write_text(json.dumps([*recordings.values()], indent=1, ensure_ascii=False), encoding="utf-8")
 
-    notes = ["Measured on the demo phone. These are not AndroidWorld figures."]
-    notes += [RECORDED] * (not settings.has_provider) + [ESTIMATED] * any(trial.tokens_estimated for trial in trials)
+    result = report(trials, settings)
     if options.json:
-        print(json.dumps({"notes": notes, "summary": summarise(trials), "trials": details}))
+        print(json.dumps(result))
     else:
-        rows = summarise(trials)
+        rows = result["summary"]
         _print_table([{"": name} | {str(row["condition"]): row[name] for row in rows} for name in list(rows[0])[1:]])
-        print(*notes, sep="\n")
+        print(*result["notes"], sep="\n")
     return 0
 
 
