@@ -46,6 +46,7 @@ _STATEMENT = pattern(r"\b(?:is|are|was|were|has|have|had|will|can|went|got|(?<!t
 _REQUEST = pattern(
     r"\A\W*(?:in [^,]+, )?(?:what|when|where|which|who|how|is|are|do|does|did|i(?:'d| want| need| would))\b"
 )
+_NARRATION = pattern(rf"\A(?:he|she|they|it|the|an?)\b(?![\s\S]*\b(?:{DOCUMENT}|{MESSAGE}|{HEADING}|alarm|password))")
 _OWNED = pattern(rf"\b(?:the|my) ((?:(?!(?:the|my|to|in|from|and|of|on)\b)[\w-]+ ){{1,4}}?){DOCUMENT}\b")
 _LIST = pattern(
     rf"\b(?:following|these) (?:\w+ )?(?:{DOCUMENT}|contact|detail|value)s\b[^:\n]{{0,60}}:\s*"
@@ -66,13 +67,13 @@ def dictated(text: str) -> Iterator[Span]:
     quotes = quotations(text)
     for found in _ADDRESSING.finditer(text):
         yield from _addressed(text, found, quotes)
-    for before, cue in _CUES:
+    request = is_imperative(text) or _REQUEST.match(text)  # prose may quote a song; a request quotes what to find
+    for before, cue in _CUES if request or not _NARRATION.match(text) else []:
         position = 0
         while found := before.search(text, position):
             span = _content(text, found.end(), cue, quotes, colon=":" in found[0])
             position = span.end if span else found.end()
             yield from [span] if span else []
-    request = is_imperative(text) or _REQUEST.match(text)  # prose may quote a song; a request quotes what to find
     for quote in quotes.values():
         before = text[max(0, quote.start - 30) : quote.start - 1]
         owned = _BEFORE_CONTENT.search(before) or _AFTER_CONTENT.match(text, quote.end + 1)
@@ -145,7 +146,7 @@ def _only_points(words: str, cue: Cue, quoting: bool) -> bool:
     if quoting or re.match("what(?:ever)? (?:my|the) ", words) or (not message and _OWNED.fullmatch(words)):
         return True
     if not message:
-        words = re.split(" (?:to|from|for|with|of|by|in|at|called|named|titled) ", words)[0]
+        words = re.split(" (?:to|from|for|with|of|by|in|at|and|called|named|titled) ", words)[0]
     words = re.sub(rf"(?<=from ){CAPITAL}\w+|(?<=^a )(?:taxi|ticket|hotel)$", "", words)
     return is_everyday(words) and not _STATEMENT.search(words)
 

@@ -92,7 +92,7 @@ _MESSAGES = _cues(
 _TITLES = _cues(
     TITLE,
     always=[
-        r"\b(?:(?:en)?titled|named|(?<!\bi )(?<!\bwho )called|labell?ed)(?! (?:him|her|me|you|us)\b)",
+        r"\b(?:(?:en)?titled|named|(?<!\bi )(?<!\bwho )called|labell?ed)(?! (?:him|her|me|you|us|for)\b)",
         r"\b(?:name|call|title|label) it|\bsubject|\busername(?: is)?(?! field)",
         rf"\b(?:with|and)(?: the| a)? {HEADING}(?: of| is)?(?! (?:it|to|from|field|services?)\b)",
         rf"\b(?:set|change) (?:my|the) (?:ringtone|wallpaper|sound) to(?= {CAPITAL})",
@@ -127,7 +127,7 @@ CUES = [
         TYPED,
     ),
     Cue(
-        rf"{CLAUSE}(?:send|text|say|reply)(?! to )(?= (?![$€£\d]|money\b)[^.\n]{{1,80}} to )",
+        rf"{CLAUSE}(?:send|text|say|reply)(?! to )(?= (?![$€£\d]|(?:money|the|my)\b)[^.\n]{{1,80}} to )",
         pattern(r" to (?![^\n]{0,80} to )"),
     ),
     Cue(

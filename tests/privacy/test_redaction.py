@@ -44,6 +44,8 @@ def test_values_become_placeholders_and_come_back(task):
         "Open Tusky and turn off notifications",
         "Open the password manager and mark all messages as read",
         "Read the verification code and type it into the login field",
+        "Send the invoice to the printer",
+        "She used to play the violin",
         "opne setings and turn on blutooth",
         "点击“更多设置”，然后打开飞行模式",
     ],
