@@ -14,9 +14,12 @@ ESTIMATED = "Tokens are estimated as bytes / 4, since the provider gave no usage
 
 
 def report(trials: Sequence[Trial], settings: Settings) -> dict[str, Any]:
-    estimated = any(trial.tokens_estimated for trial in trials)
+    notes = [DEMO_PHONE] + [RECORDED] * (not settings.has_provider)
+    if waiting := sum(trial.status == "needs_operator" for trial in trials):
+        missing = "a person" if settings.has_provider else "a person or a reply that is not recorded"
+        notes.append(f"Runs that ended for want of {missing}: {waiting}.")
     return {
-        "notes": [DEMO_PHONE] + [RECORDED] * (not settings.has_provider) + [ESTIMATED] * estimated,
+        "notes": notes + [ESTIMATED] * any(trial.tokens_estimated for trial in trials),
         "summary": summarise(trials),
         "trials": [{name: value for name, value in asdict(trial).items() if name != "exchanges"} for trial in trials],
     }

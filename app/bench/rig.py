@@ -18,7 +18,6 @@ from ...agents.state import RunState
 from ...device.errors import UserError
 from ..demo.cloud import DemoCloud
 from ..settings import Settings
-from .checkpoints import write_random_checkpoint
 
 Figures = dict[str, float | str]
 
@@ -46,14 +45,6 @@ def started(settings: Settings, *words: str | Path) -> Iterator[Popen[str]]:
             yield process
         finally:
             process.kill()
-
-
-@contextmanager
-def full_size_checkpoint(settings: Settings) -> Iterator[Path]:
-    """The observer's model if that names a folder, and else a temporary one with random weights (4.4 GB)."""
-    with tempfile.TemporaryDirectory() as folder:
-        given = Path(settings.observer_model)
-        yield given if given.is_dir() else write_random_checkpoint(Path(folder))
 
 
 def median_ms(work: Callable[[], object], repeats: int = 9) -> float:

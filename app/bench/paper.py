@@ -1,0 +1,95 @@
+"""The same taps with the default ladder and with the `paper` profile, with models of Qwen2-VL-2B's size in both.
+
+Random weights cost what real ones do. Their taps land in the middle of the screen and their verdicts are unsure,
+so only the time means anything. Three things favour the paper's step: its observer gets the small image that
+the ladder's does, the verdict and the description share one encoding, and the description is its shortest.
+"""
+
+import time
+from collections.abc import Callable
+from statistics import median
+from typing import Any
+
+from ...agents.context import Context
+from ...agents.findings import Judgement
+from ...agents.observer import Observer
+from ...agents.order import Order
+from ...agents.plan import Expectation
+from ...agents.state import RunState
+from ...device.errors import UserError
+from ...device.frame import View
+from ..hub import Hub
+from ..settings import Settings
+from .checkpoints import full_size_checkpoint
+from .rig import Figures, plan_of, scratch, step, step_seconds
+from .trials import see_through
+
+DESCRIPTION_TOKENS = 50  # the paper's descriptions have 50 to 150
+LADDER_RUNS = 5
+TAPS = [
+    step("tap", "Connected devices", shown="Connection preferences"),
+    step("tap", "Connection preferences", shown="Bluetooth"),
+    step("tap", "Bluetooth", shown="Use Bluetooth"),
+]
+
+
+class _PaperObserver(Observer):
+    """Describes every screen, as the paper does. The profile alone describes only those that a request needs."""
+
+    def __init__(self) -> None:
+        super().__init__(models_only=True)
+        self.verdicts: list[float] = []
+        self.descriptions: list[float] = []
+
+    def stand_in(self, context: Context) -> None:
+        self.model, context.observer = context.observer.model, self
+
+    def judge(self, expect: Expectation, view: View, *more: Any, **named: Any) -> Judgement:
+        model: Any = self.model
+        began = time.perf_counter()
+        judgement = super().judge(expect, view, *more, **named)
+        judged = time.perf_counter()
+        generation = model.slot.backend.model.generation_config
+        generation.min_new_tokens = DESCRIPTION_TOKENS  # random weights would stop after a few
+        if not model.describe(view.frame):
+            raise UserError(model.slot.status.message)
+        generation.min_new_tokens = None
+        self.verdicts.append(judged - began)
+        self.descriptions.append(time.perf_counter() - judged)
+        return judgement
+
+
+def measure(settings: Settings) -> Figures:
+    observer = _PaperObserver()
+    with (
+        full_size_checkpoint(settings) as folder,
+        scratch(demo=True, vlm=True, observer_model=str(folder), executor_model=str(folder)) as own,
+        Hub(own) as hub,
+    ):
+        hub.models.wait("observer")
+        ladder = median(seconds for _ in range(LADDER_RUNS) for seconds in step_seconds(_run(hub)))
+        hub.settings = own.model_copy(update={"profile": "paper"})
+        state = _run(hub, observer.stand_in)
+    steps = [*state.steps.values()]
+    if len(observer.descriptions) != len(TAPS):
+        raise UserError(f"The paper profile did not finish its steps: {state.ended and state.ended.reason}")
+    paper = median(one.seconds for one in steps)
+    return {
+        "ladder: steps": LADDER_RUNS * len(TAPS),
+        "ladder: median step, s": round(ladder, 3),
+        "paper: steps": len(steps),
+        "paper: median step, s": round(paper, 2),
+        "paper: finding the target, s": round(median(one.action.at - one.started.at for one in steps if one.action), 2),
+        "paper: the verdict, s": round(median(observer.verdicts), 2),
+        f"paper: a description of {DESCRIPTION_TOKENS} tokens, s": round(median(observer.descriptions), 2),
+        "the ladder is faster, times": round(paper / ladder, 1),
+    }
+
+
+def _run(hub: Hub, adapt: Callable[[Context], None] | None = None) -> RunState:
+    station = hub.demo_station()
+    assert station.demo
+    station.demo.reset()
+    station.phone.open_app("Settings")
+    order = Order("Open the Bluetooth settings", "auto", plan_of(TAPS), allow_risky=True, attended=False)
+    return see_through(hub.start(station, order, adapt))
