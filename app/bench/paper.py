@@ -2,7 +2,7 @@
 
 Random weights cost what real ones do. Their taps land in the middle of the screen and their verdicts are unsure,
 so only the time means anything. Three things favour the paper's step: its observer gets the small image that
-the ladder's does, the verdict and the description share one encoding, and the description is its shortest.
+the ladder's does, the verdict and the description share one encoding, and the description is a short one.
 """
 
 import time
@@ -81,7 +81,7 @@ def measure(settings: Settings) -> Figures:
         "paper: median step, s": round(paper, 2),
         "paper: finding the target, s": round(median(one.action.at - one.started.at for one in steps if one.action), 2),
         "paper: the verdict, s": round(median(observer.verdicts), 2),
-        f"paper: a description of {DESCRIPTION_TOKENS} tokens, s": round(median(observer.descriptions), 2),
+        f"paper: a description of at least {DESCRIPTION_TOKENS} tokens, s": round(median(observer.descriptions), 2),
         "the ladder is faster, times": round(paper / ladder, 1),
     }
 
