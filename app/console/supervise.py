@@ -2,6 +2,7 @@
 
 import gradio as gr
 from fastapi import APIRouter
+from gradio.components import Component
 
 from ...agents.events import Mode
 from ...agents.order import Order
@@ -26,7 +27,8 @@ def build(hub: Hub) -> None:
         elem_id="stage",
     )
     with stage, gr.Column(elem_id="composer"):
-        _composer(hub)
+        task, run = _task_row(hub)
+        _start_on(hub, task, run, _options_row(hub))
 
 
 def routes(hub: Hub) -> APIRouter:
@@ -36,7 +38,7 @@ def routes(hub: Hub) -> APIRouter:
     return router
 
 
-def _composer(hub: Hub) -> None:
+def _task_row(hub: Hub) -> tuple[gr.Textbox, gr.Button]:
     with gr.Row(elem_id="ask"):
         task = gr.Textbox(
             label="Task", placeholder="What should the phone do?", container=False, max_lines=3, elem_id="task"
@@ -45,22 +47,6 @@ def _composer(hub: Hub) -> None:
         samples = gr.Dropdown(choices, label="Sample tasks", container=False, filterable=False, elem_id="samples")
         run = gr.Button("Run", variant="primary", elem_id="run")
     preview = gr.HTML(render("console/preview.html"), apply_default_css=False, elem_classes="eco", elem_id="preview")
-    with gr.Row(elem_id="options"):
-        mode = gr.Dropdown(
-            MODES, value=hub.settings.mode, label="Mode", container=False, filterable=False, elem_id="mode"
-        )
-        switches = [
-            gr.Checkbox(True, label="Show each target first", container=False),
-            hold := gr.Checkbox(hub.settings.hold, label="Hold before sending", container=False),
-            gr.Checkbox(label="Allow risky actions", container=False),
-            gr.Checkbox(label="Send the first screenshot, masked", container=False),
-        ]
-
-    def saved_defaults() -> tuple[Mode, gr.Checkbox]:
-        """Holding that is switched on in the settings applies to every run."""
-        return hub.settings.mode, gr.Checkbox(hub.settings.hold, interactive=not hub.settings.hold)
-
-    gr.on(None, saved_defaults, [], [mode, hold], show_progress="hidden", queue=False)
 
     def show_preview(request: gr.Request, text: str) -> str:
         try:
@@ -69,31 +55,48 @@ def _composer(hub: Hub) -> None:
             return render("console/preview.html", problem=error)
 
     task.change(show_preview, task, preview, show_progress="hidden", trigger_mode="always_last", queue=False)
-    samples.select(
-        None, [samples, task], [task, samples], js="(sample, task) => [ecoagent.stageSample(sample) || task, '']"
-    )
+    use_sample = "(sample, task) => [ecoagent.stageSample(sample) || task, '']"
+    samples.select(None, [samples, task], [task, samples], js=use_sample)
+    return task, run
 
+
+def _options_row(hub: Hub) -> list[Component]:
+    with gr.Row(elem_id="options"):
+        mode = gr.Dropdown(
+            MODES, value=hub.settings.mode, label="Mode", container=False, filterable=False, elem_id="mode"
+        )
+        show_targets = gr.Checkbox(True, label="Show each target first", container=False)
+        hold = gr.Checkbox(hub.settings.hold, label="Hold before sending", container=False)
+        allow_risky = gr.Checkbox(label="Allow risky actions", container=False)
+        screenshot = gr.Checkbox(label="Send the first screenshot, masked", container=False)
+
+    def saved_defaults() -> tuple[Mode, gr.Checkbox]:
+        """Holding that is switched on in the settings applies to every run."""
+        return hub.settings.mode, gr.Checkbox(hub.settings.hold, interactive=not hub.settings.hold)
+
+    gr.on(None, saved_defaults, [], [mode, hold], show_progress="hidden", queue=False)  # when the page loads
+    return [mode, show_targets, hold, allow_risky, screenshot]
+
+
+def _start_on(hub: Hub, task: gr.Textbox, run: gr.Button, options: list[Component]) -> None:
     @plainly
     def start(request: gr.Request, serial: str, draft: str, text: str, mode: Mode, *ticked: bool) -> None:
-        show_targets, hold, allow_risky, first_screenshot = ticked
+        show_targets, hold, allow_risky, screenshot = ticked
         order = Order(
             text,
             mode,
             plan=read_plan(draft) if draft else None,
             allow_risky=allow_risky,
             hold=hold,
-            first_screenshot=first_screenshot,
+            first_screenshot=screenshot,
             dwell=DWELL * show_targets,
         )
         hub.start(hub.station(owner_of(request), serial or None), order)
 
-    from_page = [gr.Textbox(visible=False), gr.Textbox(visible=False)]
-    started = gr.on(
-        [run.click, task.submit],
-        start,
-        [*from_page, task, mode, *switches],
-        js="async (_, __, ...form) => [ecoagent.serial, await ecoagent.draft(), ...form]",
-        concurrency_limit=None,
-    )
-    # Sending a screenshot is agreed to for one run only.
-    started.success(None, None, switches[-1], js="() => (ecoagent.started(), false)")
+    serial, draft = gr.Textbox(visible=False), gr.Textbox(visible=False)
+    from_page = "async (_, __, ...form) => [ecoagent.serial, await ecoagent.starting(), ...form]"
+    inputs = [serial, draft, task, *options]
+    started = gr.on([run.click, task.submit], start, inputs, js=from_page, concurrency_limit=None)
+    started.failure(None, js="() => { ecoagent.refused() }")
+    started.success(None, js="() => { ecoagent.started() }")
+    started.success(None, None, options[-1], js="() => false")  # a screenshot is agreed to for one run only

@@ -9,10 +9,20 @@ export let picked; // while a target is being picked: call it with the point, or
 
 addEventListener("beforeunload", (event) => editor?.draft.changed && event.preventDefault());
 
-// The Run button asks for these. An invalid draft is passed on as an empty plan, so that the run is refused.
-ecoagent.draft = async () =>
-  editor?.forNextRun ? JSON.stringify((await editor.attempt(() => editor.draft.checked())) ?? { goals: [] }) : "";
-ecoagent.started = () => editor?.forNextRun && close();
+// The Run button's three moments.
+Object.assign(ecoagent, {
+  /** The plan to run, if one is being written. An invalid one is passed on as empty, so that the run is refused. */
+  async starting() {
+    $("#composer").ariaBusy = true;
+    if (!editor?.forNextRun) return "";
+    return JSON.stringify((await editor.attempt(() => editor.draft.checked())) ?? { goals: [] });
+  },
+  started() {
+    $("#composer").ariaBusy = false;
+    if (editor?.forNextRun) close();
+  },
+  refused: () => ($("#composer").ariaBusy = false),
+});
 
 export function fillTask(task) {
   Object.assign($("#task textarea"), { value: task }).dispatchEvent(new Event("input", { bubbles: true }));

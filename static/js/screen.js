@@ -56,6 +56,7 @@ class LiveScreen extends HTMLElement {
   resize({ width, height }) {
     Object.assign(this.canvas, { width, height });
     this.parentElement?.style.setProperty("--aspect", width / height);
+    this.toggleAttribute("landscape", width > height);
   }
 }
 

@@ -146,7 +146,7 @@ def test_actions_are_approved_skipped_and_refused_and_a_risky_one_waits_in_every
 
     button(page, "Run").click()
     button(card(page, "risky"), "Allow once").click()
-    expect(page.locator(".step")).to_contain_text(["the operator approved it"])
+    expect(page.locator(".step")).to_contain_text(["because the operator approved it"])
 
 
 def test_handover_release_routine_and_unknown_outcome(planned, provider):

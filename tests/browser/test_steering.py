@@ -15,7 +15,6 @@ from support.browser import (
     plan,
     run_task,
     spot,
-    tap,
     task_box,
 )
 from support.provider import says
@@ -59,8 +58,9 @@ def test_pause_single_step_and_stop_during_a_cloud_call(planned, provider):
 
 def test_takeover_by_mouse_and_keyboard_goes_into_the_trace(planned, provider):
     page, station = planned.page, planned.station
-    provider.will(plan(tap("Tuesday plans", then="Pin")))
-    run_task(page, "Open the note")
+    provider.will(plan(OPEN_SETTINGS))
+    task_box(page).fill("Open the note")
+    page.keyboard.press("Enter")
     card(page, "plan")
     page.keyboard.press("Alt+Shift+P")
     expect_status(page, "paused")
@@ -104,6 +104,7 @@ def test_the_demo_phone_is_used_disturbed_and_reset_while_idle_and_bad_input_los
 
     run_task(page, "  ")
     expect(page.get_by_text("The task is empty")).to_be_visible()
+    expect(page.locator("#composer")).to_have_attribute("aria-busy", "false")
     run_task(page, too_long := "word " * 2100)
     expect(page.locator("#preview")).to_contain_text("Shorten it")
     expect(task_box(page)).to_have_value(too_long)
