@@ -8,7 +8,7 @@ from .context import Context, Telling
 from .control import Halt
 from .findings import Location
 from .plan import Step
-from .risk import risk_of
+from .risk import IN_A_DIALOG, risk_of
 
 CLOCK = re.compile(r"\d+:\d\d")
 
@@ -24,10 +24,7 @@ def clear_to_act(
     control, sight, order = context.control, context.sight, context.order
     screen = sight.screen
     risk = _risk(context, step, location)
-    repeats = risk and any(
-        earlier.action and earlier.action.risk == risk and earlier.verdict != "pass"
-        for earlier in context.state.steps.values()
-    )
+    repeats = risk and _may_repeat(context, risk)
     needs_consent = risk and (repeats or not order.allow_risky)
     asks = needs_consent or order.mode == "step"
     if asks:
@@ -55,12 +52,26 @@ def clear_to_act(
                 yield ev.TargetSought(step=index, frame=sight.frame, location=location)
                 if not location.point or _risk(context, step, location) != risk:
                     return None
-    return ev.ActionStarted(step=index, action=step.action, allowed_because=because, risk=risk), location
+    signature = sight.screen.signature
+    return ev.ActionStarted(
+        step=index, action=step.action, allowed_because=because, risk=risk, screen=signature
+    ), location
 
 
 def _risk(context: Context, step: Step, location: Location | None) -> str | None:
     text = step.text or ""
-    return risk_of(step, context.sight.screen, location, context.privacy.vault.mask_secrets(text) != text)
+    typed = [earlier.target for earlier in context.steps[: context.state.finished] if earlier.action == "type"]
+    types_secret = context.privacy.vault.mask_secrets(text) != text
+    return risk_of(step, context.sight.screen, location, types_secret, typed[-1] if typed else None)
+
+
+def _may_repeat(context: Context, risk: str) -> bool:
+    """Whether this kind of thing was done before a failure, other than a deed that a dialog now asks to confirm."""
+    state = context.state
+    before_failure = max((version.finished for version in state.versions.values() if version.failure), default=0)
+    done = [step.action.risk for index, step in state.steps.items() if index < before_failure and step.action]
+    alike = [earlier for earlier in done if earlier and earlier.partition(" (")[0] == risk.partition(" (")[0]]
+    return any(IN_A_DIALOG in earlier or IN_A_DIALOG not in risk for earlier in alike)
 
 
 def _scene(screen: Screen) -> tuple[str, list[tuple[str, bool]]]:

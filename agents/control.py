@@ -133,6 +133,13 @@ class Control:
                 raise Overtaken
             yield
 
+    def proceed(self) -> None:
+        """Between the gestures of one action."""
+        with self._changed:
+            self._check()
+            if self._disturbed:
+                raise Overtaken
+
     def ask(
         self, topic: ev.Topic, message: str, *choices: ev.Choice, step: int | None = None, detail: str = ""
     ) -> ev.Decision:

@@ -166,6 +166,7 @@ class ActionStarted(Happening):
     action: str
     allowed_because: str
     risk: str | None = None
+    screen: int = 0  # its signature, to tell after a crash whether anything changed
 
 
 class Recovering(Happening):

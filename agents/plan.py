@@ -123,6 +123,11 @@ class Step(Part):
         return self.text or (self.target.say if self.target else "")
 
     @property
+    def typed(self) -> str:
+        """What a `type` or `clear` step leaves in its field."""
+        return (self.text or "") if self.action == "type" else ""
+
+    @property
     def summary(self) -> str:
         """The step in a few words, such as: type "Milk" in the title field."""
         words = [self.action.replace("_", " "), self.direction, f"{self.seconds:g} s" if self.seconds else None]

@@ -19,7 +19,7 @@ MAX_LOOKS = 10
 class Planning:
     def __init__(self, context: Context, planner: Planner | None, memory: Memory, routines: Routines | None) -> None:
         self._context, self._planner, self._memory, self._routines = context, planner, memory, routines
-        self._replies: list[tuple[list[Step], int | None]] = []
+        self._followed: list[tuple[list[Step], int | None]] = []
 
     def begin(self) -> Iterator[ev.Event]:
         context, order = self._context, self._context.order
@@ -66,10 +66,15 @@ class Planning:
             opted_in = context.order.first_screenshot and not state.exchanges and context.sight.view.frame
             screenshot = context.privacy.masked_frame(context.sight.view) if opted_in else None
             rest = context.control.abandonable(partial(planner.plan, memory, purpose, screenshot))
-            if not rejected:
-                self._refuse_repeat(rest, failure)
+            # Asking to look again is a repeat only on the same screen.
+            reply = (rest.steps, context.sight.screen.signature if rest.steps[-1].action == "look" else None)
+            if reply in self._followed and not rejected:
+                remedy = "The planner repeated an earlier plan. Reword the task or write the plan."
+                raise Halt("failed", f"{failure}. {remedy}" if failure else remedy)
             whole = state.plan.continued(state.finished, rest) if state.plan else rest
             last = yield from self._propose(whole, "planner", failure)
+            if last.choice == "approve":
+                self._followed.append(reply)
             if last.choice != "reject":
                 return last
             rejected = rest
@@ -111,15 +116,6 @@ class Planning:
     def _caveat(self, routine: Routine) -> str | None:
         elsewhere = routine.starts_in not in (None, self._context.sight.screen.package)
         return routine.caveat or ("It began in another app than the one now open." if elsewhere else None)
-
-    def _refuse_repeat(self, rest: Plan, failure: str | None) -> None:
-        """Asking to look again is a repeat only on the same screen."""
-        looks = rest.steps[-1].action == "look"
-        reply = (rest.steps, self._context.sight.screen.signature if looks else None)
-        if reply in self._replies:
-            cause = f"{failure}. " if failure else ""
-            raise Halt("failed", f"{cause}The planner repeated an earlier plan. Reword the task or write the plan.")
-        self._replies.append(reply)
 
     def _count(self, failures: bool) -> int:
         """How often the planner has been heard after a failure, or after a look."""

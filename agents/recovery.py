@@ -3,7 +3,7 @@
 import contextlib
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from ..device.errors import OutcomeUnknown
 from ..device.gestures import scroll_path
@@ -18,6 +18,8 @@ DECLINE = re.compile(
     r"|以后再说|稍后(再说)?|下次再说|暂不\w*|我?知道了|跳过|关闭",
     re.I,
 )
+# A dialog with one of these puts a choice, so its "Close" or "Skip" is the deed rather than the way out.
+WAY_BACK = re.compile(r"cancel|no|keep.*|stay.*|go back|back|取消|否|保留|返回|再想想", re.I)
 CONSENT = re.compile(
     r"permission|consent|privacy|terms|cookie|access|track|location|licen[cs]e|unsaved|changes|权限|隐私|协议|条款|访问|位置",
     re.I,
@@ -37,9 +39,11 @@ def harmless_dismissal(screen: Screen) -> Element | None:
     words = " ".join(element.label for element in screen.elements)
     if CONSENT.search(words) or any(RISKS[kind].search(words) for kind in ("grant a permission", "delete")):
         return None
-    if any(element.role == "field" for element in screen.elements):
+    if any(element.role == "field" or WAY_BACK.fullmatch(element.label.strip()) for element in screen.elements):
         return None
-    return next((element for element in screen.elements if DECLINE.fullmatch(element.label.strip())), None)
+    buttons = [element for element in screen.elements if DECLINE.fullmatch(element.label.strip())]
+    prose = " ".join(element.label for element in screen.elements if element not in buttons).casefold()
+    return next((button for button in buttons if button.label.strip().casefold() not in prose), None)
 
 
 def main_list(screen: Screen) -> Element | None:
@@ -63,16 +67,17 @@ def is_busy(screen: Screen) -> bool:
 class Recovery:
     """For one attempt at one step."""
 
-    def __init__(self, context: Context, step: int) -> None:
+    def __init__(self, context: Context, step: int, asks: bool = True) -> None:
+        self._asks = asks and context.order.mode == "step"
         self._context, self._sight, self._step = context, context.sight, step
         self._approved: set[str] = set()
-        self._popups = 0
+        self.popups = 0
 
     def dismiss_popup(self) -> Telling[bool]:
         button = harmless_dismissal(self._sight.screen)
-        if not (button and self._context.recovers and self._popups < MAX_POPUPS):
+        if not (button and self._context.recovers and self.popups < MAX_POPUPS):
             return False
-        self._popups += 1
+        self.popups += 1
         yield from self.touch(f'Dismiss a pop-up with "{button.label}"', self._context.phone.tap, button.box.centre)
         return True
 
@@ -92,10 +97,9 @@ class Recovery:
             yield from self._sight.look()
         return True
 
-    def scroll_until(self, done: Callable[[], bool]) -> Telling[bool]:
+    def scroll_until(self, done: Callable[[], bool], ways: Sequence[Direction] = ("down", "up")) -> Telling[bool]:
         """To the end of the main list, then back to its start."""
-        directions: tuple[Direction, ...] = ("down", "up") if self._context.recovers else ()
-        for direction in directions:
+        for direction in ways if self._context.recovers else ():
             for _ in range(MAX_SCROLLS):
                 before = self._sight.screen
                 if not (scrollable := main_list(before)):
@@ -112,7 +116,7 @@ class Recovery:
 
     def touch(self, how: str, gesture: Callable[..., object], *arguments: object) -> Iterator[ev.Event]:
         context, before = self._context, self._sight.screen
-        if context.order.mode == "step" and how not in self._approved:
+        if self._asks and how not in self._approved:
             decision = context.control.ask("action", f"{how}?", "approve", "reject", step=self._step)
             if decision.choice == "reject":
                 raise StepFailed("the operator did not let the device look further")

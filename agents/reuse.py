@@ -1,10 +1,16 @@
 """When a run becomes a routine, and when a routine may run by itself."""
 
+import re
+
 from .context import Context
 from .memory import RELATIVE_DATE
-from .plan import Plan
+from .plan import Plan, Step
 from .privacy.tokens import mentions
 from .routine import Routine
+
+RELATIVE_STATE = re.compile(
+    r"\b(toggle|flip|invert|increase|decrease|if|unless|whether)\b|切换|如果|是否|调[高低大小]", re.I
+)
 
 
 def routine_from(context: Context) -> Routine | None:
@@ -42,8 +48,10 @@ def caveat_for(task: str, plan: Plan) -> str | None:
     """Why this plan may not run by itself for the same task with other values."""
     if RELATIVE_DATE.search(task):
         return "Its task names a date relative to the day on which it was planned."
+    if RELATIVE_STATE.search(task):
+        return "Its task depends on the state that the phone was in."
     parameters, values_read = _tokens(task), set()
-    if unused := parameters - _tokens(" ".join(step.model_dump_json() for step in plan.steps)):
+    if unused := parameters - _tokens(" ".join(text for step in plan.steps for text in _binding(step))):
         return f"It does not use {', '.join(sorted(unused))}, so it may not fit other values."
     for step in plan.steps:
         if step.action == "read":
@@ -53,6 +61,16 @@ def caveat_for(task: str, plan: Plan) -> str | None:
         if step.action == "answer" and not values_read & _tokens(step.text or ""):
             return "Its answer is not read from the phone."
     return None
+
+
+def _binding(step: Step) -> list[str]:
+    """The texts that decide what a step does or proves. Words beside hints or checks only describe it."""
+    texts = [step.text or ""]
+    if target := step.target:
+        texts += [*(target.labels or [target.say]), target.near or ""]
+    if expect := step.expect:
+        texts += [label for check in expect.checks for label in check.any]
+    return texts
 
 
 def _tokens(text: str) -> set[str]:

@@ -52,13 +52,17 @@ class Attempt:
             self.context.opinions.offer(judged, self.step.expect.say, self.sight.view.frame, final)
 
     def _judge_unknown(self) -> Telling[ev.StepJudged]:
-        self.step = self._filled()
-        return (yield from self.referee.after(self.step, Deed(None, outcome_known=False)))
+        self.step = self._filled(self.planned)
+        begun = self.context.state.steps[self.index].action
+        before = self.sight.view if begun and begun.screen == self.sight.screen.signature else None
+        return (yield from self.referee.after(self.step, Deed(before, outcome_known=False)))
 
     def _perform(self) -> Telling[ev.StepJudged]:
         if self.planned.skip:
             raise Declined
-        self.step = step = self._filled()
+        names_values = self.planned.action in ("read", "reveal")  # rather than using them
+        blanks = {"text": None, "expect": None} if names_values else {}
+        self.step = step = self._filled(self.planned.model_copy(update=blanks))
         if step.action not in PHONE_ACTIONS:
             return (yield from self._perform_on_this_side(step))
         if step.optional and step.target and not (yield from self._turns_up(step.target)):
@@ -75,7 +79,7 @@ class Attempt:
             raise StepFailed("the screen kept changing, so the action was not taken")
 
         try:
-            deed = yield from act(self.context, started, step, location, self.recovery)
+            deed = yield from act(self.context, started, step, location)
             return (yield from self.referee.after(step, deed))
         except PhoneLost:
             raise
@@ -95,7 +99,7 @@ class Attempt:
                     vault.keep(token, found.text) if token else vault.hide(found.text, "VALUE", "read", "read")
                 except UserError as error:
                     raise StepFailed(str(error)) from error
-                return self.referee.event(Judgement(verdict="pass", by=found.by, evidence=f'Read "{found.text}"'))
+                return self.referee.was_read(self._filled(self.planned.model_copy(update={"text": None})), found)
             case "ask":
                 yield from self._hand_over(step.text or "")
                 return self.referee.handed_back(step)
@@ -107,9 +111,7 @@ class Attempt:
                 return self.referee.event(Judgement(verdict="pass", evidence="The planner asked to see this screen."))
         return self.referee.answered(step)
 
-    def _filled(self) -> Step:
-        unfilled = self.planned.action in ("read", "reveal")  # their text names placeholders rather than using them
-        step = self.planned.model_copy(update={"text": None, "expect": None}) if unfilled else self.planned
+    def _filled(self, step: Step) -> Step:
         try:
             return step.rewrite(self.context.privacy.vault.fill)
         except UserError as error:
@@ -135,6 +137,8 @@ class Attempt:
             )
             return bool(found.point) or found.ambiguous
 
+        if target.nth and target.nth < 0:  # the last one may lie below what is shown
+            yield from self.recovery.scroll_until(lambda: False, ways=["down"])
         if not (yield from self.recovery.wait_until(search, TARGET_PATIENCE * context.recovers)):
             self.sight.require_unlocked()
             yield from self.recovery.scroll_until(search)
@@ -168,4 +172,5 @@ class Attempt:
                 if ask("release", message, "approve", "reject", step=self.index, detail=item.value).choice == "approve":
                     vault.release(item.token)
         released = [item.token for item in vault.placeholders() if item.token in tokens and item.released]
-        return Judgement(verdict="pass", by="operator", evidence=f"Released: {', '.join(released) or 'nothing'}")
+        verdict = "pass" if len(released) == len(tokens) else "unsure"
+        return Judgement(verdict=verdict, by="operator", evidence=f"Released: {', '.join(released) or 'nothing'}")

@@ -8,16 +8,35 @@ from . import events as ev
 from .actions import Deed
 from .context import Context, Telling
 from .findings import Judgement, Location
+from .matching import checks_of
 from .observer import reads_back
 from .plan import Step, Target
 from .privacy import UnknownPlaceholder
+from .privacy.wording import is_launcher
 from .recovery import Recovery, harmless_dismissal, is_busy
 
 CHANGE_PATIENCE = 2.5  # seconds for a screen that has not reacted at all
 CONTENT_PATIENCE = 0.8  # seconds for one that has, but is not yet as expected
 WAIT_PATIENCE = 10.0
 PLAIN_WAIT = 1.0
-APP_IS_OPEN = {"the", "app", "is", "are", "has", "open", "opens", "opened", "shown", "running", "已打开", "应用已打开"}
+APP_IS_OPEN = {
+    "the",
+    "app",
+    "is",
+    "are",
+    "has",
+    "open",
+    "opens",
+    "opened",
+    "shown",
+    "screen",
+    "running",
+    "已打开",
+    "应用已打开",
+}
+ADMISSION = re.compile(
+    r"\b(cannot|could ?not|unable|failed|not (found|possible))\b|(ca|could)n['’]t\b|无法|未能|找不到", re.I
+)
 CHECK_FAILURES = {
     "shown": "none of {} is shown",
     "gone": "one of {} is still shown",
@@ -47,7 +66,9 @@ class Referee:
         if not (context.recovers and step.expect and location and context.observer.already_holds(step.expect, view)):
             return None
         if step.action == "type":
-            done = reads_back(step.text or "", view, location.point).verdict == "pass"
+            following = self._following()
+            needs_focus = following and following.action in ("enter", "type", "clear") and not following.target
+            done = not needs_focus and reads_back(step.typed, view, location.point).verdict == "pass"
         else:
             named = [Target(say=check.any[0], labels=check.any) for check in step.expect.checks if check.any]
             holders = [context.executor.locate(target, view, use_model=False) for target in named]
@@ -68,14 +89,15 @@ class Referee:
             nonlocal judgement
             judgement = self._judge(step, deed, use_model=self._context.observer.models_only)
             if judgement.verdict == "unsure" and not (self._unchanged(deed) or is_busy(self._sight.screen)):
-                return not harmless_dismissal(self._sight.screen)
+                # Without checks to say otherwise, the dialog may be what the step was to open.
+                return not (step.expect and step.expect.checks and harmless_dismissal(self._sight.screen))
             return judgement.verdict == "pass"
 
         if not self._context.recovers:
             settled()
         elif not (yield from self._recovery.wait_until(settled, self._patience(step, deed))):
             self._sight.require_unlocked()
-            if step.action == "tap" and deed.point and self._was_swallowed(deed, judgement):
+            if step.action == "tap" and deed.point and self._was_swallowed(step, deed, judgement):
                 yield from self._recovery.touch("Tap again, as nothing happened", self._context.phone.tap, deed.point)
                 yield from self._recovery.wait_until(settled, CONTENT_PATIENCE)
             if self._may_be_off_screen(step, deed, judgement):
@@ -103,6 +125,12 @@ class Referee:
             judgement = Judgement(verdict="pass", by="operator", evidence="The operator says that it is done.")
         return self.event(judgement)
 
+    def was_read(self, step: Step, found: Location) -> ev.StepJudged:
+        judgement = self._expectation(step, None, use_model=True) if step.expect and step.expect.checks else None
+        if not judgement or judgement.verdict == "pass":
+            judgement = Judgement(verdict="pass", by=found.by, evidence=f'read "{found.text}"')
+        return self.event(judgement)
+
     def answered(self, step: Step) -> ev.StepJudged:
         """An answer stands on its own checks, or on values from the phone, or on the step before it."""
         context = self._context
@@ -112,23 +140,28 @@ class Referee:
         from_phone = {item.token for item in vault.placeholders() if item.origin in ("read", "screen")}
         if from_phone.intersection(vault.tokens_in(quoted)):
             return self.event(Judgement(verdict="pass", evidence="The answer quotes the phone's screen."))
-        earlier = [index for index in range(self._index) if context.steps[index].action not in ("look", "reveal")]
-        if earlier and context.state.steps[earlier[-1]].verdict == "pass":
-            return self.event(Judgement(verdict="pass", evidence=f"It rests on step {earlier[-1] + 1}, which passed."))
+        for index in reversed(range(self._index)):
+            action, verdict = context.steps[index].action, context.state.steps[index].verdict
+            if verdict != "pass" or action == "read" or ADMISSION.search(quoted):
+                break
+            if action not in ("look", "reveal"):
+                return self.event(Judgement(verdict="pass", evidence=f"it rests on step {index + 1}, which passed"))
         return self.event(Judgement(verdict="unsure", evidence="Nothing on the phone confirms this answer."))
 
     def _judge(self, step: Step, deed: Deed, use_model: bool) -> Judgement:
         view = self._sight.view
         if step.action in ("type", "clear") and not self._context.observer.models_only:
-            read_back = reads_back(step.text or "" if step.action == "type" else "", view, deed.point)
+            read_back = reads_back(step.typed, view, deed.point)
             expected = self._expectation(step, None, use_model and read_back.verdict != "pass")
             if expected.verdict == "unsure" or (read_back.verdict == "fail" and expected.verdict == "pass"):
                 return read_back
             if read_back.verdict == "pass" and expected.verdict == "fail" and step.expect and not step.expect.checks:
                 return expected.model_copy(update={"verdict": "unsure"})
             return expected
-        if view.screen.package == deed.package and _expects_only_the_app(step):
+        if view.screen.package == deed.package and _expects_only(step, step.app):
             return Judgement(verdict="pass", evidence=f"{deed.package} is in front")
+        if step.action == "home" and is_launcher(view.screen) and _expects_only(step, "home"):
+            return Judgement(verdict="pass", evidence="the home screen is in front")
         # Opening an app or going home needs no change: the phone may have been there already.
         return self._expectation(step, None if step.action in ("open_app", "home") else deed.before, use_model)
 
@@ -136,10 +169,16 @@ class Referee:
         if not (expect := step.expect):
             return Judgement(verdict="unsure", evidence="The step has no expectation.")
         context, view, following = self._context, self._sight.view, self._next_target()
-        return context.control.abandonable(lambda: context.observer.judge(expect, view, before, following, use_model))
+        found = context.control.abandonable(lambda: context.observer.judge(expect, view, before, following, use_model))
+        if found.verdict == "pass" and is_busy(view.screen) and {check.kind for check in checks_of(expect)} == {"gone"}:
+            return Judgement(verdict="unsure", evidence="the app is still busy, so what is gone may come back")
+        return found
+
+    def _following(self) -> Step | None:
+        return next((step for step in self._context.steps[self._index + 1 :] if not step.skip), None)
 
     def _next_target(self) -> Target | None:
-        following = next((step for step in self._context.steps[self._index + 1 :] if not step.skip), None)
+        following = self._following()
         if not (following and following.target) or following.action == "open_app":
             return None
         try:
@@ -154,10 +193,16 @@ class Referee:
         reacts = step.action in ("tap", "long_press", "enter", "back", "open_app")
         return CHANGE_PATIENCE if reacts and self._unchanged(deed) else CONTENT_PATIENCE
 
-    def _was_swallowed(self, deed: Deed, judgement: Judgement) -> bool:
-        """Only a harmless tap that the phone acknowledged, and that the tree shows to have had no effect."""
-        harmless = deed.outcome_known and not deed.risky
-        return harmless and judgement.verdict == "fail" and judgement.by == "tree" and self._unchanged(deed)
+    def _was_swallowed(self, step: Step, deed: Deed, judgement: Judgement) -> bool:
+        """Only a tap that opens a row, a tab or a form. A slow switch or "Add to cart" would act twice."""
+        element = self._sight.screen.element_at(deed.point) if deed.point else None
+        if not (element and step.expect and deed.outcome_known) or deed.risky or self._recovery.popups:
+            return False
+        checks = checks_of(step.expect)
+        opens = element.role in ("item", "tab") or any(check.kind == "field" and not check.any for check in checks)
+        toggles = any(part.checkable for part in element.subtree()) or any(c.kind in ("on", "off") for c in checks)
+        no_effect = judgement.verdict == "fail" and judgement.by == "tree" and self._unchanged(deed)
+        return opens and no_effect and not toggles
 
     def _may_be_off_screen(self, step: Step, deed: Deed, judgement: Judgement) -> bool:
         """The task's own result, such as a new row, can lie outside the visible part of its list."""
@@ -186,11 +231,11 @@ class Referee:
         return "the expectation does not hold"
 
 
-def _expects_only_the_app(step: Step) -> bool:
+def _expects_only(step: Step, app: str) -> bool:
     """Such as "The Clock app is open"."""
     if not step.expect:
         return True
-    words = set(re.findall(r"\w+", step.expect.say.casefold().replace(step.app.casefold(), " ")))
+    words = set(re.findall(r"\w+", step.expect.say.casefold().replace(app.casefold(), " ")))
     return not step.expect.checks and words <= APP_IS_OPEN
 
 

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Callable
 from typing import Any
 
 from .adb import PHONE_TIMEOUT, AdbPhone, AdbServer
@@ -78,8 +79,8 @@ class AndroidPhone:
     def replace_text(self, text: str) -> None:
         self._text.replace(text)
 
-    def open_app(self, name: str) -> str:
-        return self._launcher.open(name)
+    def open_app(self, name: str, proceed: Callable[[], None] = lambda: None) -> str:
+        return self._launcher.open(name, proceed)
 
     def close(self) -> None:
         """Stops the phone's server, which is open to the network, unless another process's run is using it."""

@@ -85,7 +85,7 @@ class AndroidWorldPhone:
             self._shell("input", "keyevent", "KEYCODE_DEL")
             adb_utils.type_text(text, self._env.controller)
 
-    def open_app(self, name: str) -> str:
+    def open_app(self, name: str, proceed: Callable[[], None] = lambda: None) -> str:
         """By the harness's table of names, as its own agents do, and else by package."""
         front = self.dump().package
         with self._action("open_app"):

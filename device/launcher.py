@@ -1,7 +1,7 @@
 """Opens an app by name. Errors may reach the planner, so they never say what is installed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from .apps import packages_named, plain_name
 from .automation import Automation
@@ -29,14 +29,14 @@ class Launcher:
         self._automation = automation
         self._display = display
 
-    def open(self, name: str) -> str:
+    def open(self, name: str, proceed: Callable[[], None]) -> str:
         if not plain_name(name):
             raise PhoneError("No app was named. Give the name under its icon.")
         activities = self._installed()
         fitting = packages_named(name, activities)
         if len(fitting) == 1 and self._start(fitting[0], activities[fitting[0]]):
             return fitting[0]
-        package = open_by_label(self._phone, name)
+        package = open_by_label(self._phone, name, proceed)
         if package is None:
             cause = "More than one app" if len(fitting) > 1 else "No app"
             raise PhoneError(f'{cause} on the phone is called "{name}". Give the exact name under its icon.')
@@ -79,9 +79,10 @@ def await_app(phone: Phone, package: str, front: str) -> None:
         wait_for(lambda: phone.dump().package not in (front, ""), START_WAIT)
 
 
-def open_by_label(phone: Phone, name: str) -> str | None:
+def open_by_label(phone: Phone, name: str, proceed: Callable[[], None]) -> str | None:
     """Tap the one icon with this label, and return the package that it opened."""
-    for page in _pages(phone):
+    for page in _pages(phone, proceed):
+        proceed()
         icons = [element for element in page.elements if _is_icon(element, plain_name(name))]
         if len({icon.description for icon in icons}) < len(icons):
             break  # two apps with one name; a suggested copy of an icon has a description of its own
@@ -90,6 +91,7 @@ def open_by_label(phone: Phone, name: str) -> str | None:
             if wait_for(lambda home=page.package: phone.dump().package not in (home, ""), START_WAIT):
                 return settle(phone).package
             break  # a folder
+    proceed()
     phone.press("home")
     return None
 
@@ -101,9 +103,10 @@ def _is_icon(element: Element, name: str) -> bool:
     return tappable and not captioned and not beside_caption and plain_name(element.label) == name
 
 
-def _pages(phone: Phone) -> Iterator[Screen]:
+def _pages(phone: Phone, proceed: Callable[[], None]) -> Iterator[Screen]:
     """The home screen's pages, and then those of the app drawer."""
     before = phone.dump()
+    proceed()
     phone.press("home")
     home = settle(phone, before)
     yield home
@@ -113,6 +116,7 @@ def _pages(phone: Phone) -> Iterator[Screen]:
     page = home
     for path in (sideways, upwards, sideways):  # some drawers scroll, and others have pages
         for _ in range(MAX_PAGES):
+            proceed()
             phone.swipe(*path)
             page = settle(phone, page)
             if page.package != home.package:

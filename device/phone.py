@@ -1,5 +1,6 @@
 """What the agents need from a phone."""
 
+from collections.abc import Callable
 from typing import Literal, Protocol
 
 from .frame import Frame
@@ -33,8 +34,8 @@ class Phone(Protocol):
     def replace_text(self, text: str) -> None:
         """Replace the focused field's text, leaving nothing on the clipboard."""
 
-    def open_app(self, name: str) -> str:
-        """Open the app that a person would call by this name, and return its package."""
+    def open_app(self, name: str, proceed: Callable[[], None] = ...) -> str:
+        """Open the app of this name and return its package. `proceed` may raise to end a search between gestures."""
         ...
 
     def close(self) -> None: ...

@@ -1,5 +1,6 @@
 """What is on a phone's screen, as elements with labels, roles and states."""
 
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -107,8 +108,9 @@ class Screen:
 
     @cached_property
     def signature(self) -> int:
-        """Equal for two screens that look and behave the same."""
-        return hash(tuple((e.box, e.text, e.description, e.checked, e.selected, e.focused) for e in self.elements))
+        """Equal for two screens that look and behave the same, also in another process."""
+        looks = [(*e.box, e.text, e.description, e.checked, e.selected, e.focused) for e in self.elements]
+        return zlib.crc32(repr(looks).encode())
 
     @property
     def focused_field(self) -> Element | None:

@@ -114,7 +114,7 @@ _NAMES = _cues(
         rf"\b(?:the|an?|new|my) {DOCUMENT}(?= {CAPITAL}\w)",
         rf"\b(?:{DOCUMENT}|{MESSAGE}|photo|video|article)s?(?: (?:from|to|with)(?: \S+){{1,3}}?)?"
         r" (?:about|regarding|mentioning|that mentions?)",
-        r"\b(?:connect to|join|pair with|forget)(?:(?: the| my)?(?: wi-?fi| network)+)?",
+        r"\b(?:connect to|join|pair with|forget)(?:(?: the| my)?(?: wi-?fi| network)+)?+(?! (?:with|using)\b)",
     ],
 )
 CUES = [

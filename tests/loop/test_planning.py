@@ -169,3 +169,10 @@ def test_without_a_provider_a_reply_can_be_pasted(hub):
     state = run.end()
     assert state.status == "succeeded"
     assert [exchange.request.body for exchange in state.exchanges.values()] == [shown]
+
+
+def test_an_answer_needs_something_to_stand_on(hub):
+    admission = plan(TO_DISPLAY[0], step("answer", text="I could not find it"))
+    assert Run.start(hub, plan=admission).end().status == "unverified"
+    hub.configure(max_replans=0)
+    assert Run.start(hub, plan=plan(step("read", "Battery", "<VALUE_1>", shown="Aquarium"))).end().status == "failed"

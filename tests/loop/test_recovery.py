@@ -127,3 +127,26 @@ def test_an_optional_step_is_taken_only_if_its_target_is_there(hub, label, tappe
     maybe = tap(label, on="Dark theme") if tapped else tap(label, shown="Screen timeout")
     state = Run.start(hub, plan=plan(*TO_DISPLAY, maybe | {"optional": True})).end()
     assert (state.status, bool(state.steps[2].action)) == ("succeeded", tapped)
+
+
+def test_a_switch_that_does_not_react_is_not_tapped_again(hub, phone, impatient, monkeypatch):
+    hub.configure(max_replans=0)
+    Run.start(hub, plan=plan(*TO_DISPLAY)).end()
+    swallowed = []
+    monkeypatch.setattr(hub.demo_station().phone, "tap", swallowed.append)
+    assert (Run.start(hub, "Go dark", plan=plan(DARK_THEME[-1])).end().status, len(swallowed)) == ("failed", 1)
+
+
+def test_a_stop_ends_the_search_for_an_app(hub, phone, monkeypatch):
+    driver = hub.demo_station().phone
+    press = driver.press
+    monkeypatch.setattr(driver, "press", lambda key: (press(key), hub.demo_station().session.stop()))
+    assert Run.start(hub, plan=plan(open_app("Aquarium"))).end().status == "stopped"
+    assert [call.method for call in phone.actions] == ["pressKey"]
+
+
+def test_the_last_row_is_the_last_of_the_whole_list(hub, phone):
+    last = {"action": "tap", "target": {"say": "the last contact", "role": "item", "nth": -1}}
+    Run.start(hub, plan=plan(open_app("Contacts"), last)).end()
+    assert "Edit contact" in phone.hierarchy()
+    assert max(contact.name for contact in phone.data.contacts) in phone.hierarchy()

@@ -97,3 +97,25 @@ def test_enter_is_risky_where_it_would_send():
 )
 def test_only_a_pop_up_that_asks_for_no_consent_is_dismissed(rows, harmless):
     assert bool(harmless_dismissal(screen(*rows, dialog=True))) == harmless
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["Close", "Cancel", words("Are you sure?")],
+        ["Close", words("Close your account?")],
+        ["关闭", "取消", words("查找手机")],
+    ],
+)
+def test_a_button_that_does_the_deed_is_no_dismissal(rows):
+    assert not harmless_dismissal(screen(*rows, dialog=True))
+
+
+def test_risks_that_no_caption_names():
+    assert risk(screen(""), say="the arrow icon that sends the message") == "send"
+    assert risk(screen("+1 415 555 0134"), say="the mobile number, to call her") == "call"
+    assert risk(screen("+1 415 555 0134"), say="the conversation") is None
+    assert risk(screen("Close", words("This cannot be undone."), dialog=True)) == "delete"
+    assert risk(screen("Date format")) is None
+    typed_into = Step(action="tap", target="the message field").target
+    assert risk_of(Step(action="enter"), screen(field("Type here")), None, typed_into=typed_into).startswith("send")

@@ -63,6 +63,12 @@ def test_what_was_learned_on_the_demo_phone_never_drives_another(hub):
         ("Wake me tomorrow", [tap("3")], "relative"),
         ("明天叫我起床", [tap("3")], "relative"),
         ("Call <PERSON_1>", [tap("Favourites")], "does not use <PERSON_1>"),
+        (
+            "Text <PERSON_1>",
+            [{"action": "tap", "target": {"say": "Send to <PERSON_1>", "labels": ["Send"]}}],
+            "not use",
+        ),
+        ("Toggle Wi-Fi", [tap("Wi-Fi", off="Wi-Fi")], "state"),
         ("Is Wi-Fi on?", [step("answer", text="Yes")], "not read from the phone"),
     ],
 )

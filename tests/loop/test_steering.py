@@ -93,8 +93,8 @@ def test_an_approval_does_not_carry_over_to_another_screen(hub, phone):
 
 def test_a_risky_action_that_did_not_pass_is_never_repeated_unasked(hub, phone, provider):
     name = phone.data.contacts[0].name
-    *typed, send = texting(name, "On my way")
-    provider.will(plan(typed[-1], send))
+    *typed, _ = texting(name, "On my way")
+    provider.will(plan(typed[-1], step("enter")))
     doubted = plan(*typed, tap("Send SMS", gone="Text message"))
     state = Run.start(hub, "Send it", plan=doubted, allow_risky=True, attended=False).end()
     assert (state.status, sent(phone)) == ("needs_operator", 1)
