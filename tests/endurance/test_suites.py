@@ -25,3 +25,12 @@ def test_the_timed_questions_have_the_right_answers(tmp_path, nodes):
     assert hinted["point"] == plain["point"] == (970, nodes // 4 * 120 - 60)
     assert checked["verdict"] == worded["verdict"] == "pass"
     assert "com.example.list" in described["text"]
+
+
+def test_every_timed_command_and_call_works(monkeypatch):
+    for name, small in {"STEPS": 1, "NODES": 8, "QUESTIONS": 6, "RUNS": 1, "STREAM_SECONDS": 0.5}.items():
+        monkeypatch.setattr(speed, name, small)
+    figures = speed.measure(load_settings(), scales=(1,), repeats=1)
+
+    assert {"ecoagent --help, s", "ecoagent audit --export, 1 runs, s", "describe, 8 nodes, ms"} <= set(figures)
+    assert all(value > 0 for value in figures.values())
