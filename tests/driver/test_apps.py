@@ -89,13 +89,13 @@ def test_the_app_drawer_is_searched_too(phone, demo, wire):
         return {"result": xml.replace('"Notes"', '"Other"') if ":id/smartspace" in xml else xml}
 
     wire.rpc("dumpWindowHierarchy", without_home_icon)
-    assert open_by_label(phone, "Notes") == PACKAGES["Notes"]
+    assert open_by_label(phone, "Notes", lambda: None) == PACKAGES["Notes"]
     assert sent(demo, "swipe")
 
 
 def test_two_icons_with_one_name_open_nothing(phone, demo, wire):
     wire.rpc("dumpWindowHierarchy", lambda usual: {"result": usual()["result"].replace('"Clock"', '"Notes"')})
-    assert open_by_label(phone, "Notes") is None and not sent(demo, "click")
+    assert open_by_label(phone, "Notes", lambda: None) is None and not sent(demo, "click")
 
 
 def test_an_unknown_name_opens_nothing_reaches_no_shell_and_lists_no_apps(phone, demo):
