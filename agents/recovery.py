@@ -97,6 +97,9 @@ class Recovery:
             yield from self._sight.look()
         return True
 
+    def wait_until_calm(self) -> Telling[bool]:
+        return self.wait_until(lambda: not (is_busy(self._sight.screen) or harmless_dismissal(self._sight.screen)), 0)
+
     def scroll_until(self, done: Callable[[], bool], ways: Sequence[Direction] = ("down", "up")) -> Telling[bool]:
         """To the end of the main list, then back to its start."""
         for direction in ways if self._context.recovers else ():

@@ -11,6 +11,7 @@ from .context import Context, StepFailed, Telling
 from .control import Halt
 from .findings import Judgement, Location
 from .plan import Step, Target
+from .reading import read
 from .recovery import Recovery
 from .verdicts import Referee
 
@@ -108,6 +109,7 @@ class Attempt:
             case "give_up":
                 raise Halt("failed", f"The planner gave up: {step.text}")
             case "look":
+                yield from self.recovery.wait_until_calm()
                 return self.referee.event(Judgement(verdict="pass", evidence="The planner asked to see this screen."))
         return self.referee.answered(step)
 
@@ -133,7 +135,7 @@ class Attempt:
             nonlocal found
             view = self.sight.view
             found = context.control.abandonable(
-                lambda: executor.read(target, view) if reading else executor.locate(target, view, use_model)
+                lambda: read(executor, target, view) if reading else executor.locate(target, view, use_model)
             )
             return bool(found.point) or found.ambiguous
 
