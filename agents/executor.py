@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ..device.frame import View, is_secure
 from ..device.screen import Box, Point
 from .findings import Location, Rung
-from .matching import Match, find, inline_link, may_be, tap_point, value_of
+from .matching import Match, find, guess, inline_link, may_be, tap_point, value_of
 from .matching.words import phrase, quote
 from .ocr import read_lines, with_ocr
 from .plan import Target
@@ -25,6 +25,7 @@ class Executor:
         self.grounder, self.judge, self.models_only = grounder, judge, models_only
 
     def locate(self, target: Target, view: View, use_model: bool = True) -> Location:
+        """`use_model` allows the last resorts: a grounding model or, where there is none, the likeliest fit."""
         if self.models_only:
             return self._ground(target, view) if use_model else Location(by="model", evidence="no model was asked")
         match, rung = _climb(target, view)
@@ -35,6 +36,8 @@ class Executor:
         missed = Location(by=rung, evidence=match.evidence, ambiguous=bool(match.things))
         if use_model and self.grounder and self.grounder.ready and view.frame and not is_secure(view):
             return self._ask_models(target, view, match) or missed
+        if use_model and (likely := guess(target, with_ocr(view))):
+            return _found(likely, "ocr" if likely.things[0].element.class_name == "ocr" else "tree", view)
         if not view.screen.elements and is_secure(view):
             return Location(evidence=SECURE)
         return missed

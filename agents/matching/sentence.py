@@ -62,7 +62,10 @@ class Sentence:
         self.text = " ".join(f"{self.text[: match.start()]} {self.text[match.end() :]}".split())
 
     def drop(self, expression: str) -> None:
-        self.text = " ".join(whole_words(expression).sub(" ", self.text).split())
+        self.reword(expression, " ")
+
+    def reword(self, expression: str, replacement: str) -> None:
+        self.text = " ".join(whole_words(expression).sub(replacement, self.text).split())
 
     def split(self, link: re.Match[str]) -> "Sentence":
         """Keep the subject and return what the link ties it to, which Chinese puts first and English last."""

@@ -4,7 +4,7 @@ from ...device.screen import Screen
 from .hints import LONGEST_SENTENCE, Hints
 from .layout import remoteness
 from .things import Thing
-from .words import Phrase, id_phrase, is_far_fetched, means_alike, mistyped, phrase, spelled_alike
+from .words import Phrase, id_phrase, is_far_fetched, means_alike, phrase, spelled_alike
 
 Scores = dict[Thing, float]
 
@@ -65,7 +65,7 @@ def _meaning_fit(hints: Hints, thing: Thing) -> float:
     for name in thing.names:
         is_caption = name.raw == thing.element.text and thing.shape != "field"
         if not (is_caption and is_far_fetched(about, name)):
-            fits += [means_alike(about, name, leading), spelled_alike(about, name), 0.75 * mistyped(about, name)]
+            fits += [means_alike(about, name, leading), spelled_alike(about, name)]
     return max(fits)
 
 

@@ -13,6 +13,7 @@ from .words import phrase
 
 WORDS, KINDS, SIDES, REGIONS = (GRAMMAR[table] for table in ("target", "kinds", "sides", "regions"))
 ANY_KIND = "|".join(KINDS.values())
+ANY_NOUN = re.sub(r"\((?!\?)", "(?:", ANY_KIND)  # without groups of its own
 CORNERS = {name: words for name, words in REGIONS.items() if "-" in name}
 
 
@@ -78,7 +79,8 @@ def compile_words(words: str, quoted: str = "") -> Hints:
     sentence = Sentence.of(words, quoted)
     sentence.take(f"^(?:{WORDS['verb']})(?=.)")
     sentence.drop(f"{WORDS['called']}|{WORDS['noise']}")
-    sentence.text = sentence.text.replace("top row", "first row").replace("bottom row", "last row")
+    for expression, usual in GRAMMAR["rewordings"].items():
+        sentence.reword(expression.replace("KIND", ANY_NOUN), usual)
     region = "top" if sentence.take(WORDS["under_status_bar"]) else None
     region = sentence.take_key(CORNERS, WORDS["region"]) or region
     side, neighbour = _take_neighbour(sentence)
@@ -110,7 +112,7 @@ def _describe(sentence: Sentence, with_context: bool = False) -> Hints:
     sentence.drop(WORDS["looks"])
     kind, noun = _take_kind(sentence)
     named = sentence.part(f"{sentence.text} {purpose}")
-    about = re.sub(r"^((the|an?|of|with|and)\b ?)+", "", named.unquoted).strip(" 的")
+    about = re.sub(r"^((the|an?|of|with|and|as)\b ?)+", "", named.unquoted).strip(" 的")
     if named.quotes or (about == about.lower() and all(word in STOP_WORDS for word in phrase(about).words)):
         about = ""
     near = _describe(context) if context else None

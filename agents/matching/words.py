@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from difflib import SequenceMatcher
 from functools import cache, cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -132,14 +131,6 @@ def is_far_fetched(wanted: Phrase, text: Phrase) -> bool:
     """Only a synonym is shared, and the text says more: "close" does not mean "Leave group"."""
     likeness = [max((term.likeness(other) for other in wanted.terms), default=0) for term in text.terms]
     return bool(likeness) and min(likeness) == 0 and 0 < max(likeness) < 1
-
-
-def mistyped(wanted: Phrase, text: Phrase) -> bool:
-    """A slip of the finger in lower-case words. Names and numbers that differ by a letter are different things."""
-    if not (wanted.raw.islower() and len(wanted.key) > 6 and abs(len(wanted.key) - len(text.key)) < 2):
-        return False
-    same_start = wanted.key[0] == text.key[0] and wanted.digits == text.digits
-    return same_start and SequenceMatcher(None, wanted.key, text.key).ratio() > 0.9
 
 
 def _singular(word: str) -> str:

@@ -71,7 +71,10 @@ class Inspector:
         return {"text": privacy.redact(question.text or ""), "by": "patterns" if privacy.degraded else "recogniser"}
 
     def _load_eyes(self) -> tuple[Executor, Observer]:
-        matching.warm_up()
+        try:
+            matching.warm_up()
+        except UserError as error:
+            print(f"ecoagent: {error}", file=sys.stderr)
         if not self.settings.vlm:
             return Executor(), Observer()
         models = VisionModels(self.settings.data_dir)
