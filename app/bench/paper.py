@@ -54,6 +54,7 @@ class _PaperObserver(Observer):
         if not model.describe(view.frame):
             raise UserError(model.slot.status.message)
         generation.min_new_tokens = None
+        model.slot.backend._encoded.clear()  # a real tap brings a new screen, where a random one may change nothing
         self.verdicts.append(judged - began)
         self.descriptions.append(time.perf_counter() - judged)
         return judgement

@@ -6,6 +6,7 @@ The demo phone, the provider and the viewer share the process, so their memory i
 import resource
 import sys
 import threading
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -48,7 +49,11 @@ def measure(settings: Settings, runs: int = 11, length: int = 100) -> Figures:
         run(0, plan_of(WEB_PAGE))
         run(0)
         warm, before = _megabytes(), seen.copy()
-        seconds = [run(number + 1) for number in range(runs)]
+        seconds, processor = [], []
+        for number in range(1, runs + 1):
+            began = time.process_time()
+            seconds.append(run(number))
+            processor.append((time.process_time() - began) / length)
         end, seen = _megabytes(), seen - before
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     quarter = max(length // 4, 1)
@@ -62,6 +67,8 @@ def measure(settings: Settings, runs: int = 11, length: int = 100) -> Figures:
         "peak memory, with OCR and no vision model, MB": round(peak / 1e6),
         "median step in the first run, s": round(median(seconds[0]), 3),
         "median step in the last run, s": round(median(seconds[-1]), 3),
+        "processor time a step in the first run, s": round(processor[0], 3),
+        "processor time a step in the last run, s": round(processor[-1], 3),
         "median step in the runs' first quarters, s": round(median(s for one in seconds for s in one[:quarter]), 3),
         "median step in the runs' last quarters, s": round(median(s for one in seconds for s in one[-quarter:]), 3),
     }
