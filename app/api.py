@@ -46,6 +46,7 @@ def answer(session: Session, question: ev.QuestionAsked, given: ev.Choice | ev.D
 def ready_station(hub: Hub) -> Station:
     """The one phone that a script means. It never falls back to the demo phone, where success would mean nothing."""
     settings = hub.settings
+    hub.warm_up()  # while the phone's server starts
     if settings.demo:
         station = hub.demo_station()
     elif settings.serial:

@@ -1,6 +1,8 @@
 """The `ecoagent` command. It imports a command's module only when that command runs, so that --help is instant."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -93,6 +95,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words.insert(0, "console")
     options = build_parser().parse_args(words)
+    # Collecting garbage among the imports' objects, at the start and again at exit, is a third of a short command.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
 
     from ..device.errors import UserError
     from .settings import Settings, load_settings

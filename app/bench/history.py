@@ -1,36 +1,35 @@
-"""How quickly the record is written and read. Run it with `python -m ecoagent.app.bench.history`."""
+"""How quickly the record is written and read."""
 
 import json
-import statistics
 import tempfile
-import timeit
-from collections.abc import Callable
 from contextlib import closing
 
 from ...agents import events as ev
 from ...db.store import Store
 from ..audit.listing import run_list
 from ..audit.search import was_sent
+from ..settings import Settings
+from .rig import Figures, median_ms
 
 INSTRUCTIONS = 'Reply with one "plan" as JSON.\n' * 130  # 4 kB, the same in every request
 
 
-def time_history(runs: int = 10_000) -> dict[str, float]:
+def measure(settings: Settings, runs: int = 10_000) -> Figures:
     """Median milliseconds on the server, in a store with this many runs of one 5 kB request each."""
     with tempfile.TemporaryDirectory() as folder, closing(Store(folder)) as store:
         for number in range(runs):
             _store_run(store, number)
         live = store.begin_run()
         return {
-            "open the store": _median(lambda: Store(folder).close()),
-            "record an event": _median(lambda: store.record(live, ev.StepStarted(step=0, frame="")), 500),
-            "record a request": _median(lambda: store.record(live, _request(0)), 50),
-            "open the history": _median(lambda: run_list(store, "", "", 0)),
-            "turn to its last page": _median(lambda: run_list(store, "", "", runs)),
-            "search the history": _median(lambda: run_list(store, "", "ALARM 77", 0)),
-            "search every request": _median(lambda: was_sent(store.ledger, "Ada Lovelace"), 1),
-            "verify the ledger": _median(store.ledger.verify, 1),
-            "delete a run": _median(lambda: store.delete(store.runs(search="succeeded", limit=1)[0][0].id), 1),
+            "open the store, ms": median_ms(lambda: Store(folder).close()),
+            "record an event, ms": median_ms(lambda: store.record(live, ev.StepStarted(step=0, frame="")), 500),
+            "record a request, ms": median_ms(lambda: store.record(live, _request(0)), 50),
+            "open the history, ms": median_ms(lambda: run_list(store, "", "", 0)),
+            "turn to its last page, ms": median_ms(lambda: run_list(store, "", "", runs)),
+            "search the history, ms": median_ms(lambda: run_list(store, "", "ALARM 77", 0)),
+            "search every request, ms": median_ms(lambda: was_sent(store.ledger, "Ada Lovelace"), 1),
+            "verify the ledger, ms": median_ms(store.ledger.verify, 1),
+            "delete a run, ms": median_ms(lambda: store.delete(store.runs(search="succeeded", limit=1)[0][0].id), 1),
         }
 
 
@@ -45,11 +44,3 @@ def _request(number: int) -> ev.RequestSent:
     screen = f"Task: Set alarm {number}\n" + 'button "Add alarm"; switch off\n' * 20
     messages = [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": screen}]
     return ev.RequestSent(purpose="plan", destination="nowhere", body=json.dumps({"messages": messages}))
-
-
-def _median(work: Callable[[], object], repeats: int = 9) -> float:
-    return round(statistics.median(timeit.repeat(work, number=1, repeat=repeats)) * 1000, 2)
-
-
-if __name__ == "__main__":
-    print(json.dumps(time_history(), indent=2))
