@@ -185,6 +185,7 @@ def _delays(page: "Page", session: Session) -> list[float]:
 
 
 def _pauses(page: "Page") -> list[float]:
+    page.bring_to_front()  # as for anyone who clicks in it
     times = []
     for _ in range(PAUSES):
         page.wait_for_selector("[data-post=pause]")
