@@ -9,7 +9,7 @@ from PIL import ImageChops
 from ..device.frame import View, is_secure
 from ..device.screen import Element, Point, Screen
 from .findings import Judgement
-from .matching import checks_of, evaluate, find, same_text
+from .matching import checks_of, estimate, evaluate, find, names_a_page, same_text
 from .matching.things import is_empty
 from .matching.words import phrase
 from .ocr import is_thin, with_ocr
@@ -34,12 +34,16 @@ class Observer:
         next_target: Target | None = None,
         use_model: bool = True,
     ) -> Judgement:
-        """`before` is the view before an action that should change something."""
+        """`before` is the view before an action that should change something.
+
+        `use_model` allows the last resorts: a vision model or, where there is none, an estimate.
+        """
         if self.models_only:
             return self._ask_model(expect, view, use_model) or Judgement(
                 by="model", verdict="unsure", evidence="there is no vision model or no screenshot"
             )
-        found = _climb(expect, view)
+        drafts_are_old = bool(before and _drafts(view) and _drafts(view) <= _drafts(before))
+        found = _climb(expect, view, drafts_are_old)
         if before and not changed(before, view):
             if found.verdict == "fail" or (found.verdict == "pass" and self.already_holds(expect, view)):
                 return found
@@ -49,12 +53,15 @@ class Observer:
             denied = asked if asked and asked.verdict == "fail" else None
             return denied or _revised(found, "unsure", "the screen did not change")
         if before and next_target and found.verdict != "pass" and _appeared(next_target, before, view):
-            if found.verdict == "unsure" and not any(check.kind != "shown" for check in checks_of(expect)):
+            is_description = found.verdict == "unsure" and all(check.kind == "shown" for check in checks_of(expect))
+            if is_description or names_a_page(expect):
                 return _revised(found, "pass", NEXT_TARGET)
             if _is_guesswork(expect, found):
                 found = _revised(found, "unsure", f"{found.evidence}, but {NEXT_TARGET}")
         if found.verdict == "unsure":
-            return self._ask_model(expect, view, use_model) or found
+            asked = self._ask_model(expect, view, use_model)
+            may_estimate = use_model and not (asked or expect.checks)
+            return asked or (estimate(expect, with_ocr(view), drafts_are_old) if may_estimate else None) or found
         return found
 
     def already_holds(self, expect: Expectation, view: View) -> bool:
@@ -78,15 +85,19 @@ def _revised(found: Judgement, verdict: str, evidence: str) -> Judgement:
     return found.model_copy(update={"verdict": verdict, "evidence": evidence, "failed_check": None})
 
 
-def _climb(expect: Expectation, view: View) -> Judgement:
+def _drafts(view: View) -> set[str]:
+    return {element.text for element in view.screen.elements if element.role == "field" and not is_empty(element)}
+
+
+def _climb(expect: Expectation, view: View, drafts_are_old: bool) -> Judgement:
     """A thin tree cannot show that something is absent, so then the picture has its say."""
-    found = evaluate(expect, view.screen)
+    found = evaluate(expect, view.screen, drafts_are_old)
     rests_on_absence = found.verdict != "pass" or any(check.kind == "gone" for check in checks_of(expect))
     if not (rests_on_absence and is_thin(view.screen)):
         return found
     richer = with_ocr(view)
     if richer is not view.screen:
-        return evaluate(expect, richer).model_copy(update={"by": "ocr"})
+        return evaluate(expect, richer, drafts_are_old).model_copy(update={"by": "ocr"})
     is_blind = not view.frame or is_secure(view)
     if (is_blind and found.verdict == "pass") or not any(element.label for element in view.screen.elements):
         return _revised(found, "unsure", "the screen has no text to go by")

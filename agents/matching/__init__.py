@@ -2,17 +2,18 @@
 
 from ...device.screen import Screen
 from ..plan import Expectation, Target
-from .expectations import checks_of, evaluate
+from .expectations import checks_of, evaluate, names_a_page
 from .guessing import guess
 from .meaning import load_model
+from .plausibility import estimate
 from .pointing import inline_link, may_be, tap_point, target_for
 from .specifics import is_ordinary
 from .targets import Match, find
 from .values import same_text, value_of
 
 __all__ = [
-    "Match", "checks_of", "evaluate", "find", "guess", "inline_link", "may_be", "same_text", "tap_point",
-    "target_for", "value_of", "warm_up",
+    "Match", "checks_of", "estimate", "evaluate", "find", "guess", "inline_link", "may_be", "names_a_page",
+    "same_text", "tap_point", "target_for", "value_of", "warm_up",
 ]  # fmt: skip
 
 

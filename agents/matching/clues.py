@@ -3,9 +3,6 @@
 from collections import defaultdict
 from dataclasses import replace
 from math import exp, log
-from typing import NamedTuple
-
-import numpy as np
 
 from ...device.screen import Screen
 from .counting import counted
@@ -23,26 +20,8 @@ PICTURES = ("icon", "image", "blank")
 MOST_ANCHORS = 4
 
 
-class Weighing(NamedTuple):
-    things: list[Thing]
-    clues: Clues
-    doubts: dict[str, float]  # the clues for "not here"
-
-    @property
-    def names(self) -> list[str]:
-        return [*self.clues, *self.doubts]
-
-    def table(self, names: list[str]) -> np.ndarray:
-        """A column for each clue; a row for each thing, and a last one for "not here"."""
-        rows = [[self.clues.get(name, {}).get(thing, 0) for name in names] for thing in self.things]
-        return np.array([*rows, [self.doubts.get(name, 0) for name in names]], float)
-
-    def probabilities(self, weights: dict[str, float]) -> np.ndarray:
-        odds = np.exp(self.table([*weights]) @ [*weights.values()])
-        return odds / odds.sum()
-
-
-def weigh(hints: Hints, say: str, screen: Screen) -> Weighing:
+def weigh(hints: Hints, say: str, screen: Screen) -> tuple[list[Thing], list[dict[str, float]]]:
+    """The things, and the strength of each clue for each of them, and last for "not here"."""
     things = things_of(screen)
     doubts = {
         "absent": 1,
@@ -51,7 +30,8 @@ def weigh(hints: Hints, say: str, screen: Screen) -> Weighing:
         "absent_purpose": hints.is_purpose,
         "absent_among_many": log(len(things) + 1) / 3,
     }
-    return Weighing(things, _clues(hints, say, things, screen) if things else {}, doubts)
+    clues = _clues(hints, say, things, screen) if things else {}
+    return things, [*({name: clue.get(thing, 0) for name, clue in clues.items()} for thing in things), doubts]
 
 
 def _clues(hints: Hints, say: str, things: list[Thing], screen: Screen) -> Clues:
@@ -161,7 +141,7 @@ def _nearness(anchor: Thing, thing: Thing, side: str | None, screen: Screen) -> 
 
 
 def _wording(thing: Thing) -> str:
-    return (thing.names[0].raw if thing.names else thing.id_words.raw).lower()
+    return (thing.names[0].raw if thing.names else thing.id_words.raw)[:50].lower()
 
 
 def _terms(thing: Thing) -> list[Term]:
@@ -172,10 +152,10 @@ def _terms(thing: Thing) -> list[Term]:
 
 def _share(wanted: list[Term], among: list[Term]) -> float:
     """How much of the one is found in the other."""
-    return sum(max((_likeness(term, other) for other in among), default=0) for term in wanted) / (len(wanted) or 1)
+    return sum(max((likeness(term, other) for other in among), default=0) for term in wanted) / (len(wanted) or 1)
 
 
-def _likeness(one: Term, other: Term) -> float:
+def likeness(one: Term, other: Term) -> float:
     """The same, a synonym, or a part of a compound: "rescan", "btnok"."""
     short, long = sorted((one.stem, other.stem), key=len)
     is_part = len(short) > 1 and short.isalpha() and (long.startswith(short) or long.endswith(short))

@@ -1,67 +1,105 @@
 """Judges an expectation on one screen: by its checks, or else by what its words compile to."""
 
+import re
+from typing import NamedTuple
+
 from ...device.screen import Screen
 from ..findings import Judgement
 from ..plan import Check, Expectation
 from .checks import Outcome, TypedText, run_check
-from .expectation_words import LONGEST_SENTENCE, WORDS, Claim, compile_claim
+from .expectation_words import CLASS, LONGEST_SENTENCE, WORDS, Claim, check_for, compile_claims
+from .facts import TESTS
+from .lexicon import whole_words
 from .objections import objection
 from .sentence import Sentence
 from .things import things_of
-from .words import means_alike, phrase
+from .words import phrase
+
+UNEXPLAINED = Outcome("unsure", "the words say more than the screen's labels can confirm")
 
 
-def evaluate(expect: Expectation, screen: Screen) -> Judgement:
-    say = expect.say[:LONGEST_SENTENCE]
-    sentence, claim = Sentence.of(say), compile_claim(expect.say)
-    typed: TypedText = "counts" if sentence.find(WORDS["about_a_field"]) else "unless searched for"
-    typed = "ignored" if sentence.find(WORDS["about_an_item"]) else typed
-    checks = expect.checks or claim.checks + claim.clues
-    outcomes = [run_check(check, screen, typed) for check in checks]
-    if not expect.checks:
-        outcomes = _as_plain_words(claim, outcomes, screen)
-    if screen.dialog and checks and all(check.kind == "gone" for check in checks):
+class Reading(NamedTuple):
+    """What the screen says about one claim."""
+
+    claim: Claim
+    tested: list[tuple[Check, Outcome]]
+    outcome: Outcome
+
+
+def evaluate(expect: Expectation, screen: Screen, drafts_are_old: bool = False) -> Judgement:
+    """`drafts_are_old`: the fields held their text before the action, so it does not show that anything happened."""
+    if expect.checks:
+        typed = _typed_text(expect.say, drafts_are_old)
+        tested = [(check, run_check(check, screen, typed)) for check in expect.checks]
+        outcomes = [outcome for _, outcome in tested]
+    else:
+        readings = read_claims(expect.say, screen, drafts_are_old)
+        tested = [pair for reading in readings for pair in reading.tested]
+        outcomes = [reading.outcome for reading in readings]
+    if screen.dialog and tested and all(check.kind == "gone" for check, _ in tested):
         outcomes.append(Outcome("unsure", "a dialog covers the page"))
-    for verdict in ("fail", "unsure"):
-        for index, outcome in enumerate(outcomes):
-            if outcome.verdict == verdict:
-                failed = index if verdict == "fail" and expect.checks else None
-                return Judgement(verdict=verdict, evidence=outcome.evidence, failed_check=failed)
-    sightings = [
-        outcome.witnesses
-        for check, outcome in zip(checks, outcomes, strict=False)
-        if check.kind == "shown" and any(phrase(say).contains(phrase(label)) for label in check.any)
-    ]
-    if doubt := objection(say, sightings, screen):
-        return Judgement(verdict=doubt.verdict, evidence=doubt.evidence)
-    return Judgement(verdict="pass", evidence="; ".join(dict.fromkeys(outcome.evidence for outcome in outcomes)))
+    found = _together(outcomes)
+    failed = outcomes.index(found) if found.verdict == "fail" and expect.checks else None
+    if found.verdict == "pass":
+        found = objection(expect.say[:LONGEST_SENTENCE], tested, screen) or found
+    return Judgement(verdict=found.verdict, evidence=found.evidence, failed_check=failed)
 
 
 def checks_of(expect: Expectation) -> list[Check]:
     """Its own checks, or those that say all that its words say."""
-    claim = compile_claim(expect.say)
-    return expect.checks or (claim.checks + claim.clues if claim.complete and not (claim.titles or claim.rest) else [])
+    claims = compile_claims(expect.say)
+    is_complete = all((claim.checks or claim.clues) and not _beyond_glue(claim.rest) for claim in claims)
+    return expect.checks or [check for claim in claims if is_complete for check in claim.checks + claim.clues]
 
 
-def _as_plain_words(claim: Claim, outcomes: list[Outcome], screen: Screen) -> list[Outcome]:
-    """A clue that is not found may only be worded differently, and a sentence may say more than its checks."""
-    firm, clues = outcomes[: len(claim.checks)], outcomes[len(claim.checks) :]
-    clues = [clue if clue.witnesses or clue.verdict != "fail" else Outcome("unsure", clue.evidence) for clue in clues]
-    unexplained = not claim.complete or not all(_is_label(words, screen) for words in claim.rest)
-    rest = [Outcome("unsure", "the words say more than the screen's labels can confirm")] * unexplained
-    return firm + clues + [_titled(title, screen) for title in claim.titles] + rest
+def names_a_page(expect: Expectation) -> bool:
+    """Whether plain words only say where the phone is, which the app may call otherwise."""
+    return not expect.checks and all(claim.fact in ("page", "form", "app") for claim in compile_claims(expect.say))
 
 
-def _is_label(words: str, screen: Screen) -> bool:
-    return any(means_alike(phrase(words), name) > 0.85 for thing in things_of(screen) for name in thing.names)
+def read_claims(say: str, screen: Screen, drafts_are_old: bool = False) -> list[Reading]:
+    return [_read(claim, screen, _typed_text(say, drafts_are_old)) for claim in compile_claims(say)]
 
 
-def _titled(title: str, screen: Screen) -> Outcome:
-    """A page is named by its heading or its selected tab. The same word on a button only leads to it."""
-    top = screen.elements[0].box.top if screen.dialog else 0
-    for thing in things_of(screen):
-        is_heading = thing.shape == "text" and not thing.owner.clickable and thing.box.top < top + screen.height / 6
-        is_current = thing.owner.role == "tab" and thing.owner.selected
-        if (is_heading or is_current) and any(means_alike(phrase(title), name) > 0.85 for name in thing.names):
-            return Outcome("pass", f"the page is headed by {thing.title}")
-    return Outcome("unsure", f'no heading says "{title}"')
+def _typed_text(say: str, drafts_are_old: bool) -> TypedText:
+    sentence = Sentence.of(say[:LONGEST_SENTENCE])
+    if sentence.find(WORDS["about_an_item"]):
+        return "ignored"
+    if sentence.find(WORDS["about_a_field"]):
+        return "counts"
+    return "ignored" if drafts_are_old else "unless searched for"
+
+
+def _together(outcomes: list[Outcome]) -> Outcome:
+    """The first failure, or else the first doubt, or else all the evidence."""
+    worst = (outcome for verdict in ("fail", "unsure") for outcome in outcomes if outcome.verdict == verdict)
+    return next(worst, Outcome("pass", "; ".join(dict.fromkeys(outcome.evidence for outcome in outcomes))))
+
+
+def _read(claim: Claim, screen: Screen, typed: TypedText) -> Reading:
+    """A clue that is not found may only be worded differently, unless the claim is of nothing else."""
+    if claim.fact:
+        return Reading(claim, [], TESTS[claim.fact](claim, screen))
+    labels, rest = _labels_in(claim.rest, screen)
+    clues = (*claim.clues, *(check_for("shown", label) for label in labels))
+    tested = [(check, run_check(check, screen, typed)) for check in claim.checks + clues]
+    is_explained = bool(tested) and not _beyond_glue(rest)
+    outcomes = [UNEXPLAINED] * (not is_explained)
+    for check, outcome in tested:
+        is_firm = check in claim.checks or outcome.witnesses or (is_explained and check.kind == "shown")
+        outcomes.append(outcome if is_firm or outcome.verdict != "fail" else Outcome("unsure", outcome.evidence))
+    return Reading(claim, tested, _together(outcomes))
+
+
+def _labels_in(words: str, screen: Screen) -> tuple[list[str], str]:
+    """The screen's labels that the words use without quotation marks or capitals, and what is left of the words."""
+    said, labels = phrase(words), []
+    names = {name.raw.strip() for thing in things_of(screen) for name in thing.names if said.contains(name)}
+    for name in sorted(filter(_beyond_glue, names), key=lambda name: (-len(name), name)):
+        words, uses = whole_words(f"(?i:{re.escape(name)})").subn(",", words)
+        labels += [name] * bool(uses)
+    return labels, words
+
+
+def _beyond_glue(words: str) -> bool:
+    return bool(re.search(r"\w", whole_words(f"{WORDS['glue']}|{CLASS}").sub("", words)))

@@ -1,92 +1,110 @@
-"""Fits weights.toml to labelled targets: `python -m ecoagent.agents.matching.fitting CASES.jsonl...`.
+"""Fits weights.toml to labelled cases: `python -m ecoagent.agents.matching.fitting CASES.jsonl...`.
 
-A case is a `locate` line with `text`, `xml` and the `boxes` that count as right (none, if the target is absent).
+A line has `ask`, `text` and `xml`. A `locate` line has the `boxes` that are right (none, if the target is absent) and
+a `verify` line its `truth`. What becomes of the cases that the rules leave open is printed, cross-validated by app.
 """
 
 import json
 import sys
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...device.hierarchy import parse_screen
 from ...device.screen import Box, Screen
-from ..plan import Target
-from .clues import Weighing, weigh
-from .guessing import WEIGHTS, is_harmless, likeliest
+from ..plan import Expectation, Target
+from .clues import weigh
+from .expectations import evaluate
+from .guessing import guess
+from .lexicon import WEIGHTS, Weights
 from .meaning import load_model
+from .plausibility import estimate, signs
 from .specifics import respelled
 from .target_words import compile_words
 from .targets import find
 
 FOLDS = 5
-SHRINKAGE = 0.3
+SHRINKAGE = 0.4
+CREDIT = "# Written by fitting.py, from model-labelled cases and UIBert's RefExp (Bai et al., 2021, CC BY 4.0).\n"
 
 
 class Case(NamedTuple):
-    source: str
-    fold: int  # the cases of one screen share a fold
-    say: str
-    screen: Screen
-    weighing: Weighing
-    right: list[bool]  # for each thing, and last for "not here"
+    choices: list[dict[str, float]]  # the strength of each clue, for each possible answer
+    right: list[bool]
+    outcome: Callable[[Weights], str]
 
 
-def read_cases(path: Path) -> Iterator[Case]:
-    for case in map(json.loads, path.read_text("utf-8").splitlines()):
-        if case["ask"] == "locate":
-            screen = parse_screen((path.parent / case["xml"]).read_bytes())
-            say = respelled(case["text"], screen)
-            weighing = weigh(compile_words(say), say, screen)
-            right = [any(Box(*box).contains(thing.box.centre) for box in case["boxes"]) for thing in weighing.things]
-            source = path.stem if case["boxes"] else f"{path.stem}, absent"
-            fold = zlib.crc32(case["xml"].encode()) % FOLDS
-            yield Case(source, fold, say, screen, weighing, [*right, not any(right)])
+def target_case(line: dict[str, Any], screen: Screen) -> Case:
+    target, say = Target(say=line["text"]), respelled(line["text"], screen)
+    things, choices = weigh(compile_words(say), say, screen)
+    right = [any(Box(*box).contains(thing.box.centre) for box in line["boxes"]) for thing in things]
+
+    def outcome(fitted: Weights) -> str:
+        if find(target, screen).thing:
+            return "settled by rule"
+        match = guess(target, screen, fitted)
+        return "declined" if not match else "right" if right[things.index(match.things[0])] else "wrong"
+
+    return Case(choices, [*right, not any(right)], outcome)
 
 
-def fit(cases: list[Case]) -> dict[str, float]:
-    """The weights under which the right things are likeliest (a conditional logit), by short Newton steps."""
-    names = sorted({name for case in cases for name in case.weighing.names})
-    clues = np.vstack([case.weighing.table(names) for case in cases])
+def expectation_case(line: dict[str, Any], screen: Screen) -> Case:
+    """One that the rules settle offers no choice, and so teaches nothing."""
+    expect = Expectation(say=line["text"])
+    if (ruled := evaluate(expect, screen).verdict) != "unsure":
+        return Case([{}], [True], lambda _: f"{ruled} by rule")
+    return Case(
+        [signs(expect.say, screen), {}],
+        [line["truth"], not line["truth"]],
+        lambda fitted: found.verdict if (found := estimate(expect, screen, fitted=fitted)) else "unsure",
+    )
+
+
+def fit(cases: list[Case]) -> Weights:
+    """The weights under which the right answers are likeliest (a conditional logit), by short Newton steps."""
+    choices = [choice for case in cases for choice in case.choices]
+    names = sorted({name for choice in choices for name in choice})
+    clues = np.array([[choice.get(name, 0) for name in names] for choice in choices], float)
     right = np.concatenate([case.right for case in cases])
     sizes = [len(case.right) for case in cases]
 
     def per_case(values: np.ndarray) -> np.ndarray:
         return np.add.reduceat(values, np.cumsum([0, *sizes[:-1]])).repeat(sizes, axis=0)
 
-    weights = np.zeros(len(names))
+    fitted = np.zeros(len(names))
     for _ in range(30):
-        odds = np.exp(clues @ weights)
+        odds = np.exp(clues @ fitted)
         shares, wanted = odds / per_case(odds), odds * right / per_case(odds * right)
         centred = clues - per_case(clues * shares[:, None])
         curvature = (centred.T * shares) @ centred + SHRINKAGE * np.eye(len(names))
-        weights += np.linalg.solve(curvature, clues.T @ (wanted - shares) - SHRINKAGE * weights).clip(-0.6, 0.6)
-    return dict(zip(names, weights.round(2).tolist(), strict=True))
+        fitted += np.linalg.solve(curvature, clues.T @ (wanted - shares) - SHRINKAGE * fitted).clip(-0.6, 0.6)
+    return dict(zip(names, fitted.round(2).tolist(), strict=True))
 
 
-def cross_validate(cases: list[Case]) -> Counter[tuple[str, str]]:
-    """What becomes of the cases that the rules decline, with weights fitted on other screens."""
+def fitted_table(ask: str, paths: list[Path]) -> str:
+    folds: list[list[tuple[str, Case]]] = [[] for _ in range(FOLDS)]
+    for path in paths:
+        for line in map(json.loads, path.read_text("utf-8").splitlines()):
+            if line["ask"] == ask:
+                screen = parse_screen((path.parent / line["xml"]).read_bytes())
+                case = (target_case if ask == "locate" else expectation_case)(line, screen)
+                group = f"{ask}, {path.stem}, {'true' if line.get('boxes') or line.get('truth') else 'false'}:"
+                folds[zlib.crc32((screen.package or line["xml"]).encode()) % FOLDS].append((group, case))
     count: Counter[tuple[str, str]] = Counter()
-    for fold in range(FOLDS):
-        weights = fit([case for case in cases if case.fold != fold])
-        for case in (case for case in cases if case.fold == fold):
-            if not (ruled := find(Target(say=case.say), case.screen)).thing:
-                match, outcome = likeliest(case.weighing, weights, ruled.things), "declined"
-                if match and match.thing and is_harmless(compile_words(case.say), match.thing, case.screen):
-                    outcome = "right" if case.right[case.weighing.things.index(match.thing)] else "wrong"
-                count[case.source, outcome] += 1
-    return count
+    for fold in folds:
+        fitted = fit([case for other in folds if other is not fold for _, case in other])
+        count.update((group, case.outcome(fitted)) for group, case in fold)
+    for key, number in sorted(count.items()):
+        print(*key, number)
+    fitted = fit([case for fold in folds for _, case in fold])
+    return f"\n[{ask}]\n" + "".join(f"{name} = {weight}\n" for name, weight in fitted.items())
 
 
 if __name__ == "__main__":
     load_model()
-    labelled = [case for name in sys.argv[1:] for case in read_cases(Path(name)) if case.weighing.things]
-    for key, number in sorted(cross_validate(labelled).items()):
-        print(*key, number)
-    lines = [f"{name} = {weight}\n" for name, weight in fit(labelled).items()]
-    credit = "# Written by fitting.py, from model-labelled targets and UIBert's RefExp (Bai et al., 2021, CC BY 4.0).\n"
-    WEIGHTS.write_text(credit + "".join(lines), "utf-8")
+    tables = [fitted_table(ask, [*map(Path, sys.argv[1:])]) for ask in ("locate", "verify")]
+    WEIGHTS.write_text(CREDIT + "".join(tables), "utf-8")

@@ -10,7 +10,7 @@ from ...device.errors import UserError
 
 MODEL = "Xenova/all-MiniLM-L6-v2"  # sentence-transformers/all-MiniLM-L6-v2 as ONNX, Apache-2.0
 FILES = ("tokenizer.json", "onnx/model.onnx")
-MOST_TOKENS = 12
+MOST_TOKENS = 64
 MOST_TEXTS = 80  # of one screen, at a few milliseconds each
 
 

@@ -3,9 +3,10 @@
 import re
 
 from ...device.screen import Element, Screen
+from ..plan import Check
 from .checks import Outcome
 from .expectation_words import WORDS
-from .layout import list_row
+from .layout import distinct, list_row, series
 from .sentence import Sentence
 from .things import things_of
 from .words import phrase
@@ -13,9 +14,21 @@ from .words import phrase
 Sightings = list[tuple[Element, ...]]  # for each `shown` check whose label the sentence names, where it was seen
 
 
-def objection(say: str, sightings: Sightings, screen: Screen) -> Outcome | None:
+def objection(say: str, tested: list[tuple[Check, Outcome]], screen: Screen) -> Outcome | None:
     sentence = Sentence.of(say)
-    doubts = (_in_different_rows, _not_chosen, _only_leads_there, _not_first, _disabled)
+    sightings = [
+        outcome.witnesses
+        for check, outcome in tested
+        if check.kind == "shown" and outcome.witnesses and any(phrase(say).contains(phrase(n)) for n in check.any)
+    ]
+    doubts = (
+        _in_different_rows,
+        _not_chosen,
+        _only_leads_there,
+        _not_first,
+        _disabled,
+        _miscounted,
+    )
     return next((found for doubt in doubts if (found := doubt(sentence, sightings, screen))), None)
 
 
@@ -35,8 +48,7 @@ def _not_chosen(sentence: Sentence, sightings: Sightings, screen: Screen) -> Out
     """ "The size is set to Large" is false if Large is only an unticked choice."""
     if not (chosen := sentence.find(WORDS["chosen"])):
         return None
-    value = sentence.part(chosen["value"] or chosen["subject"] or "")
-    wanted = phrase(" ".join((*value.quotes, value.unquoted)))
+    wanted = phrase(sentence.part(chosen["value"] or chosen["subject"] or "").spelled_out)
     for seen in sightings:
         if all(e.role == "switch" and not e.checked and wanted.contains(phrase(e.label)) for e in seen):
             return Outcome("fail", f'"{seen[0].label}" is offered, but not chosen')
@@ -79,3 +91,13 @@ def _disabled(sentence: Sentence, sightings: Sightings, screen: Screen) -> Outco
         if is_greyed and re.search(rf"(?i){re.escape(seen[0].label)}\W*(button )?is (now )?enabled", sentence.text):
             return Outcome("fail", f'"{seen[0].label}" is disabled')
     return None
+
+
+def _miscounted(sentence: Sentence, _: Sightings, screen: Screen) -> Outcome | None:
+    """No check can count, so "five searches are listed" needs five of something."""
+    if not (count := sentence.find(WORDS["count"])):
+        return None
+    groups = series([thing for thing in things_of(screen) if thing.element.label])
+    if any(phrase(str(len(distinct(group)))).terms[0].likeness(phrase(count["number"]).terms[0]) for group in groups):
+        return None
+    return Outcome("unsure", f"there are not {count['number']} of anything")

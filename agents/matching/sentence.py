@@ -46,6 +46,10 @@ class Sentence:
     def unquoted(self) -> str:
         return re.sub(MARK, " ", self.text).strip()
 
+    @property
+    def spelled_out(self) -> str:
+        return re.sub(MARK, lambda mark: self._quotes[ord(mark[0]) - FIRST_MARK], self.text)
+
     def find(self, expression: str) -> re.Match[str] | None:
         return whole_words(expression).search(self.text)
 

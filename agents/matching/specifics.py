@@ -1,4 +1,4 @@
-"""Names, numbers and quotations, for which nothing similar will do, as against ordinary words, which may be mistyped."""
+"""Names, numbers and quotations, for which nothing similar will do, and ordinary words, which may be mistyped."""
 
 import re
 from functools import cache

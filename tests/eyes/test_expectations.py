@@ -46,7 +46,26 @@ def expect(say, **checks):
         (expect("The size is set to Large", shown=["Large"]), "fail"),
         (expect("The Storage page is open", shown=["Storage"]), "fail"),
         (expect("The World clock page is open"), "pass"),
-        (expect("The Storage page is open"), "unsure"),
+        (expect("The Storage page is open"), "fail"),
+        (expect("The Bluetooth page is open"), "fail"),
+        (expect("world clock settings are shown"), "pass"),
+        (expect("已进入World clock页面"), "pass"),
+        (expect("The Timers tab is open"), "fail"),
+        (expect("The Example app is open"), "pass"),
+        (expect("the contact cairo is in the list"), "pass"),
+        (expect("The note Milk is in the list"), "fail"),
+        (expect("Lima is in the list"), "fail"),
+        (expect("Clock is in the list"), "unsure"),
+        (expect("Milk is not in the list"), "pass"),
+        (expect("蓝牙在列表中"), "pass"),
+        (expect("列表中出现了牛奶"), "fail"),
+        (expect("Oslo is set to GMT+1"), "pass"),
+        (expect("The size is set to Large"), "fail"),
+        (expect("The search field is empty"), "fail"),
+        (expect("There are no recent searches"), "pass"),
+        (expect("The keyboard is up"), "fail"),
+        (expect("Snooze has been turned off"), "fail"),
+        (expect("Nine cities are listed", shown=["Oslo"]), "unsure"),
         (expect('"Cairo" is listed'), "pass"),
         (expect('"Paris" is listed'), "fail"),
         (expect("Oslo is no longer shown"), "fail"),
@@ -141,3 +160,41 @@ def test_a_dialog_does_not_make_the_page_behind_it_gone():
     question = window(text("Delete note?", 1000), button("Cancel", 1200), box=(30, 950, 1050, 1400))
     covered = View(parse_screen(dump(window(row("Milk", 300)), question)))
     assert Observer().judge(expect("Deleted", gone=["Milk"]), covered).verdict == "unsure"
+
+
+@pytest.mark.parametrize(
+    ("words", "is_open"), [("The dialog is gone", False), ("对话框已关闭", False), ("The delete dialog appears", True)]
+)
+def test_a_dialog_is_known_by_its_window(words, is_open):
+    question = window(text("Delete note?", 1000), button("Cancel", 1200), box=(30, 950, 1050, 1400))
+    covered = View(parse_screen(dump(window(row("Milk", 300)), question)))
+    verdicts = [Observer().judge(expect(words), screen).verdict for screen in (covered, CLOCKS)]
+    assert verdicts[not is_open] == "pass"
+    assert verdicts[is_open] != "pass"
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"),
+    [
+        ("A search bar is ready for a city to be looked up", "pass"),
+        ("A dialog with a list of ringtones pops up", "fail"),
+        ("A search bar is ready for Paris to be looked up", "unsure"),
+        ("The search for a city was saved", "unsure"),
+    ],
+)
+def test_a_description_is_estimated_last_but_never_a_name_or_an_outcome(words, verdict):
+    page = view(text("Find a city", 120), field("", 250, hint="Search cities"))
+    assert Observer().judge(expect(words), page, use_model=False).verdict == "unsure"
+    assert Observer().judge(expect(words), page).verdict == verdict
+
+
+def test_text_that_stayed_in_its_field_shows_nothing():
+    before = view(text("Ben", 120), field("on my way", 2000))
+    after = view(text("Ben", 120), text("Try again", 1800), field("on my way", 2000))
+    assert Observer().judge(expect("The reply is shown", shown=["on my way"]), after, before).verdict == "fail"
+    assert Observer().judge(expect("The box keeps it", shown=["on my way"]), after, before).verdict == "pass"
+
+
+def test_a_page_may_have_another_heading_if_the_next_target_is_there():
+    before = view(text("Home", 120), button("Open", 400))
+    assert Observer().judge(expect("The Zones page is open"), CLOCKS, before, Target(say="Cairo")).verdict == "pass"
