@@ -1,7 +1,7 @@
 """The Planning Agent's one call: Dual-ReACT for a first plan, Reflection after a failure."""
 
 import base64
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, Protocol
 
 from ..device.errors import UserError
@@ -11,7 +11,7 @@ from .events import Purpose
 from .plan import Plan
 from .plan_reader import PlanError, read_plan
 
-PROMPT = files(__package__).joinpath("prompt.txt").read_text(encoding="utf-8").strip()
+PROMPT = Path(__file__).with_name("prompt.txt").read_text(encoding="utf-8").strip()
 QUOTED_REPLY = 6000  # characters of an unusable reply that its repair request repeats
 
 
