@@ -13,8 +13,8 @@ from .target_words import compile_words
 from .targets import Match, find
 from .things import Thing, things_of
 
-LIKELY = 0.35  # the least probability of a thing that may be tapped
-LEAD = 1.3  # times the probability of its rival, which may be "not here"
+LIKELY = 0.25  # the least probability of a thing that may be tapped
+LEAD = 1.15  # times the probability of its rival, which may be "not here"
 MOST_THINGS = 400
 
 

@@ -29,8 +29,8 @@ def load_model() -> None:
         for name in FILES:
             if not _cached(name):
                 hf_hub_download(MODEL, name)
-                _embedder.cache_clear()
-        _embedder()
+        _load()
+        _embedder.cache_clear()
     except Exception as error:  # the hub, the tokenizer and the runtime share no narrower type
         raise UserError(
             f"The word model {MODEL} could not be loaded ({type(error).__name__}), so fewer targets in plain words are "
@@ -45,9 +45,18 @@ def _cached(name: str) -> str | None:
 
 @cache
 def _embedder() -> Callable[[str], np.ndarray] | None:
+    """A missing or damaged model is for `load_model` to report."""
+    try:
+        return _load()
+    except Exception:
+        return None
+
+
+@cache
+def _load() -> Callable[[str], np.ndarray]:
     vocabulary, weights = map(_cached, FILES)
     if not (vocabulary and weights):
-        return None
+        raise FileNotFoundError(MODEL)
     import onnxruntime
     from tokenizers import Tokenizer
 
