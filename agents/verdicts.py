@@ -206,10 +206,12 @@ class Referee:
 
     def _may_be_off_screen(self, step: Step, deed: Deed, judgement: Judgement) -> bool:
         """The task's own result, such as a new row, can lie outside the visible part of its list."""
-        if not (step.expect and step.expect.checks) or judgement.failed_check is None or self._unchanged(deed):
+        if not step.expect or judgement.verdict != "fail" or self._unchanged(deed):
             return False
+        checks = checks_of(step.expect)
+        failed = checks if judgement.failed_check is None else [checks[judgement.failed_check]]
         final = self._index == len(self._context.steps) - 1
-        return final and step.expect.checks[judgement.failed_check].kind in ("shown", "on", "off")
+        return final and bool(failed) and all(check.kind in ("shown", "on", "off") for check in failed)
 
     def _ask_outcome(self, step: Step) -> Judgement:
         message = f"The phone's reply was lost and the screen does not tell. Did this happen: {step.summary}?"

@@ -57,7 +57,7 @@ class Hub:
         with self._lock, ExitStack() as stack:
             stack.callback(self.store.close)
             stack.callback(self._servers.close)
-            for station in [*self._attached.values(), *self._demos.values()]:
+            for station in self._stations():
                 stack.callback(station.close)
 
     def configure(self, **changes: Any) -> None:
@@ -77,22 +77,28 @@ class Hub:
         threading.Thread(target=load, daemon=True).start()
 
     def phones(self, owner: str = "") -> list[PhoneInfo]:
-        """The attached phones, then the owner's demo phone."""
+        """Phones that were unplugged during a run, the attached ones, then the owner's demo phone."""
         attached = []
         if self._may_reach_phones(owner):
             with suppress(UserError):  # the doctor and the Setup tab say why
                 attached = list_phones(self.settings.adb)
+            unplugged = self._busy_serials() - {phone.serial for phone in attached}
+            attached = [*(PhoneInfo(serial, "", "offline") for serial in sorted(unplugged)), *attached]
         return [*attached, PhoneInfo(self.demo_station(owner).serial, "Demo phone", "device")]
 
     def station(self, owner: str = "", serial: str | None = None) -> Station:
-        """Without a serial: the configured phone or the first one ready, and else the demo phone."""
+        """Without a serial: the configured phone or the first that is ready or has a run, and else the demo phone."""
         if not self._may_reach_phones(owner):
             return self.demo_station(owner)
-        serial = serial or self.settings.serial
-        serial = serial or next(phone.serial for phone in self.phones() if not phone.problem)
-        if owner in self._demos and serial == self._demos[owner].serial:
-            return self.demo_station(owner)
-        return self.attached_station(serial)
+        serial, busy = serial or self.settings.serial, self._busy_serials()
+        serial = serial or next(phone.serial for phone in self.phones() if not phone.problem or phone.serial in busy)
+        demo = self.demo_station(owner)
+        return demo if serial == demo.serial else self.attached_station(serial)
+
+    def session(self, owner: str, run_id: str) -> Session | None:
+        """The latest run of one of the owner's phones. It takes no lock, so a pause never waits for another phone."""
+        sessions = (station.session for station in self._stations() if station.owner == owner)
+        return next((session for session in sessions if session and session.id == run_id), None)
 
     def attached_station(self, serial: str) -> Station:
         address = self.settings.adb
@@ -212,6 +218,12 @@ class Hub:
         for role in ("observer", "executor"):
             if (status := self.models.wait(role)).state != "ready":
                 raise UserError(f"The paper profile needs the {role}'s model. {status.message}")
+
+    def _stations(self) -> list[Station]:
+        return [*self._attached.values(), *self._demos.values()]
+
+    def _busy_serials(self) -> set[str]:
+        return {station.serial for station in self._stations() if station.running and not station.demo}
 
     def _may_reach_phones(self, owner: str) -> bool:
         return not (self.settings.demo or owner)

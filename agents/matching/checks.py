@@ -17,6 +17,7 @@ from .words import id_phrase, phrase, quote, spelled_alike
 TypedText = Literal["counts", "unless searched for", "ignored"]
 
 ID = re.compile(r"([\w.]+:)?(id/)?([a-z]\w+|[A-Z][a-z]+[A-Z]\w*|[A-Z]+_\w+)")
+LIST = re.compile(r"(Recycler|List|Grid)View")
 SAYS_SELECTED = re.compile(r"(?i)(?<!not )\bselected\b|已选[中择定]")
 SAYS_ON = re.compile(r"(?i)(^|[,.:] ?)(on|enabled|checked|已?开启)([,.]|$)")
 SAYS_OFF = re.compile(r"(?i)(^|[,.:] ?)(off|disabled|not checked|已?关闭)([,.]|$)")
@@ -68,7 +69,7 @@ def _is_stem(label: str) -> bool:
 
 def _in_id(label: str, element: Element) -> float:
     """An id counts when it is asked for as one, and for a field, whose floating label is often not in the tree."""
-    if not element.resource_id:
+    if not element.resource_id or _is_empty_list(element):
         return 0.0
     own, asked = id_phrase(element.resource_id, whole=True), id_phrase(label, whole=True)
     if ID.fullmatch(label) and own.key == asked.key:
@@ -77,6 +78,13 @@ def _in_id(label: str, element: Element) -> float:
         return 0.0
     within = id_phrase(element.resource_id) if label.isalpha() and label.islower() else own
     return 0.5 * within.contains(asked, as_prefix=_is_stem(label))
+
+
+def _is_empty_list(element: Element) -> bool:
+    """Its id names the items that it would hold, and so shows nothing."""
+    is_list = LIST.search(element.class_name) or "list" in id_phrase(element.resource_id, whole=True).words
+    holds_nothing = not any(inner.label or inner.role == "image" for inner in element.subtree())
+    return bool(is_list) and element.role not in ("button", "field") and holds_nothing
 
 
 def _sightings(labels: list[str], screen: Screen, least: float = 0.01) -> list[tuple[str, Element]]:
@@ -117,9 +125,11 @@ def _field(labels: list[str], screen: Screen) -> Outcome:
         return Outcome("pass", "there is a text field")
     for label in labels:
         for field in fields:
-            if same_text(label, field.text) or phrase(field.text).contains(phrase(label)):
+            # In an address or an amount, the punctuation is part of the value.
+            spelled = not re.search(r"\w[.@]\w", label) or label.casefold() in field.text.casefold()
+            if same_text(label, field.text) or (spelled and phrase(field.text).contains(phrase(label))):
                 return Outcome("pass", f"a field holds {quote(label)}", (field,))
-            if is_empty(field) and (_mentions(label, field) or _is_search_prompt(label, field)):
+            if spelled and is_empty(field) and (_mentions(label, field) or _is_search_prompt(label, field)):
                 return Outcome("pass", f"an empty field waits for {quote(label)}", (field,))
     if any(_is_search_prompt(label, field) and not field.hint for label in labels for field in fields):
         return Outcome("unsure", "the search field shows some text, which may be its hint")

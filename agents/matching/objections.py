@@ -88,7 +88,9 @@ def _not_first(sentence: Sentence, sightings: Sightings, screen: Screen) -> Outc
 def _disabled(sentence: Sentence, sightings: Sightings, screen: Screen) -> Outcome | None:
     for seen in sightings:
         is_greyed = all(any(not e.enabled for e in (element, *element.ancestors())) for element in seen)
-        if is_greyed and re.search(rf"(?i){re.escape(seen[0].label)}\W*(button )?is (now )?enabled", sentence.text):
+        if is_greyed and re.search(
+            rf"(?i){re.escape(seen[0].label)}\W*(button\b[^,;]{{0,60}}?)?is (now )?(enabled|active)", sentence.text
+        ):
             return Outcome("fail", f'"{seen[0].label}" is disabled')
     return None
 

@@ -198,3 +198,10 @@ def test_text_that_stayed_in_its_field_shows_nothing():
 def test_a_page_may_have_another_heading_if_the_next_target_is_there():
     before = view(text("Home", 120), button("Open", 400))
     assert Observer().judge(expect("The Zones page is open"), CLOCKS, before, Target(say="Cairo")).verdict == "pass"
+
+
+def test_neither_an_empty_lists_id_nor_a_value_without_its_punctuation_is_evidence():
+    results = node("RecyclerView", (0, 500, 1080, 900), id="search_result_list")
+    page = view(text("Find a podcast", 120), field("Example org feeds", 250), results)
+    assert Observer().judge(expect("Found", shown=["search_result_list"]), page).verdict == "fail"
+    assert Observer().judge(expect("Typed", field=["example.org"]), page).verdict == "fail"
