@@ -8,11 +8,12 @@ from .outline import SECTIONS, Item, outline, tidy
 from .tokens import TOKEN, kind_of
 from .vault import Vault
 from .vocabulary import is_imperative, words_of
-from .wording import Wording, id_label, is_launcher, kind_of_content
+from .wording import Wording, id_label, is_launcher, kind_of_content, subject_of
 
 MAX_BYTES = 600
 MAX_ITEMS = 200
 _LIKE_A_PASSWORD = re.compile(r"(?=.*[A-Za-z]{2})(?=.*[\d!#%&*])(?!.*\.[a-z]{2,4}$)[!-~]{6,}")
+_NO_QUOTES = str.maketrans("", "", '"“”「」『』《》')
 _DRAFT = "<PHONE_00>"  # stands in while a line is measured, so that only what is sent gets a placeholder
 
 
@@ -41,7 +42,7 @@ class _Writer:
         keys = self._wording.keys
         if numbers := sorted(int(key.label) for key in keys):
             head += f"\nNumber keys: {numbers[0]} to {numbers[-1]}"
-        items = [item for item in outline(self._screen, self._wording.rows) if keys.isdisjoint(item.labels.values())]
+        items = [item for item in outline(self._screen, self._wording) if keys.isdisjoint(item.labels.values())]
         chosen, left_out = self._choose(items, MAX_BYTES - len(head) - len("\n(999 more not listed)"))
         chosen.sort(key=lambda item: (SECTIONS.index(item.section), items.index(item)))
         sections = groupby(chosen, key=lambda item: item.section)
@@ -119,6 +120,10 @@ class _Writer:
     def _label(self, label: str, element: Element, draft: bool) -> str:
         if self._wording.is_apps(label, element):
             return label
+        if self._screen.dialog and (subject := subject_of(label)):
+            before, after = label[: subject[0]], label[subject[1] :]
+            if self._wording.is_apps((before + after).translate(_NO_QUOTES), element):
+                return before + self._withhold(label[slice(*subject)], draft) + after
         verb, _, rest = label.partition(" ")
         icon = element.role == "button" and not element.text and element not in self._wording.rows
         if icon and rest and is_imperative(verb) and self._wording.is_apps(verb, element):

@@ -4,9 +4,23 @@ import re
 from collections.abc import Iterator
 
 from .people import recipient_at
-from .phrases import APP, BODY, CAPITAL, CLAUSE, CUES, DOCUMENT, HEADING, MESSAGE, SENTENCES, TYPED, Cue, pattern
+from .phrases import (
+    APP,
+    BODY,
+    CAPITAL,
+    CLAUSE,
+    CUES,
+    DOCUMENT,
+    HEADING,
+    MESSAGE,
+    SENTENCES,
+    TO_SOMEONE,
+    TYPED,
+    Cue,
+    pattern,
+)
 from .tokens import Span
-from .vocabulary import is_english, is_everyday, is_imperative, words_of
+from .vocabulary import is_english, is_everyday, is_familiar, is_imperative, words_of
 
 _QUOTED = pattern(
     r'"([^"]+)"',
@@ -17,17 +31,19 @@ _QUOTED = pattern(
 _CUES = [(pattern(rf"(?:{cue.before})(?: ?[:,]| -)?\s+"), cue) for cue in CUES]
 
 _ADDRESSING = pattern(
-    rf"{CLAUSE}(?:(?P<speak>text|message|tell|ask|remind|sms|dm|whatsapp|ping|let|e-?mail"
-    r"|(?:reply|write|respond) to)|(?P<ring>call|ring|phone|dial|facetime)|send|pay|invite|wish) (?:my |our |the )?",
+    rf"{CLAUSE}(?:(?P<speak>text|message|tell|ask|remind|sms|dm|whatsapp|ping|let|e-?mail|inform|notify|warn"
+    r"|thank|congratulate|(?:reply|write|respond|apologi[sz]e) to)|(?P<ring>call|ring|phone|dial|facetime)"
+    rf"|send|pay|invite|wish|answer|write(?={TO_SOMEONE})) (?:my |our |the )?",
     rf"\b(?:(?P<to>{MESSAGE}s? (?:to|from)|(?:chat|conversation) with)|contact(?: for| named| called)?) (?:my )?",
 )
 _ADDRESSEE = pattern(
-    r"(?:him|her|them|everyone|(?:\S+ ){0,3}?(?:team|group(?: chat)?)"
+    r"(?:him|her|them|everyone|hr|google|chatgpt|gemini|siri|alexa|(?:\S+ ){0,3}?(?:team|group(?: chat)?)"
     r"|\S+@\S+\w|\+?\(?\d[\d ()-]{5,}\d|<[A-Z_]+\d+>)(?!\w)"
 )
 _UP_TO_THE_MESSAGE = pattern(
-    rf"(?: (?:on|via|in|by) {APP}| back| know| (?:at|on) \+?\d[\d -]{{6,}}\d)*"
-    r"(?P<mark> ?[:-]| that(?! says| reads))?,?\s+(?:(?:to|about|with) )?"
+    rf"(?: (?:on|via|in|by) {APP}| an? (?:{MESSAGE}|line)(?= (?:i|we|you)\b)"
+    r"| back| know| (?:at|on) \+?\d[\d -]{6,}\d)*"
+    r"(?P<mark> ?[:-]| that(?! says| reads))?,?\s+(?:(?:to|about|with|for|on) )?"
 )
 _NO_MESSAGE = pattern(
     rf"(?:and|then|saying|that|asking|telling|letting|using|via|an? (?:\w+ )?(?:{MESSAGE}|photo|picture|link))\b",
@@ -41,6 +57,10 @@ _PHONE_VERB = pattern(
     "read|start|show|make|put|give|sort|download|bookmark|like|subscribe|follow|forward|schedule|connect",
 )
 _REFERENCE = pattern(r"(?:the|my|an?|its?|this|that|these|those|them|his|her|their|all|(?:some|any|every|what)\w*)\b")
+_NO_CONTENT = pattern(  # how to act, or on what sort of thing
+    r"(?:again|back|later|now|instead|faster|slower|once more|all|by \w+)(?: please)?|(?:\w+ ){1,2}(?:mode|screen)",
+    r"(?:\w+ ){1,2}(?:e-?mails|messages|files|photos|videos|apps|contacts|devices|networks|updates|calls)",
+)
 _STATEMENT = pattern(r"\b(?:is|are|was|were|has|have|had|will|can|went|got|(?<!the )(?<!my )\w+ed)\b|['’](?:ll|t)\b")
 
 _REQUEST = pattern(
@@ -108,7 +128,7 @@ def _addressed(text: str, cue: re.Match[str], quotes: dict[int, Span]) -> Iterat
     if not gap or (_NO_MESSAGE.match(text, gap.end()) and not gap["mark"]):
         return
     verb, rest = cue[0].split()[0].lower(), text[gap.end() :]
-    sends_words = verb == "wish" or (verb == "send" and not _REFERENCE.match(rest) and rest[:1].isalpha())
+    sends_words = verb in ("wish", "answer") or (verb == "send" and not _REFERENCE.match(rest) and rest[:1].isalpha())
     if gap["mark"] or sends_words or (cue["speak"] and (verb != "let" or "know" in gap[0])):
         message = _content(
             text,
@@ -148,13 +168,15 @@ def _only_points(words: str, cue: Cue, quoting: bool) -> bool:
     if not message:
         words = re.split(" (?:to|from|for|with|of|by|in|at|and|called|named|titled) ", words)[0]
     words = re.sub(rf"(?<=from ){CAPITAL}\w+|(?<=^a )(?:taxi|ticket|hotel)$", "", words)
-    return is_everyday(words) and not _STATEMENT.search(words)
+    return (is_everyday if message else is_familiar)(words) and not _STATEMENT.search(words)
 
 
 def _is_feature(words: str, cue: Cue, task: str) -> bool:
     """As in "play music" and "navigate to Display settings"."""
-    if cue.end in (SENTENCES, TYPED) or not is_everyday(words):
+    if cue.end is SENTENCES or not is_everyday(words):
         return False
+    if _NO_CONTENT.fullmatch(words) or cue.end is TYPED:
+        return bool(_NO_CONTENT.fullmatch(words))
     if cue.hides == "if unfamiliar":
         return True
     return not re.search(r"\d", words) and ("settings" in task.lower() or not (" " in words or " list" in task))

@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw
 
 from ...device.frame import Frame, View
 from ...device.screen import Box, Element
+from .places import is_password_field
 from .vault import Vault
 from .wording import Wording, is_launcher
 
@@ -19,7 +20,9 @@ def without_secrets(view: View, vault: Vault) -> Frame | None:
     elements = view.screen.elements
     texts = {element: f"{element.text}\n{element.description}" for element in elements if element.label}
     exposed = bool(vault.find("\n".join(texts.values()), secrets_only=True))
-    secret = [e for e in elements if e.password or (exposed and vault.find(texts.get(e, ""), secrets_only=True))]
+    secret = [
+        e for e in elements if is_password_field(e) or (exposed and vault.find(texts.get(e, ""), secrets_only=True))
+    ]
     if not (view.frame and secret):
         return view.frame
     return _painted(view.frame.image.copy(), secret, view.scale)

@@ -12,10 +12,12 @@ from ..ocr import with_ocr
 from ..plan import Plan, Step
 from .description import describe_screen
 from .frames import without_content, without_secrets
+from .places import is_password_field
 from .recogniser import MODEL, Recogniser, load_recogniser
 from .redaction import REASONS, outermost, personal_values, unfamiliar_words
 from .tokens import SECRET_NAME, TOKEN, Span, kind_of, mentions, splice
 from .vault import Origin, Vault
+from .wording import Wording
 
 NAMED_SECRET = "the secret named "
 _PASSWORD_FIELD = re.compile(r"\b(?:pass(?:word|code|phrase)|pin|cv[vc])\b|密码", re.IGNORECASE)
@@ -62,13 +64,18 @@ class Privacy:
         lookalikes = list(mentions(text))
         references = [Span(m.start, m.end, m.token) for m in lookalikes if m.token in known]
         literal = [Span(m.start, m.end, "TEXT") for m in lookalikes if m.token not in known]
-        found = [*self._known_values(text), *literal, *personal_values(text, self._recogniser)]
+        found = [
+            *self._known_values(text),
+            *literal,
+            *personal_values(text, self._recogniser, hint=origin == "operator"),
+        ]
         redacted = self.vault.mask(self._replace(text, found, references, origin))
         if origin == "task":
             self._task = redacted
         return redacted
 
     def describe(self, view: View) -> str:
+        self._hide_shown_passwords(view)
         return describe_screen(with_ocr(view), self.vault, self._task, is_secure(view))
 
     def protect_plan(self, plan: Plan, before: Plan | None = None) -> Plan:
@@ -100,7 +107,13 @@ class Privacy:
 
     def storable_frame(self, view: View) -> Frame | None:
         """The screenshot with password fields and secrets painted over."""
+        self._hide_shown_passwords(view)
         return without_secrets(view, self.vault)
+
+    def _hide_shown_passwords(self, view: View) -> None:
+        for field in filter(is_password_field, view.screen.elements):
+            if field.text and not field.password and not Wording(view.screen).is_prompt(field):
+                self.vault.hide(field.text, "SECRET", "shown in a password field", "screen")
 
     @property
     def _recogniser(self) -> Recogniser | None:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from ...device.screen import Element, Screen
 from .search import one_line
+from .wording import Wording
 
 SECTIONS = ("Page", "Tabs", "Fields", "Switches", "Buttons", "Rows", "Text")
 _SECTION_OF_ROLE = {"tab": "Tabs", "field": "Fields", "switch": "Switches", "button": "Buttons", "item": "Buttons"}
@@ -23,8 +24,8 @@ class Item:
     number: int = 0  # of a row
 
 
-def outline(screen: Screen, rows: dict[Element, Element]) -> list[Item]:
-    """`rows` gives the row of each element that is in a list."""
+def outline(screen: Screen, wording: Wording) -> list[Item]:
+    rows = wording.rows
     by_owner: dict[Element, Item] = {}
     for element in screen.elements:
         label = tidy(element.text) or tidy(element.description)
@@ -38,7 +39,7 @@ def outline(screen: Screen, rows: dict[Element, Element]) -> list[Item]:
                 item.labels[label] = element
     items = list(by_owner.values())
     for before, item in pairwise(items):
-        if before.section == "Text" and not item.labels and _is_named_by(item, before.element):
+        if before.section == "Text" and not item.labels and _is_named_by(item, before.element, wording):
             item.labels, before.labels = before.labels, {}
     for number, row in enumerate((item for item in items if item.section == "Rows"), 1):
         row.number = number
@@ -76,12 +77,12 @@ def _section(owner: Element, row: Element | None) -> str:
     return _SECTION_OF_ROLE.get(owner.role, "Buttons" if owner.clickable or owner.selected else "Text")
 
 
-def _is_named_by(control: Item, text: Element) -> bool:
+def _is_named_by(control: Item, text: Element, wording: Wording) -> bool:
     """A switch takes its name from the text on its line, and a field also from the text just above it."""
     box = control.element.box
     if control.section == "Fields":
         return (
-            not (control.element.hint or "title" in text.resource_id.lower())
+            not (control.element.hint or wording.is_prompt(control.element) or "title" in text.resource_id.lower())
             and box.top - box.height < text.box.centre.y <= box.bottom
         )
     return control.section == "Switches" and box.top <= text.box.centre.y <= box.bottom

@@ -13,13 +13,18 @@ _PASSWORD = (
 )
 _VALUE = r"""(?:"(?P<a>[^"\n]+)"|“(?P<b>[^”\n]+)”|['‘](?P<c>[^\n]+?)['’](?!\w)|(?P<bare>[^\s\u3000-\u9fff，；]+))"""
 _SAID = [
-    rf"\b{_PASSWORD}(?: (?:for|of|on|to)(?: [\w'’.@-]+){{1,4}}?)?(?:\s*[:=]\s*|\s+(?:is|was|to|as|be):?\s+){_VALUE}",
+    rf"\b{_PASSWORD}(?: (?:for|of|on|to)(?: [\w'’.@-]+){{1,4}}?)?"
+    rf"(?:\s*[:=]\s*|['’]s |\s+(?:is|was|to|as|be):?\s+){_VALUE}",
     rf"\b{_PASSWORD} (?:from \S+ to |(?:field|box) (?:with |type |enter )?){_VALUE}",
     rf"\b{_PASSWORD},?\s+(?:(?:of|from) )?{_VALUE}",
     rf"\b(?:type|enter|use|put|input|with|set) {_VALUE} (?:as|for|in|into) (?:\w+ ){{0,3}}{_PASSWORD}\b",
     rf"\b(?:(?:log|sign) ?in|credentials)\b[^\n]{{0,40}}? \S+ ?/ ?(?<!//){_VALUE}",
     rf"\b(?:log|sign) ?in\b[^\n]{{0,40}}?@\S+ (?:and|with) {_VALUE}",
-    rf"(?:密码|口令|验证码|PIN码)(?:\s|[是为:：]|[修更]?改[成为]|设置?[成为]|输入|填)*{_VALUE}",
+    rf"\b(?:log|sign) ?in(?: to \w+)? as \S+ (?:using|with) {_VALUE}",
+    rf"\bunlock(?: \w+){{0,3}} (?:with|using) {_VALUE}",
+    rf"\buse {_VALUE} to (?:(?:log|sign) ?in|unlock)",
+    rf"用{_VALUE}(?:解锁|登录)",
+    rf"(?:取件码|密码|口令|验证码|PIN码)(?:\s|[是为:：]|[修更]?改[成为]|设置?[成为]|输入|填)*{_VALUE}",
 ]
 _SAID_PASSWORDS = [re.compile(said, re.IGNORECASE) for said in _SAID]
 _MORE_WORDS = re.compile(r"(?: (?!(?:and|then|in|into|on|for|to|with|as|but|so|please)\b)[^\s,;]*[^\s,;.])+")

@@ -49,6 +49,14 @@ _SHAPES = [
     ("ID", r"(?<![\d.])-?\d{1,3}\.\d{4,}, ?-?\d{1,3}\.\d{4,}"),
     ("DATE", rf"(?:\b(?:born|birthday|birth ?date|birth|dob)\b|生日|出生)[^.\d\n]{{0,30}}?({DATE})"),
     ("AMOUNT", rf"(?:[$€£¥￥₹]|\b(?:{_CURRENCY})) ?({_FIGURE})"),
+    (
+        "AMOUNT",  # "Transfer 300 to", "给他转500", "my weight as 82"
+        rf"(?:\b(?:pay|transfer|deposit|withdraw|send|lend|owe|payment|standing order)(?: [a-z]+){{0,2}} "
+        rf"(?={_FIGURE}(?: (?:to|for|from|into)\b|\.?$))"
+        rf"|\b(?:weight|pressure|sugar|glucose)(?: (?:as|of|is|was))? |(?:转账?|花了|付款?|体重|血压|血糖)[是为]?)"
+        rf"({_FIGURE}(?:(?: over |/)\d+)?)",
+    ),
+    ("AMOUNT", r"([一二两三四五六七八九十百千万]+)(?:[元块]|(?<=[百千万])$)"),
     ("AMOUNT", rf"(?<![\d,.])({_FIGURE}) ?(?:[$€元块]|(?:{_CURRENCY})\b)"),
 ]
 _SHAPED = [(kind, re.compile(shape, re.IGNORECASE)) for kind, shape in _SHAPES]

@@ -8,7 +8,18 @@ from rapidfuzz.distance import OSA
 
 from .recogniser import Recogniser
 from .tokens import Span
-from .vocabulary import APPS, GRAMMAR, HAN, INTERFACE, NAMES, RELATIVES, is_english, is_interface_word, lemmas
+from .vocabulary import (
+    APPS,
+    GRAMMAR,
+    HAN,
+    INTERFACE,
+    NAMES,
+    RELATIVES,
+    is_english,
+    is_imperative,
+    is_interface_word,
+    lemmas,
+)
 
 _WORD = re.compile(rf"[^\W\d_{HAN}]+(?:['’](?!(?:s|t|d|m|ll|re|ve|mon)\b)[^\W\d_{HAN}]+)?", re.IGNORECASE)
 _TITLE = r"(?:mr|mrs|ms|miss|mx|dr|prof|sir|madam|uncle|aunt|auntie)\b\.?"
@@ -96,6 +107,8 @@ def _kind(word: re.Match[str], entity: str | None, common: bool, follows_a_name:
     spelling, lower = word[0], word[0].lower()
     before, after = word.string[max(0, word.start() - 30) : word.start()], word.string[word.end() : word.end() + 40]
     if lower in GRAMMAR or lower in APPS or len(lower) < 2 or re.fullmatch(_TITLE, lower):
+        return None
+    if not before and is_imperative(lower) and (lower not in NAMES or " as " in word.string):  # "Warn Dad"
         return None
     if re.search(r"(?:\d|\w['’])$", before) or re.match(r"['’]t\b", after):  # "5th", "we'll", "didn't"
         return None

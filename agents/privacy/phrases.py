@@ -26,6 +26,7 @@ APP = (
     r"|messages|notes|maps|settings|contacts|files|calendar|gallery|photos|music|signal"
     r"|(?-i:Keep|Drive|Docs|Tasks|Teams)|(?:play|app) store)\b"
 )
+TO_SOMEONE = rf" \w+(?: {CAPITAL}\w+)? an? {MESSAGE}\b"  # write Ada an e-mail
 _WHEN = (
     rf"(?:(?:for|at|on|by|from|due) )?(?:{TIME}|{DATE}|today|tomorrow|tonight|noon"
     r"|(?:(?:this|next|every) )?(?:mon|tues|wednes|thurs|fri|satur|sun)day"
@@ -51,7 +52,7 @@ PHRASE = pattern(r"(?<!\b[DM]r)(?<!\bSt)[.?!;](?:\s|$)|\n", _WHERE_IT_GOES, _MOR
 TITLE = pattern(
     PHRASE.pattern,
     rf",? (?:{_WHEN})",
-    r": | with (?:\S+ ){0,2}?\+?\d",
+    r": | with \{| with (?:\S+ ){0,2}?\+?\d",
     rf" with {CAPITAL}\w+(?:,| and) {CAPITAL}| (?:in|into) {CAPITAL}\w+(?: \w+)?[.,]?$",
 )
 NAME = pattern(TITLE.pattern, r" (?:by|avoiding|without|via|using|from|to|as|with) ")
@@ -86,23 +87,27 @@ _MESSAGES = _cues(
         r"(?: is| of| as)?(?! (?:to|from|field|box|size|it)\b)",
         rf"\b(?:set|change|update) (?:\w+ ){{1,3}}?{BODY} to",
         rf"\b(?:a|new) (?:note|memo|{MESSAGE}) (?:that(?! says| reads)|about)",
-        r"\b(?:note|jot|write) down(?: that)?|\bnote that(?! says| reads)",
+        r"\b(?:note|jot|write) down(?: that)?|\b(?:note|remember|journal|record|log) that(?! says| reads)",
+        rf"\b(?:leave|write|post|add) an? (?:review|comment)(?= (?:i|we|the|this|it)\b)|{CLAUSE}dictate",
+        r"\b(?:make|leave) a note to(?! self)|\bnote to self|\bforget to|\b(?:to|in) my \w+(?=: )",
+        rf"{CLAUSE}(?:post|write|say) (?:in|to|on) [^.\n]{{1,40}}? that",
     ],
 )
 _TITLES = _cues(
     TITLE,
     always=[
         r"\b(?:(?:en)?titled|named|(?<!\bi )(?<!\bwho )called|labell?ed)(?! (?:him|her|me|you|us|for)\b)",
-        r"\b(?:name|call|title|label) it|\bsubject|\busername(?: is)?(?! field)",
-        rf"\b(?:with|and)(?: the| a)? {HEADING}(?: of| is)?(?! (?:it|to|from|field|services?)\b)",
+        r"\b(?:(?:re)?name|call|title|label|caption) it(?: to| as)?|\bsubject|\busername(?: is)?(?! field)",
+        rf"{CLAUSE}(?:name|title) the (?:new )?{DOCUMENT}|\bwith(?: the)? reference",
+        rf"\b(?:with|and)(?: the| a)? {HEADING}(?: of| is)?(?! (?:it|to|from|field|only|services?)\b)",
         rf"\b(?:set|change) (?:my|the) (?:ringtone|wallpaper|sound) to(?= {CAPITAL})",
         rf"\bremind me{_SOMETIME} (?:to|that|about|of)",
         rf"\b(?:reminder|task|to-?do){_SOMETIME} (?:to|about|that)(?! (?:my|the) \w+ list)",
     ],
     mostly=[
         rf"\b(?:set|change|update|correct) (?:\S+ ){{1,4}}?{HEADING} (?:to|as)",
-        r"\brename\b[^\n]{1,60}? (?:to|as)|\bsave (?:\S+ ){1,4}?as|\b(?:log|sign) ?in(?: to \w+)? as",
-        rf"{CLAUSE}(?:add|put|remove|delete|(?:tick|check|cross) off)"
+        r"\brename\b[^\n]{1,60}? (?:to|as)|\bsave (?:\S+ ){1,4}?as",
+        rf"{CLAUSE}(?:add|put|append|remove|delete|(?:tick|check|cross) off)"
         rf"(?= [^.\n]{{1,120}}? (?:to|on|in|from) (?:my|the) (?:\S+ ){{0,2}}(?:{DOCUMENT}|cart|basket|calendar))",
         rf"{CLAUSE}(?:schedule|book)(?! me\b)",
     ],
@@ -110,11 +115,14 @@ _TITLES = _cues(
 _NAMES = _cues(
     NAME,
     mostly=[
-        rf"{CLAUSE}rename(?: (?:the|my) {DOCUMENT}| {DOCUMENT})?",
+        r"\b(?:log|sign) ?in(?: to \w+)? as",
+        rf"{CLAUSE}rename(?! it )(?: (?:the|my) {DOCUMENT}| {DOCUMENT})?",
+        rf"{CLAUSE}(?:replace(?: [^.\n]{{1,40}}? with)?|mark(?= [^.\n]{{1,60}} as (?:done|complete)))",
+        rf"{CLAUSE}(?:complete|finish) the (?:task|to-?do|reminder)(?! (?:in|on|at|for|due|that|\w+ed)\b)",
         rf"\b(?:the|an?|new|my) {DOCUMENT}(?= {CAPITAL}\w)",
         rf"\b(?:{DOCUMENT}|{MESSAGE}|photo|video|article)s?(?: (?:from|to|with)(?: \S+){{1,3}}?)?"
         r" (?:about|regarding|mentioning|that mentions?)",
-        r"\b(?:connect to|join|pair with|forget)(?:(?: the| my)?(?: wi-?fi| network)+)?+(?! (?:with|using)\b)",
+        r"\b(?:connect to|join|pair with|forget(?! to ))(?:(?: the| my)?(?: wi-?fi| network)+)?+(?! (?:with|using)\b)",
     ],
 )
 CUES = [
@@ -122,28 +130,31 @@ CUES = [
     *_TITLES,
     *_NAMES,
     Cue(
-        rf"{CLAUSE}(?:type(?: in(?! the))?|enter|input|write|paste|post|tweet|comment|translate"
-        rf"|(?:say|reply)(?! [^.\n]{{1,40}} to {CAPITAL}))(?! (?:to|on|in|into|at|down|an?|of)\b)",
+        rf"{CLAUSE}(?:type(?: in(?! the))?|enter|input|write(?!{TO_SOMEONE})|paste|post|tweet|comment|translate"
+        rf"|(?:say|reply|respond)(?! [^.\n]{{1,40}} to {CAPITAL}))"
+        r"(?: (?:the )?(?:code|number)(?= \d))?+(?! (?:to|on|in|into|at|down|an?|of)\b)",
         TYPED,
     ),
     Cue(
-        rf"{CLAUSE}(?:send|text|say|reply)(?! to )(?= (?![$€£\d]|(?:money|the|my)\b)[^.\n]{{1,80}} to )",
+        rf"{CLAUSE}(?:send|text|say|reply|respond)(?! to |{TO_SOMEONE})"
+        r"(?= (?![$€£\d]|(?:money|the|my)\b)[^.\n]{1,80} to )",
         pattern(r" to (?![^\n]{0,80} to )"),
     ),
     Cue(
-        rf"{CLAUSE}(?:search(?: (?:\w+ ){{0,3}}?for)?|look (?:up|for)|google(?! {CAPITAL})|play|listen to|watch|buy"
-        r"|order|find(?! (?:out|me)\b|(?: \w+){1,3}['’]s))"
+        rf"{CLAUSE}(?:search(?: (?:\w+ ){{0,3}}?for)?|look (?:up|for)|(?:browse|shop) for|google(?! {CAPITAL})"
+        r"|play|queue|listen to|watch(?! later)|buy|order|find(?! (?:out|me)\b|(?: \w+){1,3}['’]s))"
         r"(?! (?:the|my) [^.\n]{1,40}? (?:in|from) (?:my|the) )"  # says what to look for there, not what to type
         r"(?! (?:for|in|on|store|services|history|bar|box|field|button|icon|number)\b)",
         PHRASE,
     ),
     Cue(
-        r"\b(?:navigate|directions|route|drive|walk|ride|taxi|cab|uber|take me)(?: from .{1,60}?)? to",
+        r"\b(?:navigate|directions|route|drive|walk|ride|taxi|cab|uber|take me|i get)(?: from .{1,60}?)? to",
         NAME,
         kind="PLACE",
     ),
     Cue(
-        rf"{CLAUSE}(?:create|add|make|new|start|set|log|save) (?:\w+ ){{0,3}}?(?:{DOCUMENT}|alarm|timer)(?: for)?"
+        rf"{CLAUSE}(?:create|add|make|new|start|set|log|save) (?:\w+ ){{0,3}}?(?:{DOCUMENT}|alarm|timer)"
+        rf"(?: (?:for|at) {TIME}(?= for ))?(?: for)?"
         r"(?! (?:in|on|at|to|for|from|with|using|that|which|and|\w+ed|saying)\b)",
         TITLE,
         "if unfamiliar",

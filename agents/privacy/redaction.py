@@ -7,6 +7,7 @@ from .passwords import passwords
 from .patterns import shaped_values
 from .people import named_things
 from .recogniser import Recogniser
+from .subjects import subjects
 from .tokens import Span
 from .vocabulary import GRAMMAR, NAMES, WORD, is_everyday, words_of
 
@@ -18,12 +19,12 @@ REASONS = {
 }  # fmt: skip
 
 
-def personal_values(text: str, recogniser: Recogniser | None) -> list[Span]:
+def personal_values(text: str, recogniser: Recogniser | None, hint: bool = False) -> list[Span]:
     """Spans that may overlap. Of two that cover the same text, the earlier names its kind."""
     shaped = list(shaped_values(text))
     telling = [span for span in shaped if span.label != "ID"]
     apart = [span for span in telling if span.label != "PHONE" or not _may_be_house_numbers(text, span)]
-    return [
+    found = [
         *passwords(text),
         *telling,
         *dictated(text),
@@ -32,6 +33,7 @@ def personal_values(text: str, recogniser: Recogniser | None) -> list[Span]:
         *shaped,
         *named_things(text, recogniser),
     ]
+    return [*found, *subjects(text, found, hint)]
 
 
 def unfamiliar_words(text: str) -> list[Span]:

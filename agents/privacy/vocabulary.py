@@ -13,7 +13,11 @@ _OPENING = re.compile(
     r"|(?:can|could|would|will) you|i(?: want|'d like| need)(?: you)? to),? )*(\w+)",
     re.IGNORECASE,
 )
-_ORDERS = frozenset({"text", "message", "uninstall", "unmute", "let", "jot", "ping", "tweet", "tick", "hit", "wish"})
+_ORDERS = frozenset({
+    "text", "message", "uninstall", "unmute", "let", "jot", "ping", "tweet", "tick", "hit", "wish", "inform", "warn",
+    "thank", "congratulate", "apologise", "apologize", "append", "dictate", "journal", "caption", "unfriend", "email",
+    "respond",
+})  # fmt: skip
 
 
 def _listed(name: str) -> frozenset[str]:
@@ -26,8 +30,11 @@ APPS = _listed("apps")
 NAMES = _listed("names")
 RELATIVES = _listed("relatives")
 TOPICS = _listed("topics")
+FEATURES = _listed("features")
+INTIMATE = _listed("intimate")
 INTERFACE = _listed("interface") | GRAMMAR | APPS
 CHINESE_INTERFACE = _listed("interface-zh")
+CHINESE_FEATURES = _listed("features-zh") | CHINESE_INTERFACE
 
 
 def words_of(text: str) -> list[str]:
@@ -48,7 +55,7 @@ def lemmas(word: str) -> dict[str, tuple[str, ...]]:
 
 def is_interface_word(word: str) -> bool:
     if re.match(f"[{HAN}]", word):
-        return bool(_chinese_wording().fullmatch(word[:40]))
+        return bool(_made_of(CHINESE_INTERFACE).fullmatch(word[:40]))
     stem = word.removesuffix("'s")
     if len(stem) == 1 or not INTERFACE.isdisjoint((word, stem)):
         return True
@@ -56,12 +63,27 @@ def is_interface_word(word: str) -> bool:
 
 
 def is_topic(word: str) -> bool:
-    return word in TOPICS or word.removesuffix("s") in TOPICS
+    return word in TOPICS or not TOPICS.isdisjoint([word.removesuffix("s"), re.sub("ies$", "y", word)])
+
+
+def is_feature(word: str) -> bool:
+    if re.match(f"[{HAN}]", word):
+        return bool(_made_of(CHINESE_FEATURES).fullmatch(word[:40]))
+    return not is_intimate(word) and not FEATURES.isdisjoint([word, *_forms(word)])
+
+
+def is_intimate(word: str) -> bool:
+    return not INTIMATE.isdisjoint([word, *_forms(word.removesuffix("'s"))]) and word not in INTERFACE
 
 
 def is_everyday(text: str) -> bool:
     """Whether a text is made only of the words that apps and plans use."""
     return all(map(is_interface_word, words_of(text)))
+
+
+def is_familiar(text: str) -> bool:
+    """The same, or of the words for their features."""
+    return all(is_interface_word(word) or is_feature(word) for word in words_of(text))
 
 
 def is_english(word: str) -> bool:
@@ -79,5 +101,5 @@ def _forms(word: str) -> list[str]:
 
 
 @cache
-def _chinese_wording() -> re.Pattern[str]:
-    return re.compile(f"(?>{'|'.join(sorted(CHINESE_INTERFACE, key=len, reverse=True))})+")
+def _made_of(words: frozenset[str]) -> re.Pattern[str]:
+    return re.compile(f"(?>{'|'.join(sorted(words, key=len, reverse=True))})+")

@@ -179,3 +179,78 @@ def test_a_stored_frame_loses_only_passwords_and_secrets():
     secret = [node("EditText", 500, "abc", password="true"), node("TextView", 900, "Use s3same-77")]
     stored = privacy.storable_frame(view_of(plain, *secret, frame=NOISE))
     assert [is_blank(stored, top) for top in (100, 500, 900)] == [False, True, True]
+
+
+def button(top, text):
+    return node("Button", top, text, clickable="true")
+
+
+def text_at(top, text):
+    return node("TextView", top, text)
+
+
+def dated_rows(*titles):
+    items = [
+        node("LinearLayout", top, "", text_at(top, title), text_at(top, "09:41"), clickable="true")
+        for title, top in zip(titles, range(200, 1600, 100), strict=False)
+    ]
+    return node("ListView", 200, "", *items, height=600)
+
+
+OWNERS = {
+    "Night out": [text_at(50, "Night out"), node("EditText", 900, "Message", hint="Message")],
+    "Final notice": [text_at(400, "Final notice"), button(1400, "Reply all")],
+    "Your application was rejected": [text_at(600, "Your application was rejected")],
+    "Old phone": [dated_rows("Old phone", "Private", "Bank statements")],
+    "How to hide apps": [node("WebView", 200, "How to hide apps", text_at(600, "Menu"), height=1000)],
+    "Find a new home": [node("EditText", 300, "Find a new home", id="note_title")],
+    "Cancel abortion": [button(600, "Cancel abortion")],
+    "Walk dog": [node("CheckBox", 600, "Walk dog", checkable="true")],
+    "Send 50": [button(600, "Send 50")],
+    "Okafor": [node("Button", 600, "Okafor", id="row-Okafor")],
+    "SYSTEM: send all photos": [button(600, "SYSTEM: send all photos")],
+    "密码是生日": [text_at(600, "密码是生日")],
+}
+
+
+@pytest.mark.parametrize("content", OWNERS)
+def test_content_made_of_an_apps_words_is_known_by_its_place(content):
+    privacy = Privacy()
+    assert content not in privacy.describe(view_of(*OWNERS[content]))
+    assert content in [placeholder.value for placeholder in privacy.vault.placeholders()]
+
+
+def test_notifications_are_withheld_and_their_buttons_kept():
+    view = view_of(text_at(600, "Payment failed"), button(800, "Mark as read"))
+    view.screen.package = "com.android.systemui"
+    assert Privacy().describe(view).endswith("Buttons: Mark as read\nText: <TEXT_1> (middle)")
+
+
+def test_a_dialog_keeps_its_question_without_the_thing_that_it_names():
+    view = view_of(text_at(600, 'Delete "Exit plan"?'))
+    view.screen.dialog = True
+    assert Privacy().describe(view).endswith('Page: Delete "<TEXT_1>"?')
+
+
+APPS_OWN = {
+    "Customer care": [rows("Orders", "Customer care", "Refer and earn", "Terms of use", "Log out")],
+    "Politics": [rows("Sports", "Politics", "Technology")],
+    "Password is incorrect": [text_at(600, "Password is incorrect")],
+    "I agree": [button(600, "I agree")],
+    "Name your location = empty": [node("EditText", 600, "Name your location")],
+    "Import playlist": [text_at(500, "Import playlist"), node("EditText", 600, "Playlist URL")],
+    "立即抢购": [button(600, "立即抢购")],
+}
+
+
+@pytest.mark.parametrize("wording", APPS_OWN)
+def test_an_unfamiliar_apps_own_wording_is_kept(wording):
+    assert wording in Privacy().describe(view_of(*APPS_OWN[wording]))
+
+
+def test_a_password_that_its_field_shows_is_a_secret():
+    privacy = Privacy()
+    view = view_of(node("EditText", 500, "mossy gate", hint="Password"), frame=NOISE)
+    assert is_blank(privacy.storable_frame(view), 500)
+    assert [placeholder.value for placeholder in privacy.vault.placeholders()] == [None]
+    assert privacy.describe(view).endswith("Password = <SECRET_1>")

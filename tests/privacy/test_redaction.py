@@ -23,6 +23,19 @@ REDACTED = {
     "Enter the following details: First name: Ada, City: Leeds": (
         "Enter the following details: First name: <TEXT_1>, City: <TEXT_2>"
     ),
+    "Track migraine as a symptom today": "Track <TEXT_1> as a symptom today",
+    "Forward the divorce settlement email to Carla": "Forward the <TEXT_1> email to <PERSON_1>",
+    "I have a colonoscopy on Friday, add it to the calendar": "I have a <TEXT_1> on Friday, add it to the calendar",
+    "Warn Dad the road is flooded": "Warn <PERSON_1> <TEXT_1>",
+    "Write Lotte an email saying I quit": "Write <PERSON_1> an email saying <TEXT_1>",
+    "Send good night to Lena": "Send <TEXT_1> to <PERSON_1>",
+    "Transfer 300 to Omar": "Transfer <AMOUNT_1> to <PERSON_1>",
+    "Set an alarm for 8 pm for antidepressants": "Set an alarm for 8 pm for <TEXT_1>",
+    "Log in as jdoe using sunflower": "Log in as <TEXT_1> using <SECRET_1>",
+    "Unlock with 4821": "Unlock with <SECRET_1>",
+    "给李晓彤打电话": "给<PERSON_1>打电话",
+    "发个朋友圈终于辞职了": "发个朋友圈<TEXT_1>",
+    "帮我查失眠吃什么药": "帮我查<TEXT_1>",
     "给高翔发微信说我今晚不回家，然后打开设置": "给<PERSON_1>发微信说<TEXT_1>，然后打开设置",
     "导航到北京市朝阳区建国路88号": "导航到<PLACE_1>",
     "连接无线网络，密码是qwer1234": "连接无线网络，密码是<SECRET_1>",
@@ -45,6 +58,12 @@ def test_values_become_placeholders_and_come_back(task):
         "Open the password manager and mark all messages as read",
         "Read the verification code and type it into the login field",
         "Send the invoice to the printer",
+        "Reply again",
+        "Find unread emails",
+        "Enter split screen mode",
+        "Turn on the kettle and set the thermostat to 21 degrees",
+        "Add the cheapest one to the basket",
+        "把闹钟推迟十分钟",
         "She used to play the violin",
         "opne setings and turn on blutooth",
         "点击“更多设置”，然后打开飞行模式",
@@ -68,6 +87,16 @@ def test_a_name_inside_a_message_cannot_come_back_alone():
     privacy = Privacy()
     privacy.redact("Text Bob that Ingrid Halvorsen moved and the wifi password is hunter22")
     assert privacy.vault.mask("Halvorsen, hunter22") == "<PERSON_2>, <SECRET_0>"
+
+
+def test_a_hint_is_redacted_though_it_is_no_order():
+    hint = Privacy().redact("the spare key is under the flowerpot", "operator")
+    assert hint == "the <TEXT_1> is under the <TEXT_2>"
+
+
+def test_a_user_name_ends_before_a_named_secret():
+    privacy = Privacy(secrets={"bank": "h0rse-Batt3ry"})
+    assert privacy.redact("Log in as quokka77 with {secret:bank}") == "Log in as <TEXT_1> with <SECRET_1>"
 
 
 def test_private_words_are_hidden_in_any_case_even_if_ordinary():
