@@ -7,6 +7,7 @@ from .memory import RELATIVE_DATE
 from .plan import Plan, Step
 from .privacy.tokens import mentions
 from .routine import Routine
+from .state import StepState
 
 RELATIVE_STATE = re.compile(
     r"\b(toggle|flip|invert|increase|decrease|if|unless|whether)\b|切换|如果|是否|调[高低大小]", re.I
@@ -18,14 +19,22 @@ def routine_from(context: Context) -> Routine | None:
     state, vault = context.state, context.privacy.vault
     assert state.started and state.plan
     failed = {index for index, step in state.steps.items() if step.verdict == "fail"}
-    if state.takeovers or any(state.steps[index].action for index in failed):
+    # A step whose check was only badly guessed has worked, and takes the expectation that then proved it.
+    steps = state.plan.steps
+    acted = {index for index in failed if state.steps[index].action}
+    if state.takeovers or not all(_is_proof(steps[index + 1], state.steps[index + 1]) for index in acted):
         return None
     if any(item.released for item in vault.placeholders()):  # the plan may repeat or depend on the value
         return None
     declined = {index for index, step in state.steps.items() if not step.carried_out} - failed
-    goals = state.plan.keeping(
-        lambda index, step: index not in failed | declined and step.action not in ("look", "reveal")
-    )
+    left_out = (failed - acted) | declined | {index + 1 for index in acted}
+    proven = {id(steps[index]): steps[index].model_copy(update={"expect": steps[index + 1].expect}) for index in acted}
+    goals = [
+        goal.model_copy(update={"steps": [proven.get(id(step), step) for step in goal.steps]})
+        for goal in state.plan.keeping(
+            lambda index, step: index not in left_out and step.action not in ("look", "reveal")
+        )
+    ]
     if not goals:
         return None
     plan = Plan(goals=goals).rewrite(vault.mask)
@@ -61,6 +70,10 @@ def caveat_for(task: str, plan: Plan) -> str | None:
         if step.action == "answer" and not values_read & _tokens(step.text or ""):
             return "Its answer is not read from the phone."
     return None
+
+
+def _is_proof(step: Step, result: StepState) -> bool:
+    return step.action == "wait" and result.verdict == "pass"
 
 
 def _binding(step: Step) -> list[str]:

@@ -137,13 +137,14 @@ class Attempt:
             found = context.control.abandonable(
                 lambda: read(executor, target, view) if reading else executor.locate(target, view, use_model)
             )
-            return bool(found.point) or found.ambiguous
+            return bool(found.point)
 
         if target.nth and target.nth < 0:  # the last one may lie below what is shown
             yield from self.recovery.scroll_until(lambda: False, ways=["down"])
         if not (yield from self.recovery.wait_until(search, TARGET_PATIENCE * context.recovers)):
             self.sight.require_unlocked()
-            yield from self.recovery.scroll_until(search)
+            if not found.ambiguous:
+                yield from self.recovery.scroll_until(lambda: search() or found.ambiguous)
         if not found.point and not executor.models_only:
             search(use_model=True)
         if not found.point and is_secure(self.sight.view):

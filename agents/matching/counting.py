@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from ...device.screen import Screen
 from .hints import Hints
-from .layout import distance, distinct, reading_order, remoteness, rows, series
+from .layout import distance, distinct, list_row, reading_order, remoteness, rows, series
 from .signals import Scores, of_kind
 from .things import Thing
 from .words import phrase
@@ -18,14 +18,15 @@ def counted(hints: Hints, named: Scores, pool: list[Thing], screen: Screen, gaps
     alike = _namesakes(named, abs(nth))
     if not alike and named and hints.row is None:
         best = max(named, key=named.__getitem__)
-        if hints.labels and (abs(nth) == 1 or hints.labels_are_guesses):
+        is_heading = hints.kind == "item" and best.inert and not list_row(best.element)
+        if hints.labels and not is_heading and (abs(nth) == 1 or hints.labels_are_guesses):
             return [best]
         if best.shape == "text" and not gaps and best.box.top < screen.height / 2:  # a heading over the series
             gaps = {thing: gap for thing in pool if (gap := distance(best.box, thing.box, "below")) is not None}
             pool = [thing for thing in gaps if thing.owner is not best.owner]
     if not alike and hints.labels and not _may_be_unlabelled(hints):
         return []
-    alike = alike or _look_alikes(hints, pool, screen, gaps)
+    alike = alike or _mentioning(hints, _look_alikes(hints, pool, screen, gaps))
     if hints.row is not None:
         everything = [thing for tier in of_kind(hints.kind, pool)[:1] for thing in distinct(tier)]
         grids = rows(alike), [row for row in rows(everything) if len(row) >= abs(nth)]
@@ -43,6 +44,14 @@ def _namesakes(named: Scores, least: int) -> list[Thing]:
     are_alike = len({phrase(thing.element.label).key if thing.element.text else thing.shape for thing in close}) == 1
     enough = len(close) >= max(least, 2) and are_alike
     return close if enough and not len(close) > len(repeated) > len(close) / 2 else repeated
+
+
+def _mentioning(hints: Hints, alike: list[Thing]) -> list[Thing]:
+    """The first row about the bank is the first that speaks of it, if any does."""
+    wanted = [phrase(label) for label in hints.labels if hints.kind == "item"]
+    texts = {thing: [phrase(inner.text) for inner in thing.element.subtree() if inner.text] for thing in alike}
+    speaking = [thing for thing in alike if any(text.contains(words) for text in texts[thing] for words in wanted)]
+    return speaking if len(speaking) >= abs(hints.nth or 1) else alike
 
 
 def _may_be_unlabelled(hints: Hints) -> bool:

@@ -54,6 +54,8 @@ def _is_password(value: str, cue: str) -> bool:
         return len(value) >= 3
     if re.search(r"(?:[:=]|\bis|[是为成])\s*$", cue):
         return not re.fullmatch(r"\w+ed|wrong|(?:in)?(?:correct|valid)|missing|empty", value)
+    if cue.startswith(("pw ", "pwd ", "passwd ")):  # these are never part of a page's name
+        return True
     if cue.startswith(("pin", "pass ", "secret", "token", "otp")):
         return False
     return first in NAMES or not is_everyday(value if cue.endswith((" to ", " as ")) else first)

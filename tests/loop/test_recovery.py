@@ -150,3 +150,10 @@ def test_the_last_row_is_the_last_of_the_whole_list(hub, phone):
     Run.start(hub, plan=plan(open_app("Contacts"), last)).end()
     assert "Edit contact" in phone.hierarchy()
     assert max(contact.name for contact in phone.data.contacts) in phone.hierarchy()
+
+
+@pytest.mark.parametrize(("labels", "row"), [(["conversation", "thread"], 0), (["bank", "verification code"], 1)])
+def test_the_first_row_is_a_row_and_the_first_that_fits_the_labels(hub, labels, row):
+    first = {"action": "tap", "target": {"say": "the newest conversation", "labels": labels, "role": "item", "nth": 1}}
+    state = Run.start(hub, plan=plan(open_app("Messages"), first)).end()
+    assert (state.steps[1].location.point.y - 184) // 152 == row

@@ -75,3 +75,10 @@ def test_what_was_learned_on_the_demo_phone_never_drives_another(hub):
 def test_only_values_from_the_task_or_a_read_allow_automatic_reuse(task, steps, caveat):
     found = caveat_for(task, plan(*steps))
     assert caveat in found if caveat else found is None
+
+
+def test_a_badly_guessed_check_is_replaced_by_the_one_that_proved_the_step(hub, provider):
+    guessed = tap("Dark theme", "switch", gone="Screen timeout")
+    provider.will(plan(*TO_DISPLAY, guessed), plan(step("wait", on="Dark theme")))
+    assert Run.start(hub).end().status == "succeeded"
+    assert hub.store.routines().list()[0].plan.steps == plan(*DARK_THEME).steps
