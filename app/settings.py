@@ -17,7 +17,10 @@ FILE = "settings.json"
 
 
 def _split(words: Any) -> Any:
-    return [word.strip() for word in words.split(",") if word.strip()] if isinstance(words, str) else words
+    """In the environment, a list is JSON or has commas between its words."""
+    if not isinstance(words, str):
+        return words
+    return json.loads(words) if words.lstrip().startswith("[") else [*filter(None, map(str.strip, words.split(",")))]
 
 
 AnyCase = BeforeValidator(lambda word: str(word).strip().lower())

@@ -15,12 +15,13 @@ def test_options_beat_the_environment_which_beats_the_file(data_dir, monkeypatch
     monkeypatch.setenv("ECOAGENT_MODEL", "from-environment")
     monkeypatch.setenv("ECOAGENT_MODE", "auto")
     monkeypatch.setenv("ECOAGENT_PRIVATE_WORDS", "Falcon, Rose Street")
+    monkeypatch.setenv("ECOAGENT_TRUSTED_HOSTS", '["gpu-host"]')
     monkeypatch.setenv("API_KEY", "another program's")
     monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:1/v1")
     settings = load_settings(model="option", mode=None, base_url="http://127.0.0.1:2/v1")
     assert (settings.model, settings.mode, settings.max_steps) == ("option", "auto", 7)
     assert (settings.private_words, settings.api_key) == (["Falcon", "Rose Street"], None)
-    assert settings.base_url == "http://127.0.0.1:2/v1"
+    assert (settings.base_url, settings.trusted_hosts) == ("http://127.0.0.1:2/v1", ["gpu-host"])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
