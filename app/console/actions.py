@@ -31,18 +31,18 @@ def routes(hub: Hub) -> APIRouter:
         return hub.station(owner_of(request), phone or None)
 
     router = APIRouter(prefix="/act")
-    _run_routes(router, Depends(chosen_station))
+    _run_routes(router, hub)
     _phone_routes(router, Depends(chosen_station))
     _model_routes(router, hub)
     return router
 
 
-def _run_routes(router: APIRouter, chosen: Any) -> None:
-    def named_session(run: str, station: Station = chosen) -> Session:
+def _run_routes(router: APIRouter, hub: Hub) -> None:
+    async def named_session(request: Request, run: str) -> Session:
         """A click belongs to the run that was on the page, never to one begun since."""
-        if not station.session or station.session.id != run:
+        if not (session := hub.session(owner_of(request), run)):
             raise UserError("That run is over, so nothing was done. Look at the page again.")
-        return station.session
+        return session
 
     named = Depends(named_session)
 

@@ -55,7 +55,7 @@ class Panels:
         panels = {name: render(f"console/{name}.html", **context) for name in NAMES}
         changed = {name: html for name, html in panels.items() if self._shown.get(name) != html}
         self._shown = panels
-        summary = {name: context[name] for name in ("run", "status", "active", "touchable")}
+        summary = {name: context[name] for name in ("run", "status", "active", "touchable", "connected")}
         headline = context["doing"].headline
         return summary | {
             "serial": self.station.serial,
@@ -78,12 +78,14 @@ class Panels:
             "popups": bool(self.station.demo and self.station.demo.disturbances.popups),
             "models": [self.hub.models.status("observer"), self.hub.models.status("executor")],
             "has_provider": self.hub.settings.has_provider,
+            "demo_only": self.hub.settings.demo,
             "may_configure": may_configure(self.hub.settings),
         }
 
     def _context(self, session: Session | None) -> dict[str, Any]:
         state = _state_of(session)
         status = state.status if session else "idle"
+        connected = any(phone.serial == self.station.serial and not phone.problem for phone in self._phones)
         listed = session.events[:] if session and self.wish.view == "activity" else []
         return {
             **self._surroundings(),
@@ -98,8 +100,9 @@ class Panels:
             "state": state,
             "status": status,
             "active": bool(session and not state.ended),
-            "touchable": status != "running",
-            "doing": doing(state),
+            "connected": connected,
+            "touchable": connected and status != "running",
+            "doing": doing(state, connected),
             "card": state.question and CARDS[state.question.topic],
             "outline": _outline(state),
             "secure": (screen := _latest_screen(state)) and screen.secure,

@@ -107,7 +107,7 @@ def _planner_card(hub: Hub) -> None:
             url: shown(settings.base_url or OPENAI_URL, settings),
             model: settings.model,
             key: gr.update(value="", placeholder="Set for this address" if settings.api_key else "None"),
-            status: said(Result("pass" if settings.has_provider else "note", in_use)),
+            status: said(Result("note", in_use)),
         }
 
     def test_and_save(request: gr.Request, new_url: str, new_key: str, new_model: str) -> Updates:

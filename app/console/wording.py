@@ -65,13 +65,16 @@ WAITS: dict[Purpose, str] = {
 }
 
 
-def doing(state: RunState) -> Doing:
+def doing(state: RunState, connected: bool = True) -> Doing:
+    if not (state.started or connected):
+        return Doing("The phone is not connected", "Connect it, or choose another above its screen.")
     if not state.started:
         return Doing("Ready for a task", "Describe one above, or pick a sample. Until then the phone is yours to use.")
     if state.ended:
         return Doing(OUTCOMES[state.ended.status], state.ended.reason)
     if state.paused:
-        return Doing("Paused. The phone is yours to use", state.paused.reason, state.paused.at)
+        headline = "Paused. The phone is yours to use" if connected else "Paused. The phone is not connected"
+        return Doing(headline, state.paused.reason, state.paused.at)
     if state.question:
         return Doing(CARDS[state.question.topic].title)
     latest = next(reversed(state.exchanges.values()), None)

@@ -36,6 +36,7 @@ const CLICKS = {
   sample: (task) => fillTask(ecoagent.stageSample(task)),
   plan: (what) => (what === "write" ? writePlan() : editPlan()),
   cancelPick: () => picked?.(null),
+  tab: ecoagent.showTab,
   copy,
   wall(what) {
     if (what === "close") return $("#wall").close();

@@ -54,12 +54,12 @@ function show(message) {
   live = message;
   report(live.problem);
   if (live.problem) return;
-  const { serial, status, active, touchable, events, headline } = live;
+  const { serial, status, active, touchable, connected, events, headline } = live;
   const focused = document.activeElement;
   ecoagent.serial = serial;
   clockOffset = live.clock - Date.now() / 1000;
   for (const [name, html] of Object.entries(live.panels)) patch($(`[data-panel=${name}]`), html);
-  Object.assign(stage.dataset, { status, active, touchable, events });
+  Object.assign(stage.dataset, { status, active, touchable, connected, events });
   if (serial !== before.serial) $("#screen").setAttribute("phone", serial);
   if (before.run && live.run !== before.run) choose({ version: null, request: null });
   if (headline !== before.headline) announce(headline);

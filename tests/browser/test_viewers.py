@@ -1,5 +1,7 @@
 """Several tabs, phones and visitors."""
 
+import threading
+
 from ecoagent.agents.order import Order
 from ecoagent.agents.plan import Plan
 from ecoagent.app.demo.samples import SAMPLES
@@ -17,6 +19,8 @@ from support.browser import (
 )
 
 MARKUP = '<img src=x onerror="window.ran=1">{{7*7}}${window.ran=1}</pre>'
+NOTE_DRAWING = """const ask = requestAnimationFrame;
+window.requestAnimationFrame = (draw) => ((window.lastDrawn = performance.now()), ask(draw));"""
 
 
 def test_a_reload_and_a_second_tab_show_the_same_run_and_markup_stays_text(planned, provider):
@@ -81,6 +85,52 @@ def test_phones_run_side_by_side_and_are_captured_only_while_watched(serve, visi
     expect(page.locator("#phone-choice")).to_have_value(console.hub.demo_station().serial)
 
 
+def test_a_run_whose_phone_is_unplugged_is_still_there_after_a_reload(serve, visit):
+    console = serve()
+    page = visit(console)
+    button(page, "Open Setup").click()
+    expect(page.locator("#tab-setup")).to_be_visible()
+
+    phone = console.adb.add("pixel-1")
+    steps = Plan.model_validate(plan({"action": "ask", "text": "Wait here"}, OPEN_SETTINGS))
+    session = console.hub.start(console.hub.station(), Order("Open the settings", plan=steps))
+    eventually(page, lambda: session.snapshot().question)
+    phone.faults.unplugged = True
+    page.reload()
+    button(page, "Edit plan").click()  # the question keeps its buttons beside the editor
+    button(card(page, "handover"), "Done, carry on").click()
+    expect(page.locator("#now")).to_contain_text("Paused. The phone is not connected")
+    expect(button(page, "Home")).to_be_disabled()
+    expect(page.locator(".holder")).not_to_have_css("opacity", "1")
+
+    phone.faults.unplugged = False
+    expect(button(page, "Home")).to_be_enabled()
+    button(page, "Resume").click()
+    expect_status(page, "succeeded")
+
+
+def test_an_idle_page_draws_nothing_and_a_pause_does_not_wait_for_another_phone(serve, visit):
+    console = serve()
+    console.adb.add("pixel-1")
+    waits = Order("Wait", plan=Plan.model_validate(plan({"action": "ask", "text": "Wait here"})))
+    console.hub.start(console.hub.station(), waits)
+    page = visit(console, "/healthz", ready="body")
+    page.add_init_script(NOTE_DRAWING)
+    page.goto(console.url)
+    card(page, "handover")
+    page.wait_for_function("performance.now() - lastDrawn > 700", polling=100)
+
+    starting, paused = threading.Event(), threading.Event()
+    slowly = lambda _: (starting.set(), paused.wait(60))  # noqa: E731
+    other = threading.Thread(target=console.hub.start, args=[console.hub.demo_station(), waits, slowly])
+    other.start()
+    starting.wait()
+    button(page, "Pause").click()
+    expect_status(page, "paused")
+    paused.set()
+    other.join()
+
+
 def test_demo_visitors_log_in_and_each_has_a_phone_and_runs_of_their_own(serve, visit, provider):
     console = serve(demo=True, token="open sesame", base_url=provider.url)
     console.adb.add("real-phone")
@@ -99,8 +149,12 @@ def test_demo_visitors_log_in_and_each_has_a_phone_and_runs_of_their_own(serve, 
     expect_status(other, "idle")
     assert other.evaluate("ecoagent.serial") != one.evaluate("ecoagent.serial")
     assert (one.request.get(export).status, other.request.get(export).status) == (200, 404)
+    others_run = export.split("/")[-3]
+    assert other.request.post(f"{console.url}/act/stop?run={others_run}").status == 400
 
     assert other.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    expect(other.locator("gradio-app")).to_have_css("background-color", "rgb(13, 20, 19)")
+    expect(button(other, "Open Setup")).to_have_count(0)
     dark = other.locator("#composer").evaluate("form => getComputedStyle(form).backgroundColor")
     button(other, "Switch between light and dark").click()
     expect(other.locator("#composer")).not_to_have_css("background-color", dark)

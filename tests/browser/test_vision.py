@@ -38,6 +38,8 @@ def test_the_download_is_asked_once_shows_progress_and_offers_another_model(serv
     panel.get_by_role("button", name=f"Use {other.split('/')[-1]}").click()
     expect(panel).to_contain_text(f"{other} could not be downloaded")
     assert asked_for == ["Qwen/Qwen2-VL-2B-Instruct", other]
+    panel.get_by_text("No vision model").click()
+    expect(button(panel, "Try again")).to_be_hidden()
 
 
 def test_the_model_is_asked_about_a_step_and_its_disagreement_is_marked(serve, visit, provider, monkeypatch):

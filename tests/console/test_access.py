@@ -8,6 +8,7 @@ from ecoagent.app.console.access import required_token
 from ecoagent.app.console.server import serving
 from ecoagent.app.hub import Hub
 from ecoagent.app.settings import load_settings
+from ecoagent.device.demo import DemoAdbServer
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
@@ -91,3 +92,12 @@ def test_a_foreign_host_or_origin_is_refused_on_loopback(client_of, data_dir):
 
     config = client.get("/config").json()
     assert not config["analytics_enabled"] and not config["connect_heartbeat"]
+
+
+def test_a_page_that_was_on_the_demo_phone_finds_it_after_a_restart():
+    with DemoAdbServer() as adb:
+        settings = load_settings(adb=adb.address, vlm=False)
+        with Hub(settings) as hub:
+            serial = hub.station().serial
+        with Hub(settings) as hub:
+            assert hub.station(serial=serial).demo
