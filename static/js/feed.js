@@ -64,7 +64,8 @@ function show(message) {
   if (before.run && live.run !== before.run) choose({ version: null, request: null });
   if (headline !== before.headline) announce(headline);
   // Focus goes to the card and not to one of its buttons, so that a stray key approves nothing.
-  if (!focused.isConnected || (active && focused.closest("#composer"))) $("#now").focus({ preventScroll: true });
+  const arriving = focused.closest("#composer") || (focused === document.body && live.run !== before.run);
+  if (!focused.isConnected || (active && arriving)) $("#now").focus({ preventScroll: true });
   if (live.panels.plan) keepInSight($("#plan .scroller"));
   tick();
 }

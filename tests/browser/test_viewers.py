@@ -35,6 +35,7 @@ def test_a_reload_and_a_second_tab_show_the_same_run_and_markup_stays_text(plann
     second = page.context.new_page()
     second.goto(page.url)
     page.reload()
+    expect(page.locator("#now")).to_be_focused()  # one Tab from the question's buttons
     button(card(second, "plan"), "Approve").click()
     button(card(page, "handover"), "Done, carry on").click()
     for each in (page, second):
@@ -85,11 +86,11 @@ def test_phones_run_side_by_side_and_are_captured_only_while_watched(serve, visi
     expect(page.locator("#phone-choice")).to_have_value(console.hub.demo_station().serial)
 
 
-def test_a_run_whose_phone_is_unplugged_is_still_there_after_a_reload(serve, visit):
-    console = serve()
+def test_a_run_whose_phone_is_unplugged_is_still_there_after_a_reload(serve, visit, provider):
+    console = serve(base_url=provider.url)
     page = visit(console)
     button(page, "Open Setup").click()
-    expect(page.locator("#tab-setup")).to_be_visible()
+    expect(page.locator("#tab-setup")).to_contain_text("note gpt-4o writes the plans")  # untested, so not a pass
 
     phone = console.adb.add("pixel-1")
     steps = Plan.model_validate(plan({"action": "ask", "text": "Wait here"}, OPEN_SETTINGS))
@@ -118,6 +119,8 @@ def test_an_idle_page_draws_nothing_and_a_pause_does_not_wait_for_another_phone(
     page.add_init_script(NOTE_DRAWING)
     page.goto(console.url)
     card(page, "handover")
+    page.set_viewport_size({"width": 380, "height": 700})
+    assert button(page, "Stop").bounding_box()["y"] == button(page, "Pause").bounding_box()["y"]
     page.wait_for_function("performance.now() - lastDrawn > 700", polling=100)
 
     starting, paused = threading.Event(), threading.Event()
