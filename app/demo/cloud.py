@@ -1,4 +1,4 @@
-"""The demo cloud: a loopback endpoint that answers with replies which a model once wrote to the same requests."""
+"""The demo cloud: a loopback endpoint that plays back model-written replies. `ecoagent bench --record` makes more."""
 
 import json
 import re

@@ -16,6 +16,8 @@ SAMPLES = [
     Sample("One plan", "Set the screen timeout to 5 minutes"),
     Sample("A private message", 'Text Imani Achebe "The results came back, all clear"'),
     Sample("A question", "What is Priya Novak's phone number?"),
+    Sample("Across two apps", 'Find the door code in my "Garage door" note and text it to Lucas Rahman'),
+    Sample("A note", 'Make a note titled "Weekend" that says "The spare key is under the flowerpot"'),
     Sample("An alarm", "Set an alarm for 6:45 AM"),
     Sample("A new contact", "Add Mei Tanaka to my contacts with the e-mail mei@example.org and make her a favourite"),
 ]
