@@ -17,7 +17,7 @@ class ModelError(UserError):
 
     @classmethod
     def because(cls, fault: str, cause: object, remedy: str) -> "ModelError":
-        first_line = str(cause).strip().partition("\n")[0][:200].rstrip(".")
+        first_line = str(cause).strip().partition("\n")[0][:200].removesuffix(": None.").rstrip(".")
         return cls(f"{fault} ({first_line or type(cause).__name__}). {remedy}")
 
 

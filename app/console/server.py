@@ -5,7 +5,6 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import gradio as gr
@@ -13,13 +12,13 @@ import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
-from gradio.route_utils import BUILD_PATH_LIB
 from gradio.themes import Base
 
 from ...device.errors import UserError
 from ..hub import Hub
 from . import audit, benchmark, history, routines, setup, supervise
 from .access import Access
+from .gradio_fixes import serve_mended_scripts
 from .render import STATIC
 from .shared import NotFound
 
@@ -58,20 +57,13 @@ class CheckedFiles(StaticFiles):
         return response
 
 
-def _calm_gradio_timer(app: FastAPI) -> None:
-    """The timer of Gradio's loading screen outlives it, and would wake every open page sixty times a second."""
-    for path in Path(BUILD_PATH_LIB).glob("statustracker-*.js"):
-        script = path.read_bytes().replace(b"window.requestAnimationFrame", b"(tick=>setTimeout(tick,500))")
-        app.add_route(f"/assets/{path.name}", lambda _, script=script: Response(script, media_type="text/javascript"))
-
-
 def create_app(hub: Hub, token: str | None) -> FastAPI:
     # Otherwise Gradio loads pandas and recomputes usage statistics, which nobody reads, after every click.
     os.environ["GRADIO_ANALYTICS_CACHE_FREQUENCY"] = str(10**9)
     app = FastAPI(openapi_url=None)
     app.add_middleware(Access, settings=hub.settings, token=token)
     app.add_exception_handler(UserError, _explain)
-    _calm_gradio_timer(app)
+    serve_mended_scripts(app)
     app.mount("/ui", CheckedFiles(directory=STATIC))
     with (
         Page(title="EcoAgent console", analytics_enabled=False, fill_width=True) as page,

@@ -125,8 +125,8 @@ def test_privacy_and_vision_models_are_set(console, page):
 
 
 def test_a_shared_demo_cannot_be_set_up(serve, visit):
-    page = visit(serve(demo=True, host_names=["localhost"], private_words=["flowerpot"]))
+    page = visit(serve(demo=True, host_names=["localhost"], private_words=["marigold"]))
     open_tab(page, "Setup")
     expect(page.locator("#tab-setup")).to_contain_text("Only its operator can change the settings")
     expect(page.locator("#tab-setup").locator("input, textarea, button")).to_have_count(0)
-    assert "flowerpot" not in page.content()
+    assert "marigold" not in page.content()
