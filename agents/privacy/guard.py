@@ -1,6 +1,7 @@
 """One run's privacy: everything that is bound for the cloud is prepared here."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from types import MappingProxyType
@@ -60,6 +61,7 @@ class Privacy:
 
     def redact(self, text: str, origin: Origin = "task") -> str:
         """A task or a hint as the cloud may see it. Only the operator's hints can refer to placeholders."""
+        text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")  # either would split a name in two
         known = {old.token for old in self.vault.placeholders()} if origin == "operator" else set()
         lookalikes = list(mentions(text))
         references = [Span(m.start, m.end, m.token) for m in lookalikes if m.token in known]

@@ -131,3 +131,11 @@ def test_leaving_the_python_api_early_stops_the_run(server, phone, ecoagent):
     next(event for event in events if isinstance(event, ev.QuestionAsked))
     events.close()
     assert (json.loads(ecoagent("runs", "--json")[1])["status"], list(phone.actions)) == ("stopped", [])
+
+
+def test_a_name_pasted_with_loose_accents_or_hard_spaces_is_one_value(ecoagent, tmp_path):
+    spellings = ["Call Zoë Adams", "Call Zoe\u0308 Adams", "Call\u00a0Zoë\u00a0Adams"]
+    questions = tmp_path / "questions.jsonl"
+    questions.write_text("\n".join(json.dumps({"id": "1", "ask": "redact", "text": text}) for text in spellings))
+    answers = ecoagent("inspect", questions, "--no-vlm")[1].splitlines()
+    assert [json.loads(answer)["text"] for answer in answers] == ["Call <PERSON_1>"] * 3
