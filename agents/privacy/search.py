@@ -80,21 +80,34 @@ class Needle:
     @cached_property
     def _anchor(self) -> str:
         """Part of every match, so that most patterns are never compiled."""
-        return max(re.findall(r"[^\W\d_]+", self.value.casefold()), key=len, default="")
+        unaccented = "".join(c if unicodedata.is_normalized("NFD", c) else " " for c in self._composed.casefold())
+        return max(re.findall(r"[^\W\d_]+", unaccented), key=len, default="")
+
+    @cached_property
+    def _composed(self) -> str:
+        return unicodedata.normalize("NFC", self.value.strip())
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        before, *pieces = _PIECE.split(self.value.strip())
+        before, *pieces = _PIECE.split(self._composed)
         if not pieces or (self.inside_words and len(pieces) == 2):
-            return re.compile(re.escape(self.value.strip()), re.IGNORECASE)
+            return re.compile(_accented_either_way(self._composed), re.IGNORECASE)
         *pieces, after = pieces
         if NUMBER.fullmatch(self.value):
             body = r"[\s.()-]{0,2}".join(re.findall(r"\d", self.value))
         else:
-            body = "".join(rf"[\s,._'’{re.escape(gap)}-]++" if n % 2 else gap for n, gap in enumerate(pieces))
+            body = "".join(
+                rf"[\s,._'’{re.escape(gap)}-]++" if n % 2 else _accented_either_way(gap) for n, gap in enumerate(pieces)
+            )
         left, right = ("", "") if self.inside_words else (_edge("<!", pieces[0][0]), _edge("!", pieces[-1][-1]))
         pattern = f"(?:{re.escape(before)})?{left}{body}{right}(?:{re.escape(after)})?"
         return re.compile(pattern, 0 if self.match_case else re.IGNORECASE)
+
+
+def _accented_either_way(text: str) -> str:
+    """An accent may be part of its letter or follow it."""
+    spellings = (dict.fromkeys([re.escape(c), re.escape(unicodedata.normalize("NFD", c))]) for c in text)
+    return "".join(f"(?:{'|'.join(ways)})" for ways in spellings)
 
 
 def _edge(look: str, character: str) -> str:

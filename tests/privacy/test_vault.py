@@ -21,6 +21,8 @@ def holding(*values, origin="task"):
     [
         ("Alice Moreau", "PERSON", "ALICE  moreau"),
         ("Alice Moreau", "PERSON", "Alice"),
+        ("Cafe\u0301 Luna", "PRIVATE", "Café Luna"),
+        ("Zoë Brontë", "PRIVATE", "Zoe\u0308 Bronte\u0308"),
         ("+44 7700 900123", "PHONE", "07700900123"),
         ("4155550132", "PHONE", "+1 (415) 555-0132"),
         ("4111111111111111", "CARD", "4111 1111 1111 1111"),
