@@ -91,6 +91,13 @@ def messages(body: str) -> list[Message]:
     return [_message(entry["role"], entry["content"]) for entry in chat]
 
 
+def used_in(placeholders: Mapping[str, Placeholder], body: str) -> list[Placeholder]:
+    """Those that stand in a request, other than as the standing instructions' examples."""
+    texts = [message.text for message in messages(body) if message.role != "system"]
+    used = {mention.token for text in texts for mention in mentions(text)}
+    return [placeholder for token, placeholder in placeholders.items() if token in used]
+
+
 def _message(role: str, content: str | list[dict[str, Any]]) -> Message:
     if isinstance(content, str):
         return Message(role, content, [])
@@ -105,5 +112,5 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters.update(size=size, duration=duration, marked=marked, filled=filled, messages=messages)
+TEMPLATES.filters.update(size=size, duration=duration, marked=marked, filled=filled, messages=messages, used_in=used_in)
 TEMPLATES.globals.update(frame_url=frame_url, branches=branches)
