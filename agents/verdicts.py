@@ -214,7 +214,7 @@ class Referee:
         return final and bool(failed) and all(check.kind in ("shown", "on", "off") for check in failed)
 
     def _ask_outcome(self, step: Step) -> Judgement:
-        message = f"The phone's reply was lost and the screen does not tell. Did this happen: {step.summary}?"
+        message = f"Neither the phone nor its screen confirms it. Did this happen: {step.summary}?"
         worked = self._context.control.ask("outcome", message, "overrule", "reject", step=self._index).choice
         if worked == "overrule":
             return Judgement(verdict="pass", by="operator", evidence="The operator saw that it worked.")

@@ -28,3 +28,11 @@ def loopback_only(monkeypatch):
 def data_dir(tmp_path, monkeypatch):
     monkeypatch.setenv("ECOAGENT_DATA_DIR", str(tmp_path / "data"))
     return tmp_path / "data"
+
+
+@pytest.fixture(scope="module")
+def server():
+    from ecoagent.device.demo import DemoAdbServer
+
+    with DemoAdbServer() as server:
+        yield server

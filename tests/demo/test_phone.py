@@ -8,17 +8,11 @@ import time
 
 import adbutils
 import pytest
-from ecoagent.device.demo import DemoAdbServer, Disturbances
+from ecoagent.device.demo import Disturbances
 from ecoagent.device.demo.data import INJECTION
 from PIL import Image
 from support.hand import Hand, bounds, centre, connect
 from uiautomator2.exceptions import AdbShellError, RPCUnknownError
-
-
-@pytest.fixture(scope="module")
-def server():
-    with DemoAdbServer() as server:
-        yield server
 
 
 @pytest.fixture

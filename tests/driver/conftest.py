@@ -1,7 +1,6 @@
 import pytest
 from ecoagent.device import android, automation, launcher, settle, text_entry
 from ecoagent.device.android import AndroidPhone
-from ecoagent.device.demo import DemoAdbServer
 from support.hand import Hand
 from support.wire import Wire
 
@@ -14,12 +13,6 @@ def short_waits(monkeypatch):
     monkeypatch.setattr(settle, "CHANGE_WAIT", 0.05)
     monkeypatch.setattr(text_entry, "KEY_WAIT", 0.1)
     monkeypatch.setattr(launcher, "START_WAIT", 0.1)
-
-
-@pytest.fixture(scope="module")
-def server():
-    with DemoAdbServer() as server:
-        yield server
 
 
 @pytest.fixture
