@@ -61,17 +61,13 @@ def act(context: Context, started: ev.ActionStarted, step: Step, location: Locat
     return deed
 
 
-def _whole(screen: Screen) -> Box:
-    return Box(0, 0, screen.width, screen.height)
-
-
 def _scrolled_area(screen: Screen, point: Point | None) -> Box:
     around = [e for e in screen.elements if point and e.scrollable and e.box.contains(point)]
     scrollable = min(around, key=lambda element: element.box.area, default=None) or main_list(screen)
-    return scrollable.box if scrollable else _whole(screen)
+    return scrollable.box if scrollable else screen.box
 
 
 def _swiped_area(screen: Screen, location: Location | None) -> Box:
     """A row is swiped along its whole width, though its label was the target."""
     element = screen.element_at(location.point) if location and location.point else None
-    return element.box if element else _whole(screen)
+    return element.box if element else screen.box

@@ -43,7 +43,7 @@ def _focus(context: Context, index: int, point: Point) -> Iterator[ev.Event]:
     def moved() -> bool:
         return sight.screen.focused_field is not None and sight.screen.signature != before.signature
 
-    if _fields(before) or sight.screen.signature != before.signature:
+    if before.fields or sight.screen.signature != before.signature:
         if not (yield from recovery.wait_until(moved, FOCUS_PATIENCE)) and sight.screen.signature == before.signature:
             yield from recovery.touch("Tap the field again", context.phone.tap, point)
         if other and not moved():
@@ -52,7 +52,7 @@ def _focus(context: Context, index: int, point: Point) -> Iterator[ev.Event]:
 
 def _implied_field(context: Context, index: int) -> Point:
     """Some apps never report the focus. Then it is the field that was just tapped, or the only one."""
-    fields, previous = _fields(context.sight.screen), context.state.steps.get(index - 1)
+    fields, previous = context.sight.screen.fields, context.state.steps.get(index - 1)
     tapped = previous and previous.location and previous.location.point
     likely = [field for field in fields if tapped and field.box.contains(tapped)] or fields
     if len(likely) != 1:
@@ -62,13 +62,9 @@ def _implied_field(context: Context, index: int) -> Point:
 
 def _overwritten(before: Screen, after: Screen, meant: Element, text: str) -> Element | None:
     """Another field that took the text, as it was before."""
-    if not text or len(_fields(before)) != len(_fields(after)) or meant not in _fields(before):
+    if not text or len(before.fields) != len(after.fields) or meant not in before.fields:
         return None
-    changed = [(old, new) for old, new in zip(_fields(before), _fields(after), strict=True) if old.text != new.text]
+    changed = [(old, new) for old, new in zip(before.fields, after.fields, strict=True) if old.text != new.text]
     if len(changed) == 1 and changed[0][0] is not meant and same_text(text, changed[0][1].text):
         return changed[0][0]
     return None
-
-
-def _fields(screen: Screen) -> list[Element]:
-    return [element for element in screen.elements if element.role == "field"]

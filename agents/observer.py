@@ -158,7 +158,7 @@ def reads_back(text: str, view: View, field: Point | None) -> Judgement:
 
 def _typed_into(screen: Screen, point: Point | None) -> Element | None:
     """A page slides up when the keyboard opens, so the field in focus may be the one that was at the point."""
-    fields = [element for element in screen.elements if element.role == "field"]
+    fields = screen.fields
     there = next((element for element in fields if point and element.box.contains(point)), None)
     focused = screen.focused_field
     if focused and (not there or (screen.keyboard and focused.box.top <= there.box.top)):

@@ -120,7 +120,7 @@ def _risk_of_page(screen: Screen) -> str | None:
 
 def _risk_of_enter(screen: Screen, typed_into: Target | None) -> str | None:
     """Enter does whatever the form's button does."""
-    fields = [element for element in screen.elements if element.role == "field"]
+    fields = screen.fields
     field = screen.focused_field or (fields[0] if len(fields) == 1 else None)
     inner = [part.label for part in field.subtree()[1:]] if field else []
     own = " ".join([field.hint, field.description, field.resource_id, *inner]) if field else ""

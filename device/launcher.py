@@ -8,7 +8,7 @@ from .automation import Automation
 from .errors import PhoneError
 from .gestures import scroll_path, swipe_path
 from .phone import Phone
-from .screen import Box, Element, Screen
+from .screen import Element, Screen
 from .settle import settle
 from .waiting import wait_for
 
@@ -110,8 +110,7 @@ def _pages(phone: Phone, proceed: Callable[[], None]) -> Iterator[Screen]:
     phone.press("home")
     home = settle(phone, before)
     yield home
-    whole = Box(0, 0, home.width, home.height)
-    sideways, upwards = swipe_path(whole, "left"), scroll_path(whole, "down")
+    sideways, upwards = swipe_path(home.box, "left"), scroll_path(home.box, "down")
     seen = {_labels(home)}
     page = home
     for path in (sideways, upwards, sideways):  # some drawers scroll, and others have pages

@@ -106,6 +106,14 @@ class Screen:
     dialog: bool = False
     keyboard: Box | None = None
 
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, self.width, self.height)
+
+    @property
+    def fields(self) -> list[Element]:
+        return [element for element in self.elements if element.role == "field"]
+
     @cached_property
     def signature(self) -> int:
         """Equal for two screens that look and behave the same, also in another process."""

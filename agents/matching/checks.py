@@ -118,7 +118,7 @@ def _gone(labels: list[str], screen: Screen, typed: TypedText) -> Outcome:
 
 
 def _field(labels: list[str], screen: Screen) -> Outcome:
-    fields = [element for element in screen.elements if element.role == "field"]
+    fields = screen.fields
     if not fields:
         return Outcome("fail", "there is no text field")
     if not labels:

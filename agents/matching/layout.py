@@ -48,7 +48,7 @@ def _transposed(box: Box) -> Box:
 
 def remoteness(box: Box, region: str, screen: Screen) -> float:
     """From 0, at that edge or corner of the page, to about 1 at the opposite one."""
-    page = screen.elements[0].box if screen.dialog else Box(0, 0, screen.width, screen.height)
+    page = screen.elements[0].box if screen.dialog else screen.box
     x, y = (box.centre.x - page.left) / (page.width or 1), (box.centre.y - page.top) / (page.height or 1)
     wanted = [REGION_POINTS[word] for word in region.split("-")]
     across = max((abs(x - point[0]) for point in wanted if point[0] is not None), default=0)
