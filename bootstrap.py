@@ -16,6 +16,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / "python"
+PREFETCH = "ecoagent.app.setup.prefetch"
 
 
 def run(*command: object, why: str) -> None:
@@ -53,10 +54,12 @@ def main(arguments: list[str]) -> None:
     if arguments[:1] == ["test"]:
         install("requirements-dev.txt")
         install_browser()
-        run(PYTHON, "-m", "ecoagent.app.prefetch", "--tests", why="Fetching the models that the tests use")
+        run(PYTHON, "-m", PREFETCH, "--tests", why="Fetching the models that the tests use")
         sys.exit(subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT))
     if install("requirements.txt"):
-        subprocess.call([PYTHON, "-m", "ecoagent.app.prefetch"], stdout=sys.stderr)  # the console works without them
+        subprocess.call(
+            [PYTHON, "-m", "ecoagent.app.setup.prefetch"], stdout=sys.stderr
+        )  # the console works without them
     command = [str(PROGRAMS / "ecoagent"), *arguments]
     if os.name == "nt":  # its exec would hand the terminal back at once
         sys.exit(subprocess.call(command))

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ..device.errors import UserError
 from . import events as ev
-from .plan import Plan
+from .plans import Plan
 from .state import RunState
 
 T = TypeVar("T")

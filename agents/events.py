@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from ..device.screen import Point
 from .findings import Judgement, Location
-from .plan import Plan
+from .plans import Plan
 
 Mode = Literal["step", "supervised", "auto"]
 Outcome = Literal["succeeded", "failed", "unverified", "stopped", "needs_operator", "interrupted"]

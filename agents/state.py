@@ -7,7 +7,7 @@ from typing import Literal
 
 from . import events as ev
 from .findings import Location, Verdict
-from .plan import Plan
+from .plans import Plan
 
 Status = ev.Outcome | Literal["running", "paused", "waiting"]
 

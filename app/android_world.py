@@ -15,14 +15,14 @@ from android_world.env.json_action import JSONAction
 
 from ..agents import events as ev
 from ..agents.control import Overtaken
-from ..agents.order import Order
-from ..device.android_world import AndroidWorldPhone
+from ..agents.request import Order
+from ..device.driver.android_world import AndroidWorldPhone
 from ..device.errors import UserError
 from .api import answer
 from .hub import Hub
-from .session import Session
+from .runs.session import Session
+from .runs.station import Station
 from .settings import Settings
-from .station import Station
 
 TASK_SEED = 30  # the harness's default
 # The emulator's data is invented, so values and held requests may go up. Nobody helps with the task itself.

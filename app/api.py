@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..agents import events as ev
-from ..agents.order import Order
-from ..agents.plan import Plan
-from ..device.adb import list_phones
+from ..agents.plans import Plan
+from ..agents.request import Order
+from ..device.driver.adb import list_phones
 from ..device.errors import UserError
 from .hub import Hub
-from .session import Session
+from .runs.session import Session
+from .runs.station import Station
 from .settings import load_settings
-from .station import Station
 
 Decide = Callable[[ev.QuestionAsked], ev.Choice | ev.Decision]
 

@@ -100,8 +100,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)
 
     from ..device.errors import UserError
+    from .commands.terminal import printable
     from .settings import Settings, load_settings
-    from .terminal import printable
 
     try:
         settings = load_settings(

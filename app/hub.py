@@ -9,24 +9,25 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
 
 from ..agents import events as ev
-from ..agents import matching, privacy
+from ..agents import privacy
 from ..agents.cloud.client import endpoint
-from ..agents.context import Context
-from ..agents.order import Order
-from ..agents.privacy.tokens import kind_of
+from ..agents.perception import matching
+from ..agents.perception.vision import VisionModels
+from ..agents.privacy.vault.placeholders import kind_of
+from ..agents.request import Order
 from ..agents.state import RunState
-from ..agents.vision import VisionModels
+from ..agents.step.context import Context
 from ..db.store import Store
-from ..device.adb import PhoneInfo, list_phones
 from ..device.android import AndroidPhone
+from ..device.driver.adb import PhoneInfo, list_phones
+from ..device.driver.lease import lease
 from ..device.errors import UserError
-from ..device.lease import lease
 from .demo.cloud import DemoCloud
 from .demo.samples import set_stage
-from .session import Session
+from .runs.session import Session
+from .runs.station import Station
 from .settings import Settings, save_settings
-from .station import Station
-from .wiring import configure_models, make_privacy
+from .setup.wiring import configure_models, make_privacy
 
 if TYPE_CHECKING:
     from ..device.demo import DemoAdbServer

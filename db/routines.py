@@ -4,7 +4,7 @@ import time
 
 from sqlmodel import col, delete, or_, select
 
-from ..agents.routine import Routine
+from ..agents.plans.routine import Routine
 from .database import Database
 from .tables import RoutineRow
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..agents.privacy import Vault
-from ..agents.privacy.tokens import splice
+from ..agents.privacy.vault.placeholders import splice
 
 # Fields that hold keywords and ids, which a secret such as "home" must not disturb.
 NOT_TEXT = frozenset({

@@ -5,18 +5,18 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from .adb import PHONE_TIMEOUT, AdbPhone, AdbServer
-from .automation import Automation
-from .capture import capture
+from .driver.adb import PHONE_TIMEOUT, AdbPhone, AdbServer
+from .driver.automation import Automation
+from .driver.capture import capture
+from .driver.launcher import Launcher
+from .driver.lease import is_leased
+from .driver.text_entry import TextEntry
 from .errors import OutcomeUnknown, PhoneError, PhoneLost
-from .frame import Frame
-from .hierarchy import DumpError, parse_screen
-from .launcher import Launcher
-from .lease import is_leased
-from .lock_screen import MAY_BE_LOCK_SCREEN, is_lock_screen
 from .phone import Key
 from .screen import Point, Screen
-from .text_entry import TextEntry
+from .screen.frame import Frame
+from .screen.hierarchy import DumpError, parse_screen
+from .screen.lock_screen import MAY_BE_LOCK_SCREEN, is_lock_screen
 
 EMPTY_DUMP_PAUSES = (0.0, 0.1, 0.3, 0.6)  # seconds; the tree is empty for a moment between two windows
 LONG_PRESS_MS = 800  # clear of the 400 to 500 ms at which Android decides

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Literal, Protocol
 
-from .frame import Frame
 from .screen import Point, Screen
+from .screen.frame import Frame
 
 Key = Literal["back", "home", "enter"]
 

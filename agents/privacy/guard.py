@@ -7,18 +7,18 @@ from functools import cached_property
 from types import MappingProxyType
 
 from ...device.errors import UserError
-from ...device.frame import Frame, View, is_secure
+from ...device.screen.frame import Frame, View, is_secure
 from ..events import Placeholder
-from ..ocr import with_ocr
-from ..plan import Plan, Step
-from .description import describe_screen
-from .frames import without_content, without_secrets
-from .places import is_password_field
-from .recogniser import MODEL, Recogniser, load_recogniser
-from .redaction import REASONS, outermost, personal_values, unfamiliar_words
-from .tokens import SECRET_NAME, TOKEN, Span, kind_of, mentions, splice
+from ..perception.ocr import with_ocr
+from ..plans import Plan, Step
+from .screen.description import describe_screen
+from .screen.frames import without_content, without_secrets
+from .screen.regions import is_password_field
+from .screen.wording import Wording
+from .task.recogniser import MODEL, Recogniser, load_recogniser
+from .task.redaction import REASONS, outermost, personal_values, unfamiliar_words
 from .vault import Origin, Vault
-from .wording import Wording
+from .vault.placeholders import SECRET_NAME, TOKEN, Span, kind_of, mentions, splice
 
 NAMED_SECRET = "the secret named "
 _PASSWORD_FIELD = re.compile(r"\b(?:pass(?:word|code|phrase)|pin|cv[vc])\b|密码", re.IGNORECASE)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from ...agents.events import RequestSent, ScreenshotShared
-from ...agents.privacy.search import Haystack, Needle
+from ...agents.privacy.vault.search import Haystack, Needle
 from ...db.ledger import Ledger
 from ...device.errors import UserError
 from .pages import counted

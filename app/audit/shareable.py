@@ -16,7 +16,7 @@ from ...agents import events as ev
 from ...agents.cloud.gate import PASTED
 from ...agents.findings import Judgement, Location
 from ...agents.privacy import Vault
-from ...agents.privacy.tokens import TOKEN
+from ...agents.privacy.vault.placeholders import TOKEN
 from ...db.scrub import rewritten
 from .search import is_picture, strings, texts_in
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ...agents import events as ev
-from ...agents.plan import Plan, Step
+from ...agents.plans import Plan, Step
 from ...agents.state import Exchange, RunState, StepState
 
 Activity = Literal["person", "cloud", "find", "act", "judge", "other"]

@@ -97,7 +97,7 @@ def _tokenizer() -> Any:
     """Qwen's kind of tokenizer, trained on the prompts so that they take about as many tokens as they really do."""
     from transformers import Qwen2Tokenizer
 
-    from ...agents.vision import FORMATS, judge, sample
+    from ...agents.perception.vision import FORMATS, judge, sample
 
     prompts = [judge.QUESTION, judge.WHY, judge.DESCRIBE, CHAT_TEMPLATE, *sample.TRUE, *sample.FALSE]
     prompts += [f"{each.lead} {each.question}" for each in FORMATS.values()]

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 
 import httpx
 
-from ...agents.order import Order
-from ...agents.plan import Plan
+from ...agents.plans import Plan
+from ...agents.request import Order
 from ...device.errors import UserError
 from ..console.access import VISITOR_COOKIE, visitor_id
 from ..console.server import serving
 from ..hub import Hub
-from ..narration import narrate
-from ..session import Session
+from ..runs.narration import narrate
+from ..runs.session import Session
+from ..runs.station import Station
 from ..settings import Settings
-from ..station import Station
 from .rig import Figures, plan_of, scratch, started, step, tour
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ from functools import partial
 from typing import Self
 
 from ...agents import events as ev
-from ...agents.plan import Plan
+from ...agents.plans import Plan
 from ...agents.state import RunState
 from ...db.store import Store
 from ...device.demo import DemoAdbServer

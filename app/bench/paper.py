@@ -10,14 +10,14 @@ from collections.abc import Callable
 from statistics import median
 from typing import Any
 
-from ...agents.context import Context
 from ...agents.findings import Judgement
-from ...agents.observer import Observer
-from ...agents.order import Order
-from ...agents.plan import Expectation
+from ...agents.perception.observer import Observer
+from ...agents.plans import Expectation
+from ...agents.request import Order
 from ...agents.state import RunState
+from ...agents.step.context import Context
 from ...device.errors import UserError
-from ...device.frame import View
+from ...device.screen.frame import View
 from ..hub import Hub
 from ..settings import Settings
 from .checkpoints import full_size_checkpoint

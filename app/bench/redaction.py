@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from ...agents.privacy import Privacy, warm_up
-from ...agents.privacy.tokens import TOKEN
+from ...agents.privacy.vault.placeholders import TOKEN
 from ...agents.privacy.vocabulary import HAN
 from ..settings import Settings
 

@@ -13,7 +13,7 @@ from subprocess import DEVNULL, PIPE, Popen
 from typing import Any
 
 from ...agents.cloud.gate import Message
-from ...agents.plan import Action, Check, Expectation, Goal, Plan, Step, Target
+from ...agents.plans import Action, Check, Expectation, Goal, Plan, Step, Target
 from ...agents.state import RunState
 from ...device.errors import UserError
 from ..demo.cloud import DemoCloud

@@ -16,13 +16,13 @@ import psutil
 from websockets import ConnectionClosed
 from websockets.sync.client import ClientConnection, connect
 
-from ...agents.order import Order
-from ...agents.plan import Plan
+from ...agents.plans import Plan
+from ...agents.request import Order
 from ..console.access import VISITOR_COOKIE, visitor_id
 from ..console.server import serving
 from ..hub import Hub
+from ..runs.station import Station
 from ..settings import Settings
-from ..station import Station
 from .rig import Figures, ScriptedCloud, plan_of, scratch, step, step_seconds, tour
 from .trials import see_through
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from statistics import median
 
 from ...agents.events import Event
-from ...agents.order import Order
-from ...agents.plan_reader import read_plan
+from ...agents.plans.reader import read_plan
+from ...agents.request import Order
 from ...db.store import Store
 from ...device.demo import DemoAdbServer, DemoPhone
 from ...device.errors import UserError
-from ...device.hierarchy import parse_screen
+from ...device.screen.hierarchy import parse_screen
 from ..audit.export import Export
 from ..audit.search import was_sent
 from ..commands.inspect import Inspector, Question

@@ -9,20 +9,20 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ...agents import events as ev
-from ...agents.context import Context
 from ...agents.findings import Judgement
-from ...agents.observer import Observer
-from ...agents.order import Order
-from ...agents.plan import Goal, Plan, Step, Target
+from ...agents.perception.observer import Observer
+from ...agents.perception.vision import VisionModels
+from ...agents.plans import Goal, Plan, Step, Target
+from ...agents.request import Order
 from ...agents.state import RunState
-from ...agents.vision import VisionModels
+from ...agents.step.context import Context
 from ...device.demo import Disturbances
 from ...device.errors import UserError
 from ..api import answer
 from ..hub import Hub
-from ..session import Session
+from ..runs.session import Session
+from ..runs.station import Station
 from ..settings import Settings
-from ..station import Station
 from .tasks import TEMPLATES, Template
 
 Condition = Literal["calm", "again", "disturbed", "with the planner", "executor alone"]

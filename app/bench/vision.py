@@ -7,10 +7,10 @@ from functools import partial
 from statistics import median
 from typing import Any
 
-from ...agents.vision import sample
-from ...agents.vision.backend import Backend, ImageBudget, Prompt
-from ...agents.vision.judge import BUDGET, DESCRIBE, QUESTION, Judge
-from ...device.frame import Frame
+from ...agents.perception.vision import sample
+from ...agents.perception.vision.backend import Backend, ImageBudget, Prompt
+from ...agents.perception.vision.judge import BUDGET, DESCRIBE, QUESTION, Judge
+from ...device.screen.frame import Frame
 from ..settings import Settings
 from .checkpoints import full_size_checkpoint
 
@@ -21,7 +21,7 @@ WHOLE = ImageBudget(28, 4, 16384)  # what Qwen2-VL's processor allows by default
 
 def measure(settings: Settings) -> dict[str, float]:
     """Median seconds for each way of asking. The plain way is slow, and runs once."""
-    from ...agents.vision.local import LocalModel
+    from ...agents.perception.vision.local import LocalModel
 
     with full_size_checkpoint(settings) as folder:
         return {name: round(value, 3) for name, value in _compare(LocalModel(folder)).items()}

@@ -14,7 +14,7 @@ from ..audit.pages import counted, when
 from ..audit.search import is_picture, was_sent
 from ..console.render import messages, size
 from ..settings import Settings
-from ..terminal import printable
+from .terminal import printable
 
 
 def main(options: argparse.Namespace, settings: Settings) -> int:

@@ -5,10 +5,10 @@ import json
 from dataclasses import asdict
 
 from ..api import ready_station
-from ..checks import check_all
 from ..hub import Hub
 from ..settings import Settings
-from ..terminal import printable
+from ..setup.checks import check_all
+from .terminal import printable
 
 LABELS = {"pass": "ok", "note": "note", "fail": "FAULT"}
 

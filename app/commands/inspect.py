@@ -9,19 +9,19 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ValidationError, model_validator
 
-from ...agents import matching
 from ...agents.events import Event
-from ...agents.executor import Executor
-from ...agents.observer import Observer
-from ...agents.plan import Expectation, Part, Target, Text
-from ...agents.plan_reader import explain
-from ...agents.plan_spelling import keyword
-from ...agents.vision import VisionModels
+from ...agents.perception import matching
+from ...agents.perception.executor import Executor
+from ...agents.perception.observer import Observer
+from ...agents.perception.vision import VisionModels
+from ...agents.plans import Expectation, Part, Target, Text
+from ...agents.plans.reader import explain
+from ...agents.plans.spelling import keyword
 from ...device.errors import UserError
-from ...device.frame import Frame, View
-from ...device.hierarchy import MAX_BYTES, parse_screen
+from ...device.screen.frame import Frame, View
+from ...device.screen.hierarchy import MAX_BYTES, parse_screen
 from ..settings import Settings
-from ..wiring import configure_models, make_eyes, make_privacy
+from ..setup.wiring import configure_models, make_eyes, make_privacy
 
 NEEDS = {"locate": ("xml", "target"), "verify": ("xml", "expect"), "describe": ("xml",), "redact": ("text",)}
 

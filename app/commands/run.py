@@ -5,16 +5,16 @@ import json
 import sys
 
 from ...agents import events as ev
-from ...agents.order import Order
-from ...agents.plan_reader import read_plan_file
+from ...agents.plans.reader import read_plan_file
+from ...agents.request import Order
 from ...agents.state import RunState
 from ...device.errors import UserError
 from ..api import ready_station
 from ..hub import Hub
-from ..narration import narrate
-from ..session import Session
+from ..runs.narration import narrate
+from ..runs.session import Session
 from ..settings import Settings
-from ..terminal import printable
+from .terminal import printable
 
 WORDING: dict[ev.Choice, str] = {
     "approve": "[y]es",

@@ -8,7 +8,7 @@ from ...db.store import RunRow, Store
 from ..audit.pages import when
 from ..console.render import size
 from ..settings import Settings
-from ..terminal import printable
+from .terminal import printable
 
 
 def main(options: argparse.Namespace, settings: Settings) -> int:

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 from fastapi import APIRouter, Body, Depends, Request
 
 from ...agents.events import Decision
-from ...agents.plan import Plan
+from ...agents.perception.vision import Role
+from ...agents.plans import Plan
 from ...agents.privacy import Vault
-from ...agents.privacy.tokens import TOKEN
+from ...agents.privacy.vault.placeholders import TOKEN
 from ...agents.state import RunState
-from ...agents.vision import Role
 from ...device.errors import UserError
 from ..hub import Hub
-from ..session import Session
-from ..station import Fraction, Gesture, Station
+from ..runs.session import Session
+from ..runs.station import Fraction, Gesture, Station
 from .access import may_configure, owner_of
 from .panels import latest_version
 from .wording import CARDS

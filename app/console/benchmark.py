@@ -10,9 +10,9 @@ import gradio as gr
 from fastapi import APIRouter, Response
 
 from ...device.errors import UserError
-from ..addresses import shown
 from ..hub import Hub
 from ..settings import Settings
+from ..setup.addresses import shown
 from .access import may_configure
 from .listing import panel
 from .render import render

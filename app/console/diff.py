@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import Literal
 
-from ...agents.plan import Goal, Plan, Step
+from ...agents.plans import Goal, Plan, Step
 
 
 @dataclass

@@ -8,9 +8,9 @@ from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic import ValidationError
 
 from ...device.errors import UserError
-from ...device.frame import Frame
+from ...device.screen.frame import Frame
 from ..hub import Hub
-from ..station import Station
+from ..runs.station import Station
 from .access import owner_of
 from .panels import Panels, Wish
 

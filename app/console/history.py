@@ -11,8 +11,8 @@ from ..audit.listing import PAGE_SIZE, run_list
 from ..audit.pages import page
 from ..audit.trace import Trace
 from ..hub import Hub
-from ..reorders import order_again
-from ..station import Station
+from ..runs.rerun import order_again
+from ..runs.station import Station
 from .access import owner_of
 from .listing import on_confirmed, panel, picker
 from .shared import NotFound, download, on_open, own_run, plainly, start_run_on

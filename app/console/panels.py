@@ -8,13 +8,13 @@ from pydantic import BaseModel
 from ...agents.cloud.gate import PASTED
 from ...agents.events import PlanProposed, ScreenSeen
 from ...agents.state import RunState
-from ...device.adb import PhoneInfo
+from ...device.driver.adb import PhoneInfo
 from ...device.errors import UserError
 from ..demo.samples import SAMPLES
 from ..hub import Hub
-from ..narration import narrate
-from ..session import Session
-from ..station import Station
+from ..runs.narration import narrate
+from ..runs.session import Session
+from ..runs.station import Station
 from .access import may_configure
 from .render import render
 from .wording import CARDS, doing

@@ -9,8 +9,8 @@ from fastapi import APIRouter, Body, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 
-from ...agents.plan import Plan, Step
-from ...agents.plan_reader import explain, read_plan_file
+from ...agents.plans import Plan, Step
+from ...agents.plans.reader import explain, read_plan_file
 from ...agents.state import RunState
 from ...device.errors import UserError
 from ..hub import Hub

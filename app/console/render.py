@@ -11,10 +11,10 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from ... import static
+from ...agents.eco.planner import PROMPT
 from ...agents.events import Placeholder
-from ...agents.planner import PROMPT
 from ...agents.privacy import Vault
-from ...agents.privacy.tokens import TOKEN, mentions
+from ...agents.privacy.vault.placeholders import TOKEN, mentions
 from .diff import branches
 
 STATIC = Path(static.__file__).parent

@@ -8,19 +8,19 @@ from typing import Any
 import gradio as gr
 from fastapi import APIRouter, Request, Response
 
+from ...agents.eco.routines import caveat_for
 from ...agents.events import new_id
-from ...agents.plan import Plan
-from ...agents.plan_reader import read_routine_file
-from ...agents.privacy.tokens import TOKEN, kind_of
-from ...agents.reuse import caveat_for
-from ...agents.routine import Routine
+from ...agents.plans import Plan
+from ...agents.plans.reader import read_routine_file
+from ...agents.plans.routine import Routine
+from ...agents.privacy.vault.placeholders import TOKEN, kind_of
 from ...device.errors import UserError
 from ..audit.pages import page
 from ..audit.search import strings
 from ..hub import Hub
-from ..reorders import order_of, parameters
-from ..station import Station
-from ..wiring import make_privacy
+from ..runs.rerun import order_of, parameters
+from ..runs.station import Station
+from ..setup.wiring import make_privacy
 from .access import owner_of
 from .listing import on_confirmed, panel, picker
 from .shared import NotFound, download, on_open, plainly, plan_editor, start_run_on

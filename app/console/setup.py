@@ -5,12 +5,12 @@ import time
 import gradio as gr
 
 from ...agents.cloud.client import OPENAI_URL
-from ...device.adb import connect_wifi, list_phones
+from ...device.driver.adb import connect_wifi, list_phones
 from ...device.errors import UserError
-from ..addresses import provider_changes, shown
-from ..checks import Result, attempt, check_phone, check_provider, check_recogniser, check_storage
 from ..hub import Hub
 from ..settings import Settings
+from ..setup.addresses import provider_changes, shown
+from ..setup.checks import Result, attempt, check_phone, check_provider, check_recogniser, check_storage
 from .access import may_configure, owner_of
 from .listing import on_confirmed, panel
 from .setup_models import models_card

@@ -4,11 +4,11 @@ from functools import partial
 
 import gradio as gr
 
-from ...agents.vision import CATALOGUE, FORMATS, Role
+from ...agents.perception.vision import CATALOGUE, FORMATS, Role
 from ...device.errors import UserError
-from ..addresses import model_server_changes, shown
-from ..checks import Result, check_model
 from ..hub import Hub
+from ..setup.addresses import model_server_changes, shown
+from ..setup.checks import Result, check_model
 from .listing import panel
 from .setup_parts import Updates, act, card, field, said
 from .shared import on_open

@@ -8,7 +8,7 @@ from typing import Any
 import gradio as gr
 
 from ...device.errors import UserError
-from ..checks import Result
+from ..setup.checks import Result
 from .listing import panel
 from .render import render
 

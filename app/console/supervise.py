@@ -5,8 +5,8 @@ from fastapi import APIRouter
 from gradio.components import Component
 
 from ...agents.events import Mode
-from ...agents.order import Order
-from ...agents.plan_reader import read_plan
+from ...agents.plans.reader import read_plan
+from ...agents.request import Order
 from ...device.errors import UserError
 from ..demo.samples import SAMPLES
 from ..hub import Hub

@@ -11,8 +11,8 @@ from typing import Any
 from ...agents.cloud.client import Cloud
 from ...agents.cloud.gate import Gate, Message
 from ...agents.control import Halt
+from ...agents.eco.planner import Model
 from ...agents.events import Purpose
-from ...agents.planner import Model
 
 RECORDINGS = Path(__file__).with_name("recordings.json")
 STORY_LINE = re.compile(r"^(?:Task: |\d+\. |The owner |<\w+> is ).*", re.MULTILINE)

@@ -2,8 +2,8 @@
 
 from xml.sax.saxutils import quoteattr
 
-from ecoagent.device.frame import Frame, View
-from ecoagent.device.hierarchy import parse_screen
+from ecoagent.device.screen.frame import Frame, View
+from ecoagent.device.screen.hierarchy import parse_screen
 from PIL import Image, ImageDraw, ImageFont
 
 FULL = (0, 0, 1080, 2400)

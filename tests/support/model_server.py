@@ -6,7 +6,7 @@ with Provider(*self_test(), believes(0.95), "The list is open.") as server:
 
 import math
 
-from ecoagent.agents.vision import sample
+from ecoagent.agents.perception.vision import sample
 from support.provider import raw
 
 

@@ -1,8 +1,8 @@
 """Short ways to write plans and to drive a run on a demo phone."""
 
 from ecoagent.agents import events as ev
-from ecoagent.agents.order import Order
-from ecoagent.agents.plan import Plan
+from ecoagent.agents.plans import Plan
+from ecoagent.agents.request import Order
 
 
 def expect(**checks):

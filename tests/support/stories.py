@@ -5,9 +5,9 @@ import time
 
 from ecoagent.agents import events as ev
 from ecoagent.agents.findings import Judgement, Location
-from ecoagent.agents.plan import Plan
-from ecoagent.device.frame import Frame
+from ecoagent.agents.plans import Plan
 from ecoagent.device.screen import Box, Point
+from ecoagent.device.screen.frame import Frame
 from PIL import Image
 
 NAME = "Zoë Okonkwo"

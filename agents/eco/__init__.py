@@ -1,0 +1,1 @@
+"""EcoAgent's closed loop: planning, memory, routines and the outcome."""

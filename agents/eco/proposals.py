@@ -1,0 +1,123 @@
+"""Where each plan comes from, and the operator's say on it."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from .. import events as ev
+from ..control import Halt
+from ..findings import Judgement
+from ..plans import Plan, Step
+from ..plans.routine import Routine, Routines
+from ..state import StepState
+from ..step.context import Context, Telling
+from .memory import Memory
+from .planner import Planner
+
+MAX_LOOKS = 10
+
+
+class Planning:
+    def __init__(self, context: Context, planner: Planner | None, memory: Memory, routines: Routines | None) -> None:
+        self._context, self._planner, self._memory, self._routines = context, planner, memory, routines
+        self._followed: list[tuple[list[Step], int | None]] = []
+
+    def begin(self) -> Iterator[ev.Event]:
+        context, order = self._context, self._context.order
+        yield from context.sight.refresh()
+        decision = rejected = None
+        if order.plan:
+            rejected = order.plan
+            decision = yield from self._propose(order.plan, order.plan_author)
+        elif routine := order.routine or self._matching_routine():
+            rejected = routine.plan
+            decision = yield from self._propose(routine.plan, "routine", offer=self._caveat(routine))
+        if not (decision and decision.choice == "approve"):
+            yield from self._consult("plan", None, rejected if decision and decision.text else None, decision)
+
+    def after(self, setback: StepState) -> Telling[bool]:
+        """Plan the rest, after a failure or a request to look. True if the failed step is to be tried again."""
+        context, index = self._context, setback.started.step
+        assert setback.judged
+        failure = f"Step {index + 1} failed: {setback.judged.reason}" if setback.verdict == "fail" else None
+        if failure and not self._planner:
+            raise Halt("failed", f"{failure}. No planner is set up to replan; set OPENAI_API_KEY.")
+        if failure and self._count(failures=True) >= context.max_replans:
+            raise Halt("failed", f"{failure}. The limit of {context.max_replans} replans is reached.")
+        if not failure and self._count(failures=False) > MAX_LOOKS:
+            raise Halt("failed", f"The planner asked to look more than {MAX_LOOKS} times. Split the task.")
+
+        yield from context.sight.refresh()
+        decision = yield from self._consult("replan" if failure else "look", failure)
+        if decision.choice == "overrule":
+            judgement = Judgement(verdict="pass", by="operator", evidence="The operator overruled the verdict.")
+            yield ev.StepJudged(step=index, frame=setback.judged.frame, judgement=judgement)
+        return decision.choice == "retry"
+
+    def _consult(
+        self, purpose: ev.Purpose, failure: str | None, rejected: Plan | None = None, last: ev.Decision | None = None
+    ) -> Telling[ev.Decision]:
+        """Ask the planner until the operator does anything but reject with a hint."""
+        context, state = self._context, self._context.state
+        if not (planner := self._planner):
+            raise Halt("needs_operator", "No planner is set up. Set OPENAI_API_KEY, or give a plan with --plan.")
+        while True:
+            hint = context.privacy.redact(last.text, "operator") if last and rejected else ""
+            memory = yield from self._memory.recall(rejected, hint)
+            opted_in = context.order.first_screenshot and not state.exchanges and context.sight.view.frame
+            screenshot = context.privacy.masked_frame(context.sight.view) if opted_in else None
+            rest = context.control.abandonable(partial(planner.plan, memory, purpose, screenshot))
+            # Asking to look again is a repeat only on the same screen.
+            reply = (rest.steps, context.sight.screen.signature if rest.steps[-1].action == "look" else None)
+            if reply in self._followed and not rejected:
+                remedy = "The planner repeated an earlier plan. Reword the task or write the plan."
+                raise Halt("failed", f"{failure}. {remedy}" if failure else remedy)
+            whole = state.plan.continued(state.finished, rest) if state.plan else rest
+            last = yield from self._propose(whole, "planner", failure)
+            if last.choice == "approve":
+                self._followed.append(reply)
+            if last.choice != "reject":
+                return last
+            rejected = rest
+            yield from context.sight.refresh()
+
+    def _propose(
+        self, plan: Plan, author: ev.Author, failure: str | None = None, offer: str | None = None
+    ) -> Telling[ev.Decision]:
+        """A rejection that comes back carries a hint, or turns down a routine. Any other ends the run."""
+        context, ask = self._context, self._context.control.ask
+        proposal = context.state.proposing(plan, author, failure)
+        yield proposal
+        if offer:
+            decision = ask("routine", f"A saved routine may fit this task. {offer} Use it?", "approve", "reject")
+        elif context.order.mode == "auto" or author == "operator":
+            decision = ev.Decision(question="", choice="approve")
+        elif failure:
+            step = proposal.finished - 1
+            decision = ask("replan", "Approve the replan?", "approve", "reject", "retry", "overrule", step=step)
+        else:
+            what = "saved routine" if author == "routine" else "rest of the plan" if proposal.finished else "plan"
+            decision = ask("plan", f"Approve the {what}?", "approve", "reject")
+        if decision.choice == "approve":
+            yield ev.PlanAdopted(version=proposal.version)
+        elif decision.choice == "reject" and not (offer or decision.text.strip()):
+            raise Halt("stopped", "The operator rejected the plan.")
+        return decision
+
+    def _matching_routine(self) -> Routine | None:
+        """One with a caveat is only offered, so it needs an operator who expects to be asked."""
+        context = self._context
+        assert context.state.started
+        routine = self._routines.find(context.state.started.cloud_task) if self._routines else None
+        if not routine or routine.demo != context.state.started.demo:
+            return None
+        asks = context.order.attended and context.order.mode != "auto"
+        return routine if asks or not self._caveat(routine) else None
+
+    def _caveat(self, routine: Routine) -> str | None:
+        elsewhere = routine.starts_in not in (None, self._context.sight.screen.package)
+        return routine.caveat or ("It began in another app than the one now open." if elsewhere else None)
+
+    def _count(self, failures: bool) -> int:
+        """How often the planner has been heard after a failure, or after a look."""
+        versions = [v for v in self._context.state.versions.values() if v.author == "planner" and v.finished]
+        return sum(bool(version.failure) == failures for version in versions)

@@ -1,0 +1,111 @@
+"""The Execution Agent's eyes: where is a target? The tree is asked first, then OCR, then a grounding model."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...device.screen import Box, Point
+from ...device.screen.frame import View, is_secure
+from ..findings import Location, Rung
+from ..plans import Target
+from .matching import Match, find, guess, inline_link, may_be, tap_point, value_of
+from .matching.words import phrase, quote
+from .ocr import read_lines, with_ocr
+
+if TYPE_CHECKING:
+    from .vision import Grounder, VisionJudge
+
+SECURE = "the screen is secure, so its picture is black"
+
+
+class Executor:
+    def __init__(
+        self, grounder: Grounder | None = None, judge: VisionJudge | None = None, models_only: bool = False
+    ) -> None:
+        self.grounder, self.judge, self.models_only = grounder, judge, models_only
+
+    def locate(self, target: Target, view: View, use_model: bool = True) -> Location:
+        """`use_model` allows the last resorts: a grounding model or, where there is none, the likeliest fit."""
+        if self.models_only:
+            return self._ground(target, view) if use_model else Location(by="model", evidence="no model was asked")
+        match, rung = _climb(target, view)
+        if thing := match.thing:
+            if link := inline_link(target, thing):
+                return _locate_words(link, thing.box, view) or _found(match, rung, view)
+            return _found(match, rung, view)
+        missed = Location(by=rung, evidence=match.evidence, ambiguous=bool(match.things))
+        if use_model and self.grounder and self.grounder.ready and view.frame and not is_secure(view):
+            return self._ask_models(target, view, match) or missed
+        if use_model and (likely := guess(target, with_ocr(view))):
+            return _found(likely, "ocr" if likely.things[0].element.class_name == "ocr" else "tree", view)
+        if not view.screen.elements and is_secure(view):
+            return Location(evidence=SECURE)
+        return missed
+
+    def read(self, target: Target, view: View) -> Location:
+        """The target's text, or the value beside it when the target names a label."""
+        match, rung = _climb(target, view, reading=True)
+        if not match.thing:
+            return Location(by=rung, evidence=match.evidence, ambiguous=bool(match.things))
+        holder, text = value_of(target, match.thing, with_ocr(view) if rung == "ocr" else view.screen)
+        if holder.password:
+            return Location(by=rung, evidence="a password cannot be read")
+        if not text:
+            return Location(by=rung, evidence=f"{match.thing.title} holds no value")
+        return Location(by=rung, evidence=match.evidence, point=holder.box.centre, box=holder.box, text=text)
+
+    def _ground(self, target: Target, view: View) -> Location:
+        if not (self.grounder and self.grounder.ready and view.frame):
+            return Location(by="model", evidence="there is no grounding model or no screenshot")
+        if is_secure(view):
+            return Location(by="model", evidence=SECURE)
+        name, fractions = self.grounder.name, self.grounder.locate(target.say, view.frame)
+        if not fractions:
+            return Location(by="model", model=name, evidence="the model named no point")
+        sides = [round(side * view.scale) for side in view.frame.size]
+        point = Point(*(min(max(int(part * side), 0), side - 1) for part, side in zip(fractions, sides, strict=True)))
+        under = view.screen.element_at(point)
+        box = under.box if under and under.box.area < sides[0] * sides[1] / 4 else None
+        return Location(by="model", model=name, evidence="the model pointed there", point=point, box=box)
+
+    def _ask_models(self, target: Target, view: View, match: Match) -> Location | None:
+        """A grounding model names some point whatever is asked, so its answer needs a second witness."""
+        if match.things:
+            if not match.needs_sight:
+                return None
+            found = self._ground(target, view)
+            return found if found.point and any(thing.box.contains(found.point) for thing in match.things) else None
+        if not (self.judge and self.judge.ready and view.frame):
+            return None
+        if self.judge.judge(f"This is visible on the screen: {target.say}", view.frame).verdict != "pass":
+            return None
+        found = self._ground(target, view)
+        return found if found.point and may_be(target, found.point, with_ocr(view)) else None
+
+
+def _climb(target: Target, view: View, reading: bool = False) -> tuple[Match, Rung]:
+    match = find(target, view.screen, reading)
+    if not match.things and (richer := with_ocr(view)) is not view.screen:
+        return find(target, richer, reading), "ocr"
+    return match, "tree"
+
+
+def _found(match: Match, rung: Rung, view: View) -> Location:
+    element, owner = match.things[0].element, match.things[0].owner
+    point = tap_point(match.things[0], view.screen)
+    if not point:
+        return Location(by=rung, evidence=f"{match.things[0].title} is covered")
+    text = "" if element.password else element.label
+    return Location(by=rung, evidence=match.evidence, point=point, box=owner.box, text=text)
+
+
+def _locate_words(words: str, within: Box, view: View) -> Location | None:
+    """The tree gives a paragraph one box, so a link inside it has to be found in the picture."""
+    wanted = phrase(words)
+    seen = [pair for line in read_lines(view) if within.contains(line.box.centre) for pair in line.words]
+    for start, (_, box) in enumerate(seen):
+        run = phrase(" ".join(word for word, _ in seen[start : start + len(wanted.words)]))
+        if run.key.startswith(wanted.key):
+            evidence = f"the words {quote(words)} in a paragraph"
+            return Location(by="ocr", evidence=evidence, point=box.centre, box=box, text=words)
+    return None

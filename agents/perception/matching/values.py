@@ -1,0 +1,74 @@
+"""Values on the screen: the one beside a label, and the one that a field holds."""
+
+import re
+import unicodedata
+
+from ....device.screen import Element, Screen
+from ...plans import Target
+from .candidates import Thing, is_empty, things_of
+from .layout import distance
+from .target_words import compile_words
+from .words import Phrase, phrase
+
+BEYOND_BMP = re.compile("[\U00010000-\U0010ffff]")
+LABEL_AND_VALUE = re.compile(r"(?s)(\D{2,40}?) ?(?:[:：](?!//)|\n)(.+)")
+LAID_OUT_NUMBER = re.compile(r"[+(\d][\d\s()\-–/]{3,}")  # a phone number, a card or a date
+
+
+def value_of(target: Target, thing: Thing, screen: Screen) -> tuple[Element, str]:
+    """The element that holds the value, and the value: "Total" means the amount beside it."""
+    element = thing.element
+    if thing.shape == "field":
+        return element, "" if is_empty(element) else element.text
+    if thing.shape == "switch" and not any(character.isdigit() for character in element.text):
+        return element, "on" if element.checked else "off"
+    said = compile_words(target.say)
+    asked = [phrase(words) for words in (*target.labels, *said.labels, said.about) if words]
+    inline = LABEL_AND_VALUE.fullmatch(element.label)
+    if inline and _names(asked, phrase(inline[1])) and not _is_asked_whole(asked, element):
+        return element, inline[2].strip()
+    if not element.label:
+        texts = [inner.text for inner in element.subtree() if inner.text and not inner.password]
+        return element, "\n".join(texts)
+    shown = phrase(element.text or element.description)
+    is_label = _names(asked, shown) and not shown.digits and len(shown.key) <= 40
+    if is_label and (holder := _value_beside(thing, screen)):
+        return value_of(Target(say="it"), holder, screen)
+    return element, element.label
+
+
+def _is_asked_whole(asked: list[Phrase], element: Element) -> bool:
+    return any(words.contains(phrase(element.label)) for words in asked)
+
+
+def _names(asked: list[Phrase], label: Phrase) -> bool:
+    """Whether the words that were asked for account for the whole of this label."""
+    known = [term for words in asked for term in words.terms]
+    found = sum(any(term.likeness(other) for other in known) for term in label.terms)
+    return 2 * found >= len(label.terms) > 0
+
+
+def _value_beside(label: Thing, screen: Screen) -> Thing | None:
+    """In the label's own small group if there is one, and to its right before below it."""
+    texts = [t for t in things_of(screen) if t is not label and (t.element.text or t.shape in ("field", "switch"))]
+    texts = [thing for thing in texts if thing.shape != "button" or thing.owner is label.owner]
+    line = label.box.height
+    group = next((outer for outer in label.element.ancestors() if len(outer.children) > 1), None)
+    mates = set(group.subtree()) if group and group.box.height < 5 * line else set()
+    for pool in ([thing for thing in texts if thing.element in mates], texts):
+        for side, reach in (("right", screen.width), ("below", 1.5 * line), ("above", line * (pool is not texts))):
+            gaps = {t: gap for t in pool if (gap := distance(label.box, t.box, side)) is not None and gap < reach}
+            if gaps:
+                return min(gaps, key=gaps.__getitem__)
+    return None
+
+
+def same_text(typed: str, shown: str) -> bool:
+    """Whether a field shows what was typed. Dumps turn an emoji into "..", and fields lay out numbers."""
+    typed, shown = (unicodedata.normalize("NFC", text).replace("\r\n", "\n").strip() for text in (typed, shown))
+    if shown in (typed, BEYOND_BMP.sub("..", typed)):
+        return True
+    if re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?", shown):
+        return shown.replace(",", "") == typed
+    are_numbers = all(LAID_OUT_NUMBER.fullmatch(text) for text in (typed, shown))
+    return are_numbers and re.sub(r"[^\d+]", "", typed) == re.sub(r"[^\d+]", "", shown)

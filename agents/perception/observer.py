@@ -1,0 +1,166 @@
+"""The Observation Agent: did a step do what was expected? The tree is asked first, then OCR, then a vision model."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PIL import ImageChops
+
+from ...device.screen import Element, Point, Screen
+from ...device.screen.frame import View, is_secure
+from ..findings import Judgement
+from ..plans import Check, Expectation, Target
+from .matching import checks_of, estimate, evaluate, find, names_a_page, same_text
+from .matching.candidates import is_empty
+from .matching.words import phrase
+from .ocr import is_thin, with_ocr
+
+if TYPE_CHECKING:
+    from .vision import VisionJudge
+
+UNCHANGED = "the screen did not change, and this already held before the action"
+NEXT_TARGET = "the screen changed and the next step's target appeared"
+
+
+class Observer:
+    def __init__(self, judge: VisionJudge | None = None, models_only: bool = False) -> None:
+        self.model, self.models_only = judge, models_only
+
+    def judge(
+        self,
+        expect: Expectation,
+        view: View,
+        before: View | None = None,
+        next_target: Target | None = None,
+        use_model: bool = True,
+    ) -> Judgement:
+        """`before` is the view before an action that should change something.
+
+        `use_model` allows the last resorts: a vision model or, where there is none, an estimate.
+        """
+        if self.models_only:
+            return self._ask_model(expect, view, use_model) or Judgement(
+                by="model", verdict="unsure", evidence="there is no vision model or no screenshot"
+            )
+        drafts_are_old = bool(before and _drafts(view) and _drafts(view) <= _drafts(before))
+        found = _climb(expect, view, drafts_are_old)
+        if before and not changed(before, view):
+            if found.verdict == "fail" or (found.verdict == "pass" and self.already_holds(expect, view)):
+                return found
+            if found.verdict == "pass":
+                return _revised(found, "unsure", UNCHANGED)
+            asked = self._ask_model(expect, view, use_model)
+            denied = asked if asked and asked.verdict == "fail" else None
+            return denied or _revised(found, "unsure", "the screen did not change")
+        if before and next_target and found.verdict != "pass" and _appeared(next_target, before, view):
+            is_description = found.verdict == "unsure" and all(check.kind == "shown" for check in checks_of(expect))
+            if is_description or names_a_page(expect):
+                return _revised(found, "pass", NEXT_TARGET)
+            if _is_guesswork(expect, found):
+                found = _revised(found, "unsure", f"{found.evidence}, but {NEXT_TARGET}")
+        if found.verdict == "unsure":
+            asked = self._ask_model(expect, view, use_model)
+            may_estimate = use_model and not (asked or expect.checks)
+            return asked or (estimate(expect, with_ocr(view), drafts_are_old) if may_estimate else None) or found
+        return found
+
+    def already_holds(self, expect: Expectation, view: View) -> bool:
+        """Whether the expectation is a state that the screen is in, so that the step has nothing to do."""
+        checks = checks_of(expect)
+        states = [check for check in checks if _is_state(check, view.screen)]
+        others = [check for check in checks if check not in states]
+        if not states or any(check.kind == "field" and check.any for check in others):
+            return False
+        return evaluate(expect, view.screen).verdict == "pass"
+
+    def _ask_model(self, expect: Expectation, view: View, use_model: bool) -> Judgement | None:
+        if view.frame and is_secure(view):
+            return Judgement(verdict="unsure", evidence="the screen is secure, so its picture is black")
+        if use_model and self.model and self.model.ready and view.frame:
+            return self.model.judge(expect.say, view.frame)
+        return None
+
+
+def _revised(found: Judgement, verdict: str, evidence: str) -> Judgement:
+    return found.model_copy(update={"verdict": verdict, "evidence": evidence, "failed_check": None})
+
+
+def _drafts(view: View) -> set[str]:
+    return {element.text for element in view.screen.elements if element.role == "field" and not is_empty(element)}
+
+
+def _climb(expect: Expectation, view: View, drafts_are_old: bool) -> Judgement:
+    """A thin tree cannot show that something is absent, so then the picture has its say."""
+    found = evaluate(expect, view.screen, drafts_are_old)
+    rests_on_absence = found.verdict != "pass" or any(check.kind == "gone" for check in checks_of(expect))
+    if not (rests_on_absence and is_thin(view.screen)):
+        return found
+    richer = with_ocr(view)
+    if richer is not view.screen:
+        return evaluate(expect, richer, drafts_are_old).model_copy(update={"by": "ocr"})
+    is_blind = not view.frame or is_secure(view)
+    if (is_blind and found.verdict == "pass") or not any(element.label for element in view.screen.elements):
+        return _revised(found, "unsure", "the screen has no text to go by")
+    return found
+
+
+def changed(before: View, after: View) -> bool:
+    """By the tree, or by the picture where the tree is thin."""
+    if before.screen.signature != after.screen.signature or bool(before.screen.keyboard) != bool(after.screen.keyboard):
+        return True
+    if not (before.frame and after.frame and is_thin(after.screen)):
+        return False
+    old, new = (frame.image.convert("L").resize((96, 96)).crop((0, 5, 96, 96)) for frame in (before.frame, after.frame))
+    return any(ImageChops.difference(old, new).histogram()[24:])
+
+
+def _appeared(target: Target, before: View, after: View) -> bool:
+    return find(target, after.screen).is_by_name and not find(target, before.screen).things
+
+
+def _is_guesswork(expect: Expectation, found: Judgement) -> bool:
+    """Whether what failed was only the planner's guess at a page's wording, and not a value that it stated."""
+    if found.failed_check is None:
+        return False
+    check = expect.checks[found.failed_check]
+    said = phrase(expect.say)
+    return check.kind == "shown" and (
+        len(check.any) > 1 or not any(said.contains(phrase(label)) for label in check.any)
+    )
+
+
+def _is_state(check: Check, screen: Screen) -> bool:
+    if check.kind != "field":
+        return check.kind in ("on", "off", "selected")
+    values = [e.text for e in screen.elements if e.role == "field" and not e.password and not is_empty(e)]
+    return any(same_text(label, value) for label in check.any for value in values)
+
+
+def reads_back(text: str, view: View, field: Point | None) -> Judgement:
+    """Whether the field that was typed into, at that point or else in focus, holds exactly this text."""
+    element = _typed_into(view.screen, field)
+    if not element:
+        if text and any(same_text(text, e.text) for e in with_ocr(view).elements if e.class_name == "ocr"):
+            return Judgement(by="ocr", verdict="pass", evidence="the text is in the picture")
+        return Judgement(verdict="unsure", evidence="the field is not on the screen")
+    if text and not element.password and same_text(text, element.text):
+        return Judgement(verdict="pass", evidence="the field holds the text")
+    if is_empty(element):
+        return Judgement(verdict="fail" if text.strip() else "pass", evidence="the field is empty")
+    if element.password and (text or not element.hint):
+        return Judgement(verdict="unsure", evidence="a password cannot be read back")
+    if not (text or element.hint):
+        return Judgement(verdict="unsure", evidence="the field shows some text, which may be its hint")
+    if same_text(text.casefold(), element.text.casefold()):
+        return Judgement(verdict="unsure", evidence="the field changed the text's letter case")
+    return Judgement(verdict="fail", evidence=f"the field holds other text, of {len(element.text)} characters")
+
+
+def _typed_into(screen: Screen, point: Point | None) -> Element | None:
+    """A page slides up when the keyboard opens, so the field in focus may be the one that was at the point."""
+    fields = screen.fields
+    there = next((element for element in fields if point and element.box.contains(point)), None)
+    focused = screen.focused_field
+    if focused and (not there or (screen.keyboard and focused.box.top <= there.box.top)):
+        return focused
+    return there or (fields[0] if len(fields) == 1 else None)

@@ -1,0 +1,56 @@
+"""Reading one part of a text, such as the code in a message, so that nobody has to show the text to the planner."""
+
+import re
+
+from ...device.screen.frame import View
+from ..findings import Location
+from ..plans import Target
+from ..privacy.task.addresses import addresses
+from ..privacy.task.patterns import shaped_values, without_times
+from ..privacy.task.redaction import outermost
+from .executor import Executor
+
+# How a target asks for each kind. The first that fits counts.
+ASKED = {
+    "EMAIL": re.compile(r"\be-?mail address|邮箱", re.I),
+    "URL": re.compile(r"\b(link|url|web address)\b|链接|网址", re.I),
+    "PHONE": re.compile(r"\b(phone|mobile|telephone) number\b|电话号码|手机号", re.I),
+    "CODE": re.compile(r"(?<!zip )(?<!post )(?<!postal )\b(code|pin|otp)\b|验证码|取件码", re.I),
+    "ADDRESS": re.compile(r"(?<!ip )(?<!mac )\baddress\b|地址", re.I),
+}
+CODE = re.compile(r"(?<![0-9A-Za-z.,$€£-])\d{4,8}(?![0-9A-Za-z]|[.,-]\d)")
+NAME = re.compile(r"(?<= )[A-Z]\w+")
+
+
+def read(executor: Executor, target: Target, view: View) -> Location:
+    """The target's value. Where its words ask for a kind of value that stands inside a sentence, only that part."""
+    found = executor.read(target, view)
+    kind = next((kind for kind, words in ASKED.items() if words.search(target.say)), None)
+    if not kind:
+        return found
+    if found.point:
+        parts = _parts(found.text, kind)
+        return found.model_copy(update={"text": parts[0]}) if len(parts) == 1 else found
+
+    elements = view.screen.elements
+    holders = {part: element for element in elements for part in _parts(element.text, kind)}
+    shown = " ".join(element.label for element in elements)
+    elsewhere = target.near or any(name not in shown for name in NAME.findall(target.say))
+    if len(holders) != 1 or elsewhere:
+        return found
+    ((part, holder),) = holders.items()
+    evidence = f"the only {kind.lower()} in a text on the screen"
+    return Location(point=holder.box.centre, box=holder.box, text=part, evidence=evidence)
+
+
+def _parts(text: str, kind: str) -> list[str]:
+    """The values of this kind in a text that says more than the value."""
+    spans = outermost(list(shaped_values(text)))
+    if kind == "CODE":
+        numbers = [span for span in spans if span.label == "PHONE" and not text[span.start : span.end].isdigit()]
+        places = [code.span() for code in CODE.finditer(without_times(text))]
+        places = [at for at in places if not any(span.start <= at[0] < span.end for span in numbers)]
+    else:
+        places = [span[:2] for span in (addresses(text, []) if kind == "ADDRESS" else spans) if span.label == kind]
+    prose = [(start, end) for start, end in places if len(re.findall(r"[^\W\d]", text[:start])) >= 4]
+    return list(dict.fromkeys(text[start:end] for start, end in prose))

@@ -1,0 +1,106 @@
+"""A model behind an OpenAI-compatible server, such as vLLM, llama.cpp or Ollama."""
+
+import base64
+import io
+import math
+from collections.abc import Collection
+from typing import Any
+
+import httpx
+
+from ...cloud.wire import is_loopback
+from ...events import ScreenshotShared
+from .backend import ModelError, Prompt
+from .catalogue import ModelChoice
+
+TIMEOUT = httpx.Timeout(120, connect=5)  # Ollama loads a model at its first question
+
+
+class Refused(ModelError):
+    """The server did not accept the request's parameters."""
+
+
+def trusted_url(address: str, trusted_hosts: Collection[str]) -> httpx.URL:
+    try:
+        url = httpx.URL(address.strip())
+    except httpx.InvalidURL:
+        url = httpx.URL()
+    if url.scheme not in ("http", "https") or not url.host:
+        raise ModelError("The model server's address is not a URL. Write it like http://127.0.0.1:8000/v1.")
+    trusted = {host.strip().lower() for host in trusted_hosts}
+    if not (is_loopback(url.host) or url.host in trusted or url.netloc.decode() in trusted):
+        raise ModelError(
+            f"{url.host} is another computer, and would receive the phone's screenshots. "
+            "If you trust it with them, add it to the setting trusted_hosts."
+        )
+    return url
+
+
+class ModelServer:
+    fast = True
+
+    def __init__(self, choice: ModelChoice, trusted_hosts: Collection[str]) -> None:
+        url = trusted_url(choice.url or "", trusted_hosts)
+        self.place = str(url.copy_with(userinfo=b"", query=None))
+        self._model = choice.model
+        self._url = url.copy_with(path=url.path.rstrip("/") + "/chat/completions")
+        self._logprobs = {"logprobs": True, "top_logprobs": 5}
+        # A proxy from the environment or a redirect would take screenshots to a host that nobody named.
+        self._http = httpx.Client(trust_env=False, follow_redirects=False, timeout=TIMEOUT)
+        if choice.api_key:
+            self._http.headers["Authorization"] = f"Bearer {choice.api_key.strip()}"
+
+    def first_words(self, prompt: Prompt) -> dict[str, float]:
+        try:
+            text, odds = self._complete(prompt, max_tokens=3, **self._logprobs)
+        except Refused:
+            text, odds = self._complete(prompt, max_tokens=3)
+            self._logprobs = {}
+        return odds or {text: 1.0}
+
+    def generate(self, prompt: Prompt, max_tokens: int) -> str:
+        return self._complete(prompt, max_tokens=max_tokens)[0]
+
+    def _complete(self, prompt: Prompt, **options: Any) -> tuple[str, dict[str, float]]:
+        jpeg = io.BytesIO()
+        prompt.image().save(jpeg, "JPEG", quality=90)
+        image = {"url": "data:image/jpeg;base64," + base64.b64encode(jpeg.getvalue()).decode()}
+        messages = prompt.messages({"type": "image_url", "image_url": image})
+        if prompt.report:
+            prompt.report(ScreenshotShared(destination=self.place, model=self._model, size=jpeg.tell()))
+        response = self._post({"model": self._model, "messages": messages, "temperature": 0, **options})
+        try:
+            choice = response.json()["choices"][0]
+            return _text(choice["message"]), _odds(choice)
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise ModelError(f"{self.place} did not reply with a chat completion. Check the address.") from error
+
+    def _post(self, body: dict) -> httpx.Response:
+        try:
+            response = self._http.post(self._url, json=body)
+        except httpx.HTTPError as error:
+            raise ModelError.because(f"{self.place} did not answer", error, "Start the model server.") from error
+        if response.is_success:
+            return response
+        fault = Refused if response.status_code in (400, 422, 500, 501) else ModelError
+        remedy = (
+            "Set ECOAGENT_VISION_API_KEY to its key."
+            if response.status_code in (401, 403)
+            else f"Check that the address ends in /v1 and that it serves {self._model} with images."
+        )
+        cause = response.text or response.reason_phrase
+        raise fault.because(f"{self.place} answered {response.status_code}", cause, remedy)
+
+
+def _text(message: dict) -> str:
+    """Some servers lift a tool call out of the text."""
+    calls = [call["function"]["arguments"] for call in message.get("tool_calls") or []]
+    return "\n".join([message.get("content") or "", *calls]).strip()
+
+
+def _odds(choice: dict) -> dict[str, float]:
+    """The alternatives to the reply's first word, where the server gives them."""
+    for token in (choice.get("logprobs") or {}).get("content") or []:
+        if any(map(str.isalpha, token["token"])):
+            return {other["token"]: math.exp(other["logprob"]) for other in token.get("top_logprobs") or [token]}
+    return {}

@@ -1,0 +1,8 @@
+"""The plan's types, and reading one."""
+
+from .model import MAX_STEPS, MAX_TEXT, Action, Check, Direction, Expectation, Goal, Part, Plan, Step, Target, Text
+
+__all__ = [
+    "MAX_STEPS", "MAX_TEXT", "Action", "Check", "Direction", "Expectation", "Goal", "Part", "Plan", "Step", "Target",
+    "Text",
+]  # fmt: skip

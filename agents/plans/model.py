@@ -1,0 +1,202 @@
+"""A plan: the one shape shared by the cloud's reply, a plan file and the plan editor."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from . import spelling
+
+MAX_STEPS = 500
+MAX_TEXT = 20_000
+MAX_WAIT = 120  # seconds
+
+Action = Literal[
+    "tap", "long_press", "type", "clear", "scroll", "swipe", "enter", "back", "home", "open_app", "wait",
+    "read", "answer", "ask", "look", "reveal", "give_up",
+]  # fmt: skip
+Direction = Literal["up", "down", "left", "right"]
+Side = Literal[
+    "left", "right", "above", "below", "row", "top", "bottom", "center",
+    "top-left", "top-right", "bottom-left", "bottom-right",
+]  # fmt: skip
+
+NEEDS_TARGET: frozenset[Action] = frozenset({"tap", "long_press", "read"})
+# What `text` means to each action that needs it.
+TEXT_MEANING: dict[Action, str] = {
+    "type": "the text to type",
+    "open_app": "the app's name",
+    "answer": "the answer",
+    "ask": "what the operator should do",
+    "reveal": "the placeholders whose values the planner needs",
+    "give_up": "why the task cannot be done",
+}
+
+Text = Annotated[str, Field(max_length=MAX_TEXT)]
+Labels = Annotated[list[Text], BeforeValidator(lambda labels: [labels] if isinstance(labels, str | int) else labels)]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, validate_by_name=True, serialize_by_alias=True, coerce_numbers_to_str=True)
+    respell: ClassVar[Callable[[spelling.Data], spelling.Data]] = dict
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy(cls, given: Any) -> Any:
+        if isinstance(given, str) and "say" in cls.model_fields:
+            return {"say": given}
+        if not isinstance(given, dict):
+            return given
+        own = [field.alias or name for name, field in cls.model_fields.items()]
+        data = cls.respell(spelling.proper_keys(given, own))
+        spelling.refuse_lost_keys(data, own)
+        return data
+
+
+class Target(Part):
+    respell = spelling.target
+
+    say: Text = Field(min_length=1)
+    labels: Labels = []
+    role: Literal["button", "field", "switch", "item", "tab"] | None = None
+    near: Text | None = None
+    side: Side | None = None
+    nth: int | None = None
+
+    def rewrite(self, change: Callable[[str], str]) -> "Target":
+        words = {
+            "say": change(self.say),
+            "labels": [*map(change, self.labels)],
+            "near": self.near and change(self.near),
+        }
+        return self.model_copy(update=words)
+
+
+class Check(Part):
+    respell = spelling.check
+
+    kind: Literal["shown", "gone", "field", "selected", "on", "off"] = Field(alias="is")
+    any: Labels = []
+
+
+class Expectation(Part):
+    respell = spelling.expectation
+
+    say: Text = Field(min_length=1)
+    checks: list[Check] = []
+
+    def rewrite(self, change: Callable[[str], str]) -> "Expectation":
+        checks = [check.model_copy(update={"any": [*map(change, check.any)]}) for check in self.checks]
+        return Expectation(say=change(self.say), checks=checks)
+
+
+class Step(Part):
+    respell = spelling.step
+
+    action: Action
+    target: Target | None = None
+    text: Text | None = None
+    # For a scroll, where the hidden content lies; for a swipe, where the finger goes.
+    direction: Annotated[Direction | None, BeforeValidator(spelling.keyword)] = None
+    seconds: Annotated[float, Field(ge=0, le=MAX_WAIT)] | None = None  # of a wait
+    expect: Expectation | None = None
+    optional: bool = False  # taken only if its target is there, such as a confirmation that may not appear
+    skip: bool = False
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.action in NEEDS_TARGET and not self.target:
+            raise ValueError(f'"{self.action}" needs a "target"')
+        named_by_target = self.action == "open_app" and self.target
+        has_text = self.text is not None if self.action == "type" else (self.text or "").strip()
+        if self.action in TEXT_MEANING and not has_text and not named_by_target:
+            raise ValueError(f'"{self.action}" needs a "text": {TEXT_MEANING[self.action]}')
+        if self.action == "swipe" and not self.direction:
+            raise ValueError('"swipe" needs a "direction": up, down, left or right')
+        if self.target and self.target.nth == 0:
+            raise ValueError('"nth" counts from 1, and -1 is the last')
+        return self
+
+    @property
+    def app(self) -> str:
+        """The name of the app that an `open_app` step opens."""
+        return self.text or (self.target.say if self.target else "")
+
+    @property
+    def typed(self) -> str:
+        """What a `type` or `clear` step leaves in its field."""
+        return (self.text or "") if self.action == "type" else ""
+
+    @property
+    def summary(self) -> str:
+        """The step in a few words, such as: type "Milk" in the title field."""
+        words = [self.action.replace("_", " "), self.direction, f"{self.seconds:g} s" if self.seconds else None]
+        if self.action == "type":
+            words += [f'"{self.text}"', self.target and f"in {self.target.say}"]
+        elif self.action == "read":
+            words += [self.target and self.target.say, self.text and f"as {self.text}"]
+        else:
+            words += [self.text or (self.target and self.target.say)]
+        return " ".join(word for word in words if word)
+
+    def rewrite(self, change: Callable[[str], str]) -> "Step":
+        """The same step with `change` applied to every free text in it."""
+        return self.model_copy(
+            update={
+                "target": self.target and self.target.rewrite(change),
+                "text": self.text and change(self.text),
+                "expect": self.expect and self.expect.rewrite(change),
+            }
+        )
+
+
+class Goal(Part):
+    respell = spelling.goal
+
+    goal: Text = ""
+    thought: Text = ""
+    steps: list[Step]
+
+
+class Plan(Part):
+    respell = spelling.plan
+
+    thought: Text = ""
+    goals: list[Goal]
+
+    @model_validator(mode="after")
+    def _sized(self) -> Self:
+        if not 0 < len(self.steps) <= MAX_STEPS:
+            raise ValueError(f"a plan needs from 1 to {MAX_STEPS} steps, and this has {len(self.steps)}")
+        return self
+
+    @property
+    def steps(self) -> list[Step]:
+        """Events name a step by its index in this list."""
+        return [step for goal in self.goals for step in goal.steps]
+
+    def as_data(self) -> dict[str, Any]:
+        return self.model_dump(exclude_defaults=True)
+
+    def rewrite(self, change: Callable[[str], str]) -> "Plan":
+        goals = [
+            Goal(goal=change(goal.goal), thought=change(goal.thought), steps=[s.rewrite(change) for s in goal.steps])
+            for goal in self.goals
+        ]
+        return Plan(thought=change(self.thought), goals=goals)
+
+    def keeping(self, keep: Callable[[int, Step], bool]) -> list[Goal]:
+        """The goals with only the chosen steps, less those left empty."""
+        indices = iter(range(len(self.steps)))
+        goals = [
+            goal.model_copy(update={"steps": [step for step in goal.steps if keep(next(indices), step)]})
+            for goal in self.goals
+        ]
+        return [goal for goal in goals if goal.steps]
+
+    def continued(self, finished: int, rest: "Plan") -> "Plan":
+        """This plan's first `finished` steps, followed by `rest`."""
+        done, (first, *later) = self.keeping(lambda index, _: index < finished), rest.goals
+        if done and done[-1].goal == first.goal:
+            first = first.model_copy(update={"steps": done.pop().steps + first.steps})
+        return Plan(thought=rest.thought, goals=[*done, first, *later])

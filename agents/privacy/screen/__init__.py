@@ -1,0 +1,1 @@
+"""Describing a screen, and masking its picture, without the owner's content."""

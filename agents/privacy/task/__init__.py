@@ -1,0 +1,1 @@
+"""Finding the personal values in a task."""

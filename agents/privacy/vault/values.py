@@ -1,0 +1,233 @@
+"""The values that a run withholds from the cloud, each under one placeholder."""
+
+import re
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Literal
+
+from ....device.errors import UserError
+from ...events import Placeholder
+from ..vocabulary import is_english, is_everyday
+from .placeholders import TOKEN, Span, kind_of, mentions, splice
+from .search import NUMBER, Haystack, Needle, digits, plain, same_number
+
+Origin = Literal["task", "screen", "read", "operator"]
+UNUSED_SECRET = "<SECRET_0>"  # stands for any secret that this run was not given, and so is never filled in
+
+
+class UnknownPlaceholder(UserError):
+    def __init__(self, token: str) -> None:
+        super().__init__(f"{token} stands for no value in this run. Use a placeholder from the task or the screen.")
+        self.token = token
+
+
+@dataclass
+class Entry:
+    token: str
+    value: str | None  # None for a secret that was lost when the run was interrupted
+    reason: str
+    origin: Origin
+    secret: bool = False
+    released: bool = False
+    needles: list[Needle] = field(default_factory=list)
+
+
+class Vault:
+    def __init__(
+        self, private_words: Iterable[str] = (), secrets: Iterable[str] = (), known: Iterable[Placeholder] = ()
+    ) -> None:
+        """`secrets` are masked wherever they turn up, but cannot be filled in until they are hidden."""
+        self.on_secret: Callable[[str, str], None] | None = None
+        self._lock = threading.RLock()
+        self._entries: dict[str, Entry] = {}
+        self._by_spelling: dict[str, list[Entry]] = {}
+        self._watched: dict[Needle, tuple[str, str, Origin]] = {}
+        self._unused_secrets = [needle for secret in secrets for needle in _secret_needles(secret)]
+        for word in private_words:
+            self.watch(word.strip(), "PRIVATE", "on your list of private words", "operator")
+        for old in {placeholder.token: placeholder for placeholder in known}.values():
+            value = None if "<SECRET_" in (old.value or "") else old.value  # it was saved without its secret part
+            self._add(Entry(old.token, value, old.reason, old.origin, value is None, old.released))
+
+    def hide(self, value: str, kind: str, reason: str, origin: Origin, exact: bool = False) -> str:
+        """The value's placeholder. With `exact`, filling it in gives this very spelling and no other."""
+        with self._lock:
+            secret = kind == "SECRET" or any(needle.value == value for needle in self._unused_secrets)
+            entry = self._entry_for(value, exact or secret)
+            if not entry:
+                kind = "SECRET" if secret else kind
+                token = next(token for n in count(1) if (token := f"<{kind}_{n}>") not in self._entries)
+                entry = self._add(Entry(token, value, reason, origin))
+            elif origin != "screen":  # now it is masked as strictly as any value that the operator gave
+                entry.needles += [n for n in _needles(value, kind, origin) if n not in entry.needles]
+            if secret and not entry.secret:
+                self._make_secret(entry, value, reason)
+            return entry.token
+
+    def watch(self, value: str, kind: str, reason: str, origin: Origin) -> None:
+        """Mask the value from now on, but give it a placeholder only when it turns up."""
+        with self._lock:
+            if kind == "SECRET":
+                self._unused_secrets += _secret_needles(value)
+            else:
+                self._watched |= dict.fromkeys(_needles(value, kind, origin), (kind, reason, origin))
+
+    def restore_secret(self, token: str, value: str) -> None:
+        """Give a resumed run a secret again."""
+        with self._lock:
+            self._add(Entry(token, value, self._entries[token].reason, self._entries[token].origin, secret=True))
+
+    def keep(self, token: str, value: str) -> None:
+        """Keep a value that was read from the screen, under the placeholder that the plan chose."""
+        token = next((mention.token for mention in mentions(token)), token)
+        with self._lock:
+            old = self._entries.get(token)
+            if old and old.value == value:
+                return
+            if not TOKEN.fullmatch(token) or (old and (old.secret or old.origin in ("task", "operator"))):
+                raise UserError(f"A value cannot be kept as {token}. Read it into a new placeholder like <VALUE_1>.")
+            entry = self._add(Entry(token, value, "read from the screen", "read"))
+            entry.needles += old.needles if old else []
+            if kind_of(token) == "SECRET":
+                self._make_secret(entry, value, entry.reason)
+
+    def fill(self, text: str) -> str:
+        """Put the values back. A value is never searched for further placeholders."""
+        with self._lock:
+            found = mentions(text, self._entries)
+            return splice(text, [Span(m.start, m.end, _part(self._value(m.token), m.part)) for m in found])
+
+    def mask(self, text: str) -> str:
+        """Replace every value that has not been released by its placeholder."""
+        with self._lock:
+            while (masked := self.mask_secrets(splice(text, self.find(text)))) != text:
+                text = masked
+            return text
+
+    def mask_secrets(self, text: str) -> str:
+        return splice(text, self.find(text, secrets_only=True))
+
+    def find(self, text: str, secrets_only: bool = False) -> list[Span]:
+        """Where known values stand, each labelled with its placeholder, or with itself once released."""
+        with self._lock:
+            readings = Haystack.readings(text)
+            tokens = [token.span() for token in TOKEN.finditer(text)]
+
+            def places(needle: Needle) -> list[tuple[int, int]]:
+                return [at for reading in readings for at in needle.find(reading) if not _cuts(at, tokens)]
+
+            for word, (kind, reason, origin) in [] if secrets_only else self._watched.items():
+                for start, end in places(word)[:1]:
+                    spelling = text[start:end] if plain(text[start:end]) == plain(word.value) else word.value
+                    self.hide(spelling, kind, reason, origin)
+            entries = [entry for entry in self._entries.values() if entry.secret or not secrets_only]
+            found = [(at, entry) for entry in entries for needle in entry.needles for at in places(needle)]
+            for number in [] if secrets_only else NUMBER.finditer(text):
+                if (entry := self._entry_for(number[0])) and not _cuts(number.span(), tokens):
+                    found.append((number.span(), entry))
+            found.sort(key=lambda one: (not one[1].secret, one[1].value != text[slice(*one[0])]))
+            spans = [Span(*at, text[slice(*at)] if entry.released else entry.token) for at, entry in found]
+            return spans + [Span(*at, UNUSED_SECRET) for needle in self._unused_secrets for at in places(needle)]
+
+    def release(self, token: str) -> str:
+        """Let the cloud see this value from now on, and return it."""
+        with self._lock:
+            token = next(iter(self.tokens_in(token)), token)
+            if token in self._entries and self._entries[token].secret:
+                raise UserError(f"{token} is a secret and cannot be shown to the planner. It can still be typed.")
+            value = self._value(token)
+            for entry in self._by_spelling[plain(value)]:
+                entry.released = not entry.secret
+            return self.mask_secrets(value)
+
+    def tokens_in(self, text: str) -> list[str]:
+        """The placeholders in a text, known or not, each once and properly spelled."""
+        with self._lock:
+            return list(dict.fromkeys(mention.token for mention in mentions(text, self._entries)))
+
+    def placeholders(self) -> list[Placeholder]:
+        with self._lock:
+            secrets = self._unused_secrets or any(entry.secret for entry in self._entries.values())
+            return [
+                Placeholder(
+                    token=entry.token,
+                    value=None if entry.secret else self.mask_secrets(entry.value or "") if secrets else entry.value,
+                    reason=entry.reason,
+                    origin=entry.origin,
+                    released=entry.released,
+                )
+                for entry in self._entries.values()
+            ]
+
+    def _value(self, token: str) -> str:
+        if not (entry := self._entries.get(token)):
+            raise UnknownPlaceholder(token)
+        if entry.value is None:
+            raise UserError(f"{token} holds a secret, so it was not saved with the run. Start the task again.")
+        return entry.value
+
+    def _add(self, entry: Entry) -> Entry:
+        self._entries[entry.token] = entry
+        if entry.value is not None:
+            self._by_spelling.setdefault(plain(entry.value), []).append(entry)
+            ordinary = _needles(entry.value, kind_of(entry.token), entry.origin)
+            entry.needles = _secret_needles(entry.value) if entry.secret else ordinary
+        return entry
+
+    def _entry_for(self, value: str, exact: bool = False) -> Entry | None:
+        alike = [entry for entry in self._by_spelling.get(plain(value), []) if self._entries[entry.token] is entry]
+        if (same := next((entry for entry in alike if entry.value == value), None)) or exact:
+            return same
+        if alike := [entry for entry in alike if not entry.secret]:
+            return alike[0]
+        entries = [(entry, entry.value) for entry in self._entries.values() if entry.value and not entry.secret]
+        if NUMBER.fullmatch(plain(value)):
+            return next((entry for entry, known in entries if same_number(value, known)), None)
+        people = [
+            e for e, name in entries if kind_of(e.token) == "PERSON" and plain(name).partition(" ")[0] == plain(value)
+        ]
+        return people[0] if len(people) == 1 else None
+
+    def _make_secret(self, entry: Entry, value: str, reason: str) -> None:
+        for same in self._by_spelling[plain(value)]:
+            if same.value == value:
+                same.secret, same.released, same.reason, same.needles = True, False, reason, _secret_needles(value)
+        if self.on_secret:
+            self.on_secret(value, entry.token)
+
+
+def _secret_needles(secret: str) -> list[Needle]:
+    """A secret is sought even inside words. One or two characters are everywhere, and give nothing away."""
+    inside_words = len(secret) >= 6 and not (secret.isalpha() and is_everyday(secret))
+    return [Needle(secret, inside_words=inside_words)] if len(secret.strip()) > 2 else []
+
+
+def _needles(value: str, kind: str, origin: Origin) -> list[Needle]:
+    """What to look for in later texts. "OK", "12" or "Call home" would only wreck the planner's own words."""
+    if not value.strip():
+        return []
+    if kind == "PRIVATE":
+        return [Needle(value)]
+    if kind == "PERSON":
+        whole = Needle(value.title(), match_case=True) if is_everyday(value) else Needle(value)
+        parts = re.findall(r"[^\W\d_]{3,}", value) if " " in value else []
+        return [whole, *(Needle(part.title(), match_case=is_english(part.lower())) for part in parts)]
+    words = len(value.split())
+    if is_everyday(value) and len(digits(value)) < (5 if origin == "screen" and ":" in value else 4):
+        if words < (4 if origin == "screen" else 2):
+            return []
+        return [Needle(value, match_case=words == 2)]
+    return [Needle(value, match_case=origin == "screen" and is_english(value.lower()))]
+
+
+def _cuts(place: tuple[int, int], tokens: list[tuple[int, int]]) -> bool:
+    """Whether replacing this stretch would alter a placeholder, other than by swallowing it with more."""
+    start, end = place
+    return any(left < start < right or left < end < right or place == (left, right) for left, right in tokens)
+
+
+def _part(value: str, part: str | None) -> str:
+    first, _, last = value.rpartition(" ") if " " in value else (value, "", "")
+    return {"first": first, "last": last, None: value}[part]

@@ -1,0 +1,1 @@
+"""One step: locate, approve, act, verify and recover."""

@@ -1,0 +1,73 @@
+"""Turns a step into gestures on the phone."""
+
+from dataclasses import dataclass
+
+from ...device.errors import OutcomeUnknown, PhoneLost
+from ...device.screen import Box, Point, Screen
+from ...device.screen.frame import View
+from ...device.screen.gestures import scroll_path, swipe_path
+from .. import events as ev
+from ..control import Overtaken
+from ..findings import Location
+from ..plans import Action, Step
+from .context import Context, Telling
+from .recovery import main_list
+from .text_input import type_into
+
+PHONE_ACTIONS: frozenset[Action] = frozenset(
+    {"tap", "long_press", "type", "clear", "scroll", "swipe", "enter", "back", "home", "open_app"}
+)
+
+
+@dataclass
+class Deed:
+    """What the verdict needs to know of an action."""
+
+    before: View | None
+    point: Point | None = None  # where it landed, or the field that was typed into
+    package: str | None = None  # the app that was opened
+    risky: bool = False
+    outcome_known: bool = True
+
+
+def act(context: Context, started: ev.ActionStarted, step: Step, location: Location | None) -> Telling[Deed]:
+    phone, sight = context.phone, context.sight
+    deed = Deed(sight.view, location and location.point, risky=bool(started.risk))
+    with context.control.hands:
+        yield started
+        try:
+            match step.action:
+                case "tap" | "long_press":
+                    assert deed.point
+                    (phone.tap if step.action == "tap" else phone.long_press)(deed.point)
+                case "type" | "clear":
+                    deed.point = yield from type_into(context, started.step, deed.point, step.typed)
+                    return deed
+                case "scroll":
+                    phone.swipe(*scroll_path(_scrolled_area(sight.screen, deed.point), step.direction or "down"))
+                case "swipe":
+                    assert step.direction
+                    phone.swipe(*swipe_path(_swiped_area(sight.screen, location), step.direction))
+                case "enter" | "back" | "home":
+                    phone.press(step.action)
+                case _:
+                    deed.package = phone.open_app(step.app, context.control.proceed)
+        except OutcomeUnknown:
+            deed.outcome_known = False
+        except (PhoneLost, Overtaken):  # the action did not land or is safe to redo, so the step begins afresh
+            yield ev.StepStarted(step=started.step, frame=sight.frame)
+            raise
+        yield from sight.look(after=sight.screen)
+    return deed
+
+
+def _scrolled_area(screen: Screen, point: Point | None) -> Box:
+    around = [e for e in screen.elements if point and e.scrollable and e.box.contains(point)]
+    scrollable = min(around, key=lambda element: element.box.area, default=None) or main_list(screen)
+    return scrollable.box if scrollable else screen.box
+
+
+def _swiped_area(screen: Screen, location: Location | None) -> Box:
+    """A row is swiped along its whole width, though its label was the target."""
+    element = screen.element_at(location.point) if location and location.point else None
+    return element.box if element else screen.box

@@ -1,0 +1,79 @@
+"""Whether an action may start now, and why."""
+
+import re
+
+from ...device.screen import Screen
+from .. import events as ev
+from ..control import Halt
+from ..findings import Location
+from ..plans import Step
+from .context import Context, Telling
+from .risk import IN_A_DIALOG, risk_of
+
+CLOCK = re.compile(r"\d+:\d\d")
+
+
+class Declined(Exception):
+    """The operator skipped the step, or did it by hand."""
+
+
+def clear_to_act(
+    context: Context, index: int, step: Step, location: Location | None
+) -> Telling[tuple[ev.ActionStarted, Location | None] | None]:
+    """The action's record and where it lands now, or None when the screen has become another one meanwhile."""
+    control, sight, order = context.control, context.sight, context.order
+    screen = sight.screen
+    risk = _risk(context, step, location)
+    repeats = risk and _may_repeat(context, risk)
+    needs_consent = risk and (repeats or not order.allow_risky)
+    asks = needs_consent or order.mode == "step"
+    if asks:
+        warning = f"This would {risk}{', which may already have happened' if repeats else ''}. " if risk else ""
+        message = f"{warning}Go ahead and {step.summary}?"
+        choice = control.ask("risky" if risk else "action", message, "approve", "skip", "reject", step=index).choice
+        if choice == "skip":
+            raise Declined
+        if choice == "reject":
+            raise Halt("stopped", f"The operator refused step {index + 1}.")
+        control.wait_until_resumed()
+        because = "the operator approved it"
+    else:
+        control.sleep(order.dwell if location else 0)
+        because = "risky actions were allowed for this run" if risk else "it is not a risky action"
+
+    if asks or not sight.is_fresh:
+        sight.require_unlocked()
+        if sight.has_changed() or (asks and location and location.by != "tree"):
+            yield from sight.look()
+            if _scene(sight.screen) != _scene(screen):
+                return None
+            if location and step.target:
+                location = context.executor.locate(step.target, sight.view)
+                yield ev.TargetSought(step=index, frame=sight.frame, location=location)
+                if not location.point or _risk(context, step, location) != risk:
+                    return None
+    signature = sight.screen.signature
+    return ev.ActionStarted(
+        step=index, action=step.action, allowed_because=because, risk=risk, screen=signature
+    ), location
+
+
+def _risk(context: Context, step: Step, location: Location | None) -> str | None:
+    text = step.text or ""
+    typed = [earlier.target for earlier in context.steps[: context.state.finished] if earlier.action == "type"]
+    types_secret = context.privacy.vault.mask_secrets(text) != text
+    return risk_of(step, context.sight.screen, location, types_secret, typed[-1] if typed else None)
+
+
+def _may_repeat(context: Context, risk: str) -> bool:
+    """Whether this kind of thing was done before a failure, other than a deed that a dialog now asks to confirm."""
+    state = context.state
+    before_failure = max((version.finished for version in state.versions.values() if version.failure), default=0)
+    done = [step.action.risk for index, step in state.steps.items() if index < before_failure and step.action]
+    alike = [earlier for earlier in done if earlier and earlier.partition(" (")[0] == risk.partition(" (")[0]]
+    return any(IN_A_DIALOG in earlier or IN_A_DIALOG not in risk for earlier in alike)
+
+
+def _scene(screen: Screen) -> tuple[str, list[tuple[str, bool]]]:
+    """What an approval was given for: all that the screen says, wherever it stands and whatever the time."""
+    return screen.package, [(CLOCK.sub("", e.label), e.checked) for e in screen.elements if e.label or e.checkable]

@@ -1,0 +1,84 @@
+"""The loop's latest look at the phone."""
+
+import time
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...device.driver.settle import settle
+from ...device.errors import PhoneLost
+from ...device.phone import Phone
+from ...device.screen import Screen
+from ...device.screen.frame import View, is_secure
+from .. import events as ev
+from ..privacy import Privacy
+
+FRESH_SECONDS = 0.3
+REMEMBERED = 3
+
+
+class Glance(NamedTuple):
+    frame: str
+    view: View
+
+
+def seen(view: View, privacy: Privacy) -> ev.ScreenSeen:
+    frame, screen = privacy.storable_frame(view), view.screen
+    return ev.ScreenSeen(
+        jpeg=frame and frame.data,
+        width=screen.width,
+        height=screen.height,
+        package=screen.package,
+        secure=is_secure(view),
+    )
+
+
+class Sight:
+    def __init__(self, phone: Phone, privacy: Privacy) -> None:
+        self._phone, self._privacy = phone, privacy
+        self._latest = Glance("", View(Screen([], 0, 0, "")))
+        self._taken = float("-inf")
+        self.trail: deque[Glance] = deque(maxlen=REMEMBERED)  # the screens that the last steps began on
+
+    @property
+    def frame(self) -> str:
+        return self._latest.frame
+
+    @property
+    def view(self) -> View:
+        return self._latest.view
+
+    @property
+    def screen(self) -> Screen:
+        return self.view.screen
+
+    @property
+    def is_fresh(self) -> bool:
+        return time.monotonic() - self._taken < FRESH_SECONDS
+
+    def look(self, after: Screen | None = None) -> Iterator[ev.Event]:
+        """Wait for a stable screen. `after` is the one that an action has just been taken on."""
+        view = View(settle(self._phone, after), self._phone.screenshot())
+        event = seen(view, self._privacy)
+        yield event
+        self._latest, self._taken = Glance(event.frame, view), time.monotonic()
+
+    def refresh(self) -> Iterator[ev.Event]:
+        """Look again, unless the last look has only just been taken."""
+        if not self.is_fresh:
+            self.require_unlocked()
+            yield from self.look()
+
+    def forget(self) -> None:
+        self._taken = float("-inf")
+
+    def has_changed(self) -> bool:
+        return self._phone.dump().signature != self.screen.signature
+
+    def remember(self) -> None:
+        if not self.trail or self.trail[-1].view.screen.signature != self.screen.signature:
+            self.trail.append(self._latest)
+
+    def require_unlocked(self) -> None:
+        if self._phone.is_locked():
+            raise PhoneLost("The phone is locked or its display is off. Unlock it.")

@@ -1,0 +1,1 @@
+"""A run in this process: its thread, its journal and its phone."""

@@ -1,0 +1,46 @@
+"""One plain sentence for each event that a person would want to hear of."""
+
+from ...agents import events as ev
+from ...agents.state import RunState
+
+
+def narrate(event: ev.Event, state: RunState) -> str | None:
+    """`state` has this event applied, and may have later ones."""
+    match event:
+        case ev.RunStarted():
+            return f"The cloud will see the task as: {event.cloud_task}"
+        case ev.RequestSent():
+            return f"Request for a {event.purpose}, {event.size:,} bytes: {event.destination}"
+        case ev.ReplyReceived() if event.status != 200:
+            return f"The request failed ({event.status or 'no reply'})"
+        case ev.PlanProposed():
+            kind = "Replan" if event.failure else "Plan"
+            return f"{kind} from the {event.author}, version {event.version}: {len(event.plan.steps)} steps"
+        case ev.StepStarted() if state.plan and event.step < len(state.plan.steps):
+            return f"Step {event.step + 1}: {state.plan.steps[event.step].summary}"
+        case ev.ActionStarted() if event.risk:
+            return f"This will {event.risk}, allowed because {event.allowed_because}"
+        case ev.Recovering():
+            return event.how
+        case ev.StepJudged():
+            judgement = event.judgement
+            return f"Step {event.step + 1} {judgement.verdict} (by {judgement.by}): {judgement.evidence}"
+        case ev.ModelJudged() if not event.explanation:
+            return f"Step {event.step + 1}, the vision model says: {event.judgement.verdict}"
+        case ev.ScreenSeen() if event.secure:
+            return "This screen is secure, so it cannot be captured."
+        case ev.ScreenshotShared():
+            return f"A screenshot went to {event.model} at {event.destination}"
+        case ev.QuestionAnswered():
+            return f"The operator chose: {event.choice}" + (
+                f' ("{event.text}")' if event.choice == "reject" and event.text else ""
+            )
+        case ev.OperatorActed():
+            return f"The operator took over: {event.action.replace('_', ' ')}"
+        case ev.Paused():
+            return event.reason
+        case ev.Resumed():
+            return "Resumed."
+        case ev.RunEnded():
+            return f"{event.status.replace('_', ' ').capitalize()}. {event.reason}"
+    return None

@@ -1,0 +1,104 @@
+"""One phone as the console has it: its driver, its live stream, its latest run and the operator's own hands."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Annotated, Literal, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from ...agents import events as ev
+from ...agents.perception.matching import target_for
+from ...agents.plans import MAX_TEXT, Target
+from ...agents.step.tracker import seen
+from ...device.driver.stream import LiveStream
+from ...device.errors import UserError
+from ...device.phone import Phone
+from ...device.screen import Point, Screen
+from ...device.screen.frame import View, is_secure
+from .session import Session
+
+if TYPE_CHECKING:
+    from ...device.demo import DemoPhone
+
+Fraction = Annotated[float, Field(ge=0, le=1)]
+POINTS_NEEDED = {"tap": 1, "long_press": 1, "swipe": 2}
+
+
+class Gesture(BaseModel):
+    action: Literal["tap", "long_press", "swipe", "type", "back", "home", "enter"]
+    points: list[tuple[Fraction, Fraction]] = []  # of the screen's width and height
+    text: str = Field("", max_length=MAX_TEXT)
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if len(self.points) != (needed := POINTS_NEEDED.get(self.action, 0)):
+            raise ValueError(f"{self.action} takes {needed} points")
+        return self
+
+
+class Station:
+    def __init__(
+        self,
+        phone: Phone,
+        lease: Callable[[], AbstractContextManager[object]] = nullcontext,
+        demo: "DemoPhone | None" = None,
+        owner: str = "",
+    ) -> None:
+        self.serial, self.phone, self.lease, self.demo, self.owner = phone.serial, phone, lease, demo, owner
+        self.stream = LiveStream(phone)
+        self.session: Session | None = None
+
+    @property
+    def running(self) -> Session | None:
+        return self.session if self.session and not self.session.ended else None
+
+    def take_over(self, gesture: Gesture) -> None:
+        """While the run is paused or waiting, or there is none. It goes into the run's trace before it is made."""
+        session = self.running
+        with session.control.taken_over() if session else self.lease():
+            screen = self.phone.dump()
+            points = [_pixel(screen, *point) for point in gesture.points]
+            if session:
+                _record(session, gesture, points, View(screen, self.phone.screenshot()))
+            self.stream.wake()
+            match gesture.action:
+                case "tap":
+                    self.phone.tap(*points)
+                case "long_press":
+                    self.phone.long_press(*points)
+                case "swipe":
+                    self.phone.swipe(*points)
+                case "type":
+                    self.phone.replace_text(gesture.text)
+                case key:
+                    self.phone.press(key)
+
+    def target_at(self, x: float, y: float) -> Target:
+        screen = self.phone.dump()
+        if not (element := screen.element_at(_pixel(screen, x, y))):
+            raise UserError("There is nothing to tap there. Click a button, a field or a row.")
+        return target_for(element, screen)
+
+    def close(self) -> None:
+        if session := self.running:
+            session.stop("interrupted", "EcoAgent was closed during the run.")
+        self.phone.close()
+
+
+def _pixel(screen: Screen, x: float, y: float) -> Point:
+    return Point(round(x * (screen.width - 1)), round(y * (screen.height - 1)))
+
+
+def _record(session: Session, gesture: Gesture, points: list[Point], view: View) -> None:
+    """Taps on a keypad spell out a code, so a password or secure screen keeps only the kind of gesture."""
+    privacy, screen = session.context.privacy, view.screen
+    locked = not screen.elements or session.context.phone.is_locked()
+    if locked or is_secure(view) or any(element.password for element in screen.elements):
+        if gesture.text and (field := screen.focused_field) and field.password:
+            privacy.vault.hide(gesture.text, "SECRET", "typed into a password field", "operator")
+        session.publish(ev.OperatorActed(action=gesture.action))
+        return
+    session.publish(shown := seen(view, privacy))
+    session.publish(
+        ev.OperatorActed(action=gesture.action, points=points, text=gesture.text or None, frame=shown.frame)
+    )

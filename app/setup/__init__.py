@@ -1,0 +1,1 @@
+"""From settings to working parts, and the checks that they work."""

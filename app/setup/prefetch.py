@@ -1,0 +1,16 @@
+"""Downloads the small models that run beside every task: `python -m ecoagent.app.setup.prefetch [--tests]`."""
+
+import sys
+
+from ...agents import privacy
+from ...agents.perception import matching, vision
+from ...device.errors import UserError
+
+if __name__ == "__main__":
+    try:
+        privacy.warm_up()
+        matching.warm_up()
+        if "--tests" in sys.argv:
+            vision.fetch(vision.TEST_MODEL)
+    except UserError as error:
+        sys.exit(str(error))

@@ -1,0 +1,39 @@
+"""Builds the agents from the settings."""
+
+import os
+from collections.abc import Iterable
+
+from ...agents.events import Placeholder, Report
+from ...agents.perception.executor import Executor
+from ...agents.perception.observer import Observer
+from ...agents.perception.vision import ModelChoice, VisionJudge, VisionModels
+from ...agents.privacy import Privacy
+from ..settings import Settings, revealed
+
+SECRET_PREFIX = "ECOAGENT_SECRET_"
+
+
+def make_privacy(settings: Settings, known: Iterable[Placeholder] = (), visitor: bool = False) -> Privacy:
+    """A demo's visitor from another computer gets neither the operator's secrets nor their private words."""
+    if visitor and settings.is_exposed:
+        return Privacy(known=known)
+    named = {name: value for name, value in os.environ.items() if name.startswith(SECRET_PREFIX)}
+    secrets = {name.removeprefix(SECRET_PREFIX): value for name, value in named.items()}
+    return Privacy(settings.private_words, secrets, known)
+
+
+def configure_models(models: VisionModels, settings: Settings) -> None:
+    key = revealed(settings.vision_api_key)
+    observer = ModelChoice(settings.observer_model, settings.observer_url, api_key=key)
+    executor = ModelChoice(settings.executor_model, settings.executor_url, settings.executor_format, api_key=key)
+    models.configure(
+        observer=observer if settings.vlm else None,
+        executor=executor if settings.vlm else None,
+        trusted_hosts=settings.trusted_hosts,
+    )
+
+
+def make_eyes(settings: Settings, models: VisionModels, report: Report) -> tuple[Executor, Observer, VisionJudge]:
+    judge, grounder = models.for_run(report)
+    models_only = settings.profile == "paper"
+    return Executor(grounder, judge, models_only), Observer(judge, models_only), judge

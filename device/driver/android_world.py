@@ -1,0 +1,138 @@
+# pyright: reportMissingImports=false
+"""AndroidWorld's emulator as a Phone. uiautomator2 would suspend the accessibility service that its checkers read."""
+
+import datetime
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from android_env.components.errors import AndroidEnvError
+from android_world.env import adb_utils
+from android_world.env.json_action import JSONAction
+from PIL import Image
+
+from ..errors import OutcomeUnknown, PhoneError, PhoneLost
+from ..phone import Key
+from ..screen import Point, Screen
+from ..screen.frame import Frame
+from ..screen.hierarchy import parse_screen
+from ..screen.lock_screen import is_lock_screen
+from .apps import packages_named
+from .launcher import await_app
+
+KEY_ACTIONS = {"back": "navigate_back", "home": "navigate_home", "enter": "keyboard_enter"}
+SWIPE_MS = 500
+ACCESSIBILITY_OVERLAY = 4  # a window type
+FAULTS = (AndroidEnvError, RuntimeError)
+
+# A dump's attributes, and the fields of an accessibility node that hold them.
+TEXTS = {
+    "text": "text",
+    "content-desc": "content_description",
+    "hint": "hint_text",
+    "resource-id": "view_id_resource_name",
+    "class": "class_name",
+    "package": "package_name",
+    "drawing-order": "drawing_order",
+}
+FLAGS = "checkable checked clickable enabled focused long-clickable password scrollable selected visible-to-user"
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class AndroidWorldPhone:
+    """Implements Phone. `before_action` is told of every action first, and may hold it back."""
+
+    serial = "androidworld"
+
+    def __init__(self, env: Any, before_action: Callable[[str], None]) -> None:
+        self._env = env
+        self._before_action = before_action
+
+    def dump(self) -> Screen:
+        return parse_screen(_as_dump(self._state().forest))
+
+    def screenshot(self, scale: float = 1.0, quality: int = 80) -> Frame:
+        return Frame.of(Image.fromarray(self._state().pixels).reduce(round(1 / scale)))
+
+    def is_locked(self) -> bool:
+        return is_lock_screen(self.dump())
+
+    def today(self) -> datetime.date:
+        """The harness sets the emulator's clock to a day in the past."""
+        return datetime.date.fromisoformat(self._shell("date", "+%F").generic.output.decode().strip())
+
+    def tap(self, point: Point) -> None:
+        with self._action("tap"):
+            self._env.execute_action(JSONAction("click", x=point.x, y=point.y))
+
+    def long_press(self, point: Point) -> None:
+        with self._action("long_press"):
+            self._env.execute_action(JSONAction("long_press", x=point.x, y=point.y))
+
+    def swipe(self, start: Point, end: Point) -> None:
+        with self._action("swipe"):  # the harness's own swipe takes only a direction
+            self._shell("input", "swipe", *start, *end, SWIPE_MS)
+
+    def press(self, key: Key) -> None:
+        with self._action(key):
+            self._env.execute_action(JSONAction(KEY_ACTIONS[key]))
+
+    def replace_text(self, text: str) -> None:
+        with self._action("type"):  # the harness's own input_text would press Enter too
+            self._shell("input", "keycombination", "KEYCODE_CTRL_LEFT", "KEYCODE_A")
+            self._shell("input", "keyevent", "KEYCODE_DEL")
+            adb_utils.type_text(text, self._env.controller)
+
+    def open_app(self, name: str, proceed: Callable[[], None] = lambda: None) -> str:
+        """By the harness's table of names, as its own agents do, and else by package."""
+        front = self.dump().package
+        with self._action("open_app"):
+            if activity := adb_utils.get_adb_activity(name):
+                package = adb_utils.extract_package_name(activity)
+                adb_utils.start_activity(activity, [], self._env.controller)
+            elif len(fitting := packages_named(name, adb_utils.get_all_package_names(self._env.controller))) == 1:
+                package = fitting[0]
+                self._shell("monkey", "-p", package, "-c", "android.intent.category.LAUNCHER", 1)
+            else:
+                raise PhoneError(f'No single app on the phone is called "{name}". Give the exact name under its icon.')
+        await_app(self, package, front)
+        return package
+
+    def close(self) -> None:
+        """The harness owns the environment."""
+
+    def _state(self) -> Any:
+        try:
+            return self._env.get_state(wait_to_stabilize=False)
+        except FAULTS as fault:
+            raise PhoneLost("AndroidWorld's emulator is not answering. Start it again.") from fault
+
+    def _shell(self, *words: object) -> Any:
+        return adb_utils.issue_generic_request(["shell", *map(str, words)], self._env.controller)
+
+    @contextmanager
+    def _action(self, name: str) -> Iterator[None]:
+        self._before_action(name)
+        try:
+            yield
+        except FAULTS:
+            raise OutcomeUnknown("The emulator did not confirm the action.") from None
+
+
+def _as_dump(forest: Any) -> bytes:
+    """The accessibility forest in uiautomator's format, so that one parser reads both."""
+    hierarchy = Element("hierarchy")
+    for window in forest.windows:
+        if window.window_type == ACCESSIBILITY_OVERLAY:
+            continue
+        parents = {}
+        for node in sorted(window.tree.nodes, key=lambda node: node.depth):
+            box = node.bounds_in_screen
+            attributes = {"bounds": f"[{box.left},{box.top}][{box.right},{box.bottom}]"}
+            attributes |= {name: NOT_XML.sub(".", str(getattr(node, field))) for name, field in TEXTS.items()}
+            attributes |= {name: str(getattr(node, "is_" + name.replace("-", "_"))).lower() for name in FLAGS.split()}
+            element = SubElement(parents.get(node.unique_id, hierarchy), "node", attributes)
+            parents |= dict.fromkeys(node.child_ids, element)
+    return tostring(hierarchy)

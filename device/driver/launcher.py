@@ -1,0 +1,130 @@
+"""Opens an app by name. Errors may reach the planner, so they never say what is installed."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from ..errors import PhoneError
+from ..phone import Phone
+from ..screen import Element, Screen
+from ..screen.gestures import scroll_path, swipe_path
+from .apps import packages_named, plain_name
+from .automation import Automation
+from .settle import settle
+from .waiting import wait_for
+
+START_WAIT = 4.0  # seconds for a cold start
+MAX_PAGES = 12
+
+LAUNCHER = ("-c", "android.intent.category.LAUNCHER")
+MAIN = ("-a", "android.intent.action.MAIN", *LAUNCHER)
+QUERY_APPS = ("cmd", "package", "query-activities", "--brief", *MAIN)
+ROTATION_SETTINGS = ("accelerometer_rotation", "user_rotation")
+
+
+class Launcher:
+    """Goes by package names where they are clear, and otherwise by the labels on the home screen."""
+
+    def __init__(self, phone: Phone, automation: Automation, display: int) -> None:
+        self._phone = phone
+        self._automation = automation
+        self._display = display
+
+    def open(self, name: str, proceed: Callable[[], None]) -> str:
+        if not plain_name(name):
+            raise PhoneError("No app was named. Give the name under its icon.")
+        activities = self._installed()
+        fitting = packages_named(name, activities)
+        if len(fitting) == 1 and self._start(fitting[0], activities[fitting[0]]):
+            return fitting[0]
+        package = open_by_label(self._phone, name, proceed)
+        if package is None:
+            cause = "More than one app" if len(fitting) > 1 else "No app"
+            raise PhoneError(f'{cause} on the phone is called "{name}". Give the exact name under its icon.')
+        return package
+
+    def _installed(self) -> dict[str, str | None]:
+        """Packages, with their launcher activity where the phone tells it."""
+        listed = self._automation.adb.optional(*QUERY_APPS)
+        if components := re.findall(r"^\s*([\w.]+)/([\w.$]+)\s*$", listed, re.MULTILINE):
+            return dict(reversed(components))
+        return dict.fromkeys(re.findall(r"package:(\S+)", self._automation.read_shell("pm", "list", "packages", "")))
+
+    def _start(self, package: str, activity: str | None) -> bool:
+        front = self._phone.dump().package
+        if activity:
+            display = ("--display", str(self._display)) if self._display else ()
+            output = self._automation.act_shell("am", "start", *display, *MAIN, "-n", f"{package}/{activity}")
+        else:
+            output = None if self._display else self._monkey(package)
+        if output is None or re.search(r"^Error|Exception|aborted", output, re.MULTILINE):
+            return False
+        await_app(self._phone, package, front)
+        return True
+
+    def _monkey(self, package: str) -> str | None:
+        """monkey switches auto-rotate on as it ends, so the settings are put back."""
+        adb = self._automation.adb
+        saved = {setting: adb.optional("settings", "get", "system", setting) for setting in ROTATION_SETTINGS}
+        try:
+            return self._automation.act_shell("monkey", "-p", package, *LAUNCHER, "1")
+        finally:
+            for setting, value in saved.items():
+                if value.isdigit() and adb.optional("settings", "get", "system", setting) != value:
+                    adb.optional("settings", "put", "system", setting, value)
+
+
+def await_app(phone: Phone, package: str, front: str) -> None:
+    """Until the app replaces the one that was in front, or a permission dialog does."""
+    if front != package:
+        wait_for(lambda: phone.dump().package not in (front, ""), START_WAIT)
+
+
+def open_by_label(phone: Phone, name: str, proceed: Callable[[], None]) -> str | None:
+    """Tap the one icon with this label, and return the package that it opened."""
+    for page in _pages(phone, proceed):
+        proceed()
+        icons = [element for element in page.elements if _is_icon(element, plain_name(name))]
+        if len({icon.description for icon in icons}) < len(icons):
+            break  # two apps with one name; a suggested copy of an icon has a description of its own
+        if icons:
+            phone.tap(icons[0].box.centre)
+            if wait_for(lambda home=page.package: phone.dump().package not in (home, ""), START_WAIT):
+                return settle(phone).package
+            break  # a folder
+    proceed()
+    phone.press("home")
+    return None
+
+
+def _is_icon(element: Element, name: str) -> bool:
+    tappable = element.clickable or (element.parent is not None and element.parent.clickable)
+    captioned = any(inner.text for inner in element.subtree()[1:])  # then the caption is the one that counts
+    beside_caption = not element.text and not element.clickable
+    return tappable and not captioned and not beside_caption and plain_name(element.label) == name
+
+
+def _pages(phone: Phone, proceed: Callable[[], None]) -> Iterator[Screen]:
+    """The home screen's pages, and then those of the app drawer."""
+    before = phone.dump()
+    proceed()
+    phone.press("home")
+    home = settle(phone, before)
+    yield home
+    sideways, upwards = swipe_path(home.box, "left"), scroll_path(home.box, "down")
+    seen = {_labels(home)}
+    page = home
+    for path in (sideways, upwards, sideways):  # some drawers scroll, and others have pages
+        for _ in range(MAX_PAGES):
+            proceed()
+            phone.swipe(*path)
+            page = settle(phone, page)
+            if page.package != home.package:
+                return
+            if _labels(page) in seen:
+                break
+            seen.add(_labels(page))
+            yield page
+
+
+def _labels(screen: Screen) -> frozenset[str]:
+    return frozenset(element.label for element in screen.elements)

@@ -1,0 +1,109 @@
+"""Types any text without installing an app or changing the keyboard."""
+
+import string
+from collections.abc import Callable
+from contextlib import suppress
+
+from uiautomator2 import Selector
+
+from ..errors import PhoneError
+from ..screen import Screen
+from .automation import Automation
+from .waiting import wait_for
+
+KEY_WAIT = 1.0  # seconds; injected keys are handled some time after the call returns
+
+# Android's key codes for the characters of a US keyboard, without and with Shift.
+_CODES = [*range(7, 17), *range(29, 57), *range(68, 77)]
+_PLAIN = string.digits + string.ascii_lowercase + ",.`-=[]\\;'/"
+_SHIFTED = ")!@#$%^&*(" + string.ascii_uppercase + '<>~_+{}|:"?'
+KEYS: dict[str, tuple[int, ...]] = {
+    " ": (62,),
+    **{character: (code,) for character, code in zip(_PLAIN, _CODES, strict=True)},
+    **{character: (code, 1) for character, code in zip(_SHIFTED, _CODES, strict=True)},
+}
+
+
+class TextEntry:
+    """Tries the clipboard, then the field's accessibility action, then plain keys."""
+
+    def __init__(self, automation: Automation, dump: Callable[[], Screen]) -> None:
+        self._automation = automation
+        self._dump = dump
+        self._wipe_owed = False
+
+    def replace(self, text: str) -> None:
+        screen = self._until(_takes_text)
+        if not _takes_text(screen):
+            raise PhoneError("There is no text field on the screen to type into. Open or tap one first.")
+        if not text:
+            if _holds_text(self._clear(screen)):
+                self._set("")
+        elif not (self._paste(text, screen) or self._set(text) or self._press_keys(text)):
+            raise PhoneError(
+                "The text could be neither pasted nor set, and it has characters that plain keys cannot type. "
+                "Allow clipboard access for the Shell app, or type it on the phone itself."
+            )
+
+    def wipe_clipboard(self) -> None:
+        """If the phone is away, the wipe stays owed until this is called again."""
+        if self._wipe_owed:
+            with suppress(PhoneError):
+                self._automation.read("setClipboard", None, "")
+                self._wipe_owed = False
+
+    def _paste(self, text: str, screen: Screen) -> bool:
+        """False if the phone refused the clipboard, or the field ignored the paste."""
+        try:
+            self._automation.read("setClipboard", None, text)
+            if self._automation.read("getClipboard") != text:
+                return False
+            cleared = self._clear(screen)
+            if _holds_text(cleared) and self._set(text):
+                return True
+            self._automation.act("pasteClipboard")
+            pasted = self._changed_from(cleared)  # a wipe before then would leave nothing to paste
+        finally:
+            self._wipe_owed = True
+            self.wipe_clipboard()
+        # A code field may have submitted and emptied itself, and must not be filled twice.
+        field = cleared.focused_field
+        return not field or field.password or pasted.signature != cleared.signature
+
+    def _set(self, text: str) -> bool:
+        return self._automation.offer("setText", Selector(focused=True), text)
+
+    def _press_keys(self, text: str) -> bool:
+        if not KEYS.keys() >= set(text):
+            return False
+        self._clear(self._dump())
+        for character in text:
+            self._automation.act("pressKeyCode", *KEYS[character])
+        return True
+
+    def _clear(self, screen: Screen) -> Screen:
+        self._automation.act("clearInputText")
+        return self._changed_from(screen) if _holds_text(screen) else screen
+
+    def _changed_from(self, before: Screen) -> Screen:
+        return self._until(lambda screen: _contents(screen) != _contents(before))
+
+    def _until(self, ready: Callable[[Screen], bool]) -> Screen:
+        """The first screen that is ready, or the last one seen."""
+        seen: list[Screen] = []
+        wait_for(lambda: seen.append(self._dump()) or ready(seen[-1]), KEY_WAIT)
+        return seen[-1]
+
+
+def _holds_text(screen: Screen) -> bool:
+    field = screen.focused_field
+    return field is not None and field.text not in ("", field.hint)
+
+
+def _contents(screen: Screen) -> list[str]:
+    return [element.text for element in screen.elements if element.role == "field"]
+
+
+def _takes_text(screen: Screen) -> bool:
+    """Clearing is Ctrl+A and Delete, which a list of files must never get. A game's empty tree tells nothing."""
+    return bool(screen.keyboard or _contents(screen)) or not any(element.label for element in screen.elements)

@@ -1,0 +1,84 @@
+import pytest
+from ecoagent.agents.eco.routines import caveat_for
+from ecoagent.agents.plans.routine import Routine
+from ecoagent.agents.request import Order
+from ecoagent.device.errors import UserError
+from support.runs import DARK_THEME, TO_DISPLAY, Run, open_app, plan, step, tap, texting, type_in
+
+pytestmark = pytest.mark.usefixtures("impatient")
+
+
+def test_the_same_task_with_other_values_needs_no_cloud_but_still_asks(hub, phone, provider):
+    first, second = (contact.name for contact in phone.data.contacts[:2])
+    provider.will(plan(*texting("<PERSON_1>", "<TEXT_1>")))
+    Run.start(hub, f'Text {first} "The key is under the pot"', allow_risky=True).end()
+    (routine,) = hub.store.routines().list()
+    assert first not in routine.model_dump_json()
+    assert "under the pot" not in routine.model_dump_json()
+
+    phone.reset()
+    run = Run.start(hub, f'Text {second} "The results came back"', mode="supervised")
+    run.answer("plan")
+    run.answer("risky")
+    state = run.end()
+    assert (state.status, state.cloud_calls) == ("succeeded", 0)
+    assert phone.data.messages[-1].text == "The results came back"
+
+
+def test_a_routine_that_no_longer_fits_falls_back_to_the_planner_and_no_recovery_replaces_it(hub, provider):
+    stale = Routine(task="Turn on the dark theme", plan=plan(open_app("Notes", shown="Wallpaper")), demo=True)
+    hub.store.routines().save(stale)
+    provider.will(plan(*DARK_THEME))
+    state = Run.start(hub).end()
+    assert (state.status, state.cloud_calls) == ("succeeded", 1)
+    assert hub.store.routines().list() == [stale]
+
+
+def test_a_routine_with_a_caveat_is_only_offered(hub, provider):
+    routine = Routine(task="Turn on the dark theme", plan=plan(*DARK_THEME), caveat="It is old.", demo=True)
+    hub.store.routines().save(routine)
+    provider.will(plan(*TO_DISPLAY))
+    run = Run.start(hub, mode="supervised")
+    assert "It is old." in run.answer("routine", "reject").message
+    run.answer("plan", "reject")
+    run.end()
+
+    provider.will(plan(*TO_DISPLAY))
+    assert Run.start(hub).end().adopted.author == "planner"
+
+
+def test_what_was_learned_on_the_demo_phone_never_drives_another(hub):
+    station = hub.demo_station()
+    station.demo = None
+    with pytest.raises(UserError, match="demo phone"):
+        hub.start(station, Order("Anything", routine=Routine(task="Anything", plan=plan(*DARK_THEME), demo=True)))
+
+
+@pytest.mark.parametrize(
+    ("task", "steps", "caveat"),
+    [
+        ("Note <TEXT_1>", [type_in("Title", "<TEXT_1>")], None),
+        ("Copy the code", [step("read", "Code", "<VALUE_1>"), type_in("Title", "<VALUE_1>")], None),
+        ("Open my last note", [tap("<TEXT_3>")], "came from that run"),
+        ("Wake me tomorrow", [tap("3")], "relative"),
+        ("明天叫我起床", [tap("3")], "relative"),
+        ("Call <PERSON_1>", [tap("Favourites")], "does not use <PERSON_1>"),
+        (
+            "Text <PERSON_1>",
+            [{"action": "tap", "target": {"say": "Send to <PERSON_1>", "labels": ["Send"]}}],
+            "not use",
+        ),
+        ("Toggle Wi-Fi", [tap("Wi-Fi", off="Wi-Fi")], "state"),
+        ("Is Wi-Fi on?", [step("answer", text="Yes")], "not read from the phone"),
+    ],
+)
+def test_only_values_from_the_task_or_a_read_allow_automatic_reuse(task, steps, caveat):
+    found = caveat_for(task, plan(*steps))
+    assert caveat in found if caveat else found is None
+
+
+def test_a_badly_guessed_check_is_replaced_by_the_one_that_proved_the_step(hub, provider):
+    guessed = tap("Dark theme", "switch", gone="Screen timeout")
+    provider.will(plan(*TO_DISPLAY, guessed), plan(step("wait", on="Dark theme")))
+    assert Run.start(hub).end().status == "succeeded"
+    assert hub.store.routines().list()[0].plan.steps == plan(*DARK_THEME).steps
