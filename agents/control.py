@@ -23,7 +23,7 @@ class Halt(BaseException):
         self.reason = reason
 
 
-class Overtaken(BaseException):
+class Interrupted(BaseException):
     """The operator has stepped in, so the loop drops what it was doing and starts from the state again."""
 
 
@@ -33,7 +33,7 @@ class Control:
     def __init__(self, state: RunState, report: ev.Report, changed: threading.Condition, attended: bool) -> None:
         self.state, self.report, self.attended = state, report, attended
         self.stopped = threading.Event()
-        self.hands = threading.RLock()  # held by whoever is touching the phone
+        self.phone_lock = threading.RLock()  # held by whoever is touching the phone
         self._changed = changed
         self._decisions: dict[str, ev.Decision] = {}
         self._edited = False  # since this turn began
@@ -98,7 +98,7 @@ class Control:
 
     @contextmanager
     def taken_over(self) -> Iterator[None]:
-        with self.hands:
+        with self.phone_lock:
             with self._changed:
                 if self.state.status == "running":
                     raise UserError("The agent is using the phone. Pause it first.")
@@ -130,7 +130,7 @@ class Control:
         with self._changed:
             self._check()
             if self._disturbed and isinstance(event, ev.ActionStarted | ev.Recovering):
-                raise Overtaken
+                raise Interrupted
             yield
 
     def proceed(self) -> None:
@@ -138,7 +138,7 @@ class Control:
         with self._changed:
             self._check()
             if self._disturbed:
-                raise Overtaken
+                raise Interrupted
 
     def ask(
         self, topic: ev.Topic, message: str, *choices: ev.Choice, step: int | None = None, detail: str = ""
@@ -179,4 +179,4 @@ class Control:
 
     def _check(self) -> None:
         if self._edited or self.state.ended:
-            raise Overtaken
+            raise Interrupted

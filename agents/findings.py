@@ -1,4 +1,4 @@
-"""What the on-device agents answer. Each answer names its rung and its evidence."""
+"""What the on-device agents answer. Each answer names its source and its evidence."""
 
 from typing import Literal
 
@@ -6,14 +6,14 @@ from pydantic import BaseModel, ConfigDict
 
 from ..device.screen import Box, Point
 
-Rung = Literal["tree", "ocr", "model", "operator"]
+Source = Literal["tree", "ocr", "model", "operator"]
 Verdict = Literal["pass", "fail", "unsure"]
 
 
 class Finding(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    by: Rung = "tree"
+    by: Source = "tree"
     evidence: str  # may quote the screen, so it never goes to the cloud
     model: str | None = None
 

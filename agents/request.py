@@ -13,7 +13,7 @@ MAX_TASK = 10_000
 
 
 @dataclass(frozen=True)
-class Order:
+class RunRequest:
     task: str
     mode: Mode = "supervised"
     plan: Plan | None = None  # run this instead of asking the planner for a first plan

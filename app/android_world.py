@@ -14,8 +14,8 @@ from android_world.env import env_launcher
 from android_world.env.json_action import JSONAction
 
 from ..agents import events as ev
-from ..agents.control import Overtaken
-from ..agents.request import Order
+from ..agents.control import Interrupted
+from ..agents.request import RunRequest
 from ..device.driver.android_world import AndroidWorldPhone
 from ..device.errors import UserError
 from .api import answer
@@ -73,8 +73,8 @@ class EcoAgent(EnvironmentInteractingAgent):
 
     def _start(self, goal: str) -> Session:
         phone = AndroidWorldPhone(self.env, self._hold)
-        order = Order(goal, "auto", allow_risky=True, today=phone.today())
-        self._session = session = self._hub.start(Station(phone), order)
+        request = RunRequest(goal, "auto", allow_risky=True, today=phone.today())
+        self._session = session = self._hub.start(Station(phone), request)
         news = self._news
         session.subscribe(lambda: news.put(None))
         news.put(None)  # for whatever happened before the subscription
@@ -84,7 +84,7 @@ class EcoAgent(EnvironmentInteractingAgent):
     def _hold(self, action: str) -> None:
         self._news.put(action)
         if not self._permits.get():
-            raise Overtaken
+            raise Interrupted
 
     def _run_to_next_action(self, session: Session) -> None:
         """The harness uses the emulator between steps, so this returns only when the run is held or over."""

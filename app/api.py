@@ -5,7 +5,7 @@ from typing import Any
 
 from ..agents import events as ev
 from ..agents.plans import Plan
-from ..agents.request import Order
+from ..agents.request import RunRequest
 from ..device.driver.adb import list_phones
 from ..device.errors import UserError
 from .hub import Hub
@@ -25,9 +25,9 @@ def run_task(
     The other keywords are settings, such as `mode="auto"`, `serial="…"` or `demo=True`.
     """
     loaded = load_settings(**settings)
-    order = Order(task, loaded.mode, plan, "file", allow_risky=allow_risky, attended=decide is not None)
+    request = RunRequest(task, loaded.mode, plan, "file", allow_risky=allow_risky, attended=decide is not None)
     with Hub(loaded) as hub:
-        session = hub.start(ready_station(hub), order)
+        session = hub.start(ready_station(hub), request)
         try:
             for event in session.follow():
                 yield event

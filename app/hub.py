@@ -14,7 +14,7 @@ from ..agents.cloud.client import endpoint
 from ..agents.perception import matching
 from ..agents.perception.vision import VisionModels
 from ..agents.privacy.vault.placeholders import kind_of
-from ..agents.request import Order
+from ..agents.request import RunRequest
 from ..agents.state import RunState
 from ..agents.step.context import Context
 from ..db.store import Store
@@ -121,25 +121,29 @@ class Hub:
 
     def preview(self, task: str, owner: str = "") -> str:
         """The task as the cloud will see it."""
-        return make_privacy(self.settings, visitor=bool(owner)).redact(Order(task).task.strip()) if task.strip() else ""
+        return (
+            make_privacy(self.settings, visitor=bool(owner)).redact(RunRequest(task).task.strip())
+            if task.strip()
+            else ""
+        )
 
-    def start(self, station: Station, order: Order, adapt: Callable[[Context], None] | None = None) -> Session:
+    def start(self, station: Station, request: RunRequest, adapt: Callable[[Context], None] | None = None) -> Session:
         """`adapt` may swap parts of the agent before it begins, as the benchmark's ablations do."""
-        if order.routine and order.routine.demo and not station.demo:
+        if request.routine and request.routine.demo and not station.demo:
             raise UserError("This routine was learned on the demo phone. Give this phone the task itself instead.")
         if self.settings.has_provider:
             endpoint(self.settings.base_url)  # a bad address is refused before a run is begun
         given = [
             ev.Placeholder(token=token, value=value, reason="given for this run", origin="task")
-            for token, value in order.values.items()
+            for token, value in request.values.items()
         ]
         guard = make_privacy(self.settings, given, visitor=bool(station.owner))
-        for token in filter(lambda token: kind_of(token) == "SECRET", order.values):
-            guard.vault.restore_secret(token, order.values[token])
-        cloud_task = order.routine.task if order.routine and order.values else guard.redact(order.task.strip())
-        if order.plan:
-            order = replace(order, plan=guard.protect_plan(order.plan))
-        return self._launch(station, order, guard, cloud_task, adapt=adapt)
+        for token in filter(lambda token: kind_of(token) == "SECRET", request.values):
+            guard.vault.restore_secret(token, request.values[token])
+        cloud_task = request.routine.task if request.routine and request.values else guard.redact(request.task.strip())
+        if request.plan:
+            request = replace(request, plan=guard.protect_plan(request.plan))
+        return self._launch(station, request, guard, cloud_task, adapt=adapt)
 
     def resume(self, station: Station, run_id: str, attended: bool = True) -> Session:
         """Go on with an interrupted run. Risky actions and held requests are asked about afresh."""
@@ -150,13 +154,13 @@ class Hub:
         if started.serial != station.serial and not (started.demo and station.demo):
             raise UserError(f"That run was on phone {started.serial}. Choose that phone, then resume it.")
         guard = make_privacy(self.settings, state.placeholders.values(), visitor=bool(station.owner))
-        order = Order(started.task, started.mode, hold=started.hold, attended=attended)
-        return self._launch(station, order, guard, started.cloud_task, run_id, past)
+        request = RunRequest(started.task, started.mode, hold=started.hold, attended=attended)
+        return self._launch(station, request, guard, started.cloud_task, run_id, past)
 
     def _launch(
         self,
         station: Station,
-        order: Order,
+        request: RunRequest,
         guard: privacy.Privacy,
         cloud_task: str,
         run_id: str | None = None,
@@ -164,7 +168,7 @@ class Hub:
         adapt: Callable[[Context], None] | None = None,
     ) -> Session:
         settings = self.settings
-        order = replace(order, hold=order.hold or settings.hold)
+        request = replace(request, hold=request.hold or settings.hold)
         if settings.profile == "paper":
             self._require_models()
         # Recorded replies know only the demo phone, and must never drive another.
@@ -176,10 +180,10 @@ class Hub:
             if run_id:
                 self.store.reopen(run_id)
             elif demo_cloud and station.demo:
-                set_stage(station.demo, order.task)
+                set_stage(station.demo, request.task)
             session = Session(
                 run_id or self.store.begin_run(station.owner),
-                order,
+                request,
                 station.phone,
                 guard,
                 settings=settings,
@@ -190,14 +194,14 @@ class Hub:
                 past=past,
             )
             started = ev.RunStarted(
-                task=order.task,
+                task=request.task,
                 cloud_task=cloud_task,
                 serial=station.serial,
-                mode=order.mode,
+                mode=request.mode,
                 planner=settings.model if settings.has_provider else "recorded replies" if demo_cloud else "operator",
                 recorded=bool(demo_cloud),
                 demo=bool(station.demo),
-                hold=order.hold,
+                hold=request.hold,
             )
             if adapt:
                 adapt(session.context)

@@ -7,10 +7,10 @@ from contextlib import closing
 from ...device.errors import PhoneLost, UserError
 from .. import events as ev
 from ..cloud.errors import Stopped
-from ..control import Halt, Overtaken
+from ..control import Halt, Interrupted
 from ..step.attempt import Attempt
 from ..step.context import Context, Telling
-from .proposals import Planning
+from .proposals import Proposals
 
 RETURN_SECONDS = 10.0  # how long an unattended run waits for a lost phone
 
@@ -18,8 +18,8 @@ RETURN_SECONDS = 10.0  # how long an unattended run waits for a lost phone
 class Loop:
     """Each turn starts from the run's state alone, so a pause, an edit, a lost phone and a crash all resume alike."""
 
-    def __init__(self, context: Context, planning: Planning) -> None:
-        self._context, self._planning = context, planning
+    def __init__(self, context: Context, proposals: Proposals) -> None:
+        self._context, self._proposals = context, proposals
         self._state, self._control = context.state, context.control
         self._lost_since: float | None = None
 
@@ -27,14 +27,14 @@ class Loop:
         """The caller stores each event and applies it to the state before it asks for the next."""
         while not self._state.ended:
             if self._control.begin_turn():
-                self._context.sight.forget()
+                self._context.tracker.forget()
             try:
                 with closing(self._turn()) as turn:
                     for event in turn:
                         with self._control.admitting(event):
                             yield event
                 self._lost_since = None
-            except (Overtaken, Stopped):
+            except (Interrupted, Stopped):
                 pass
             except PhoneLost as error:
                 self._wait_for_phone(error)
@@ -46,11 +46,11 @@ class Loop:
     def _turn(self) -> Telling[None]:
         context, state = self._context, self._state
         if not state.plan:
-            yield from self._planning.begin()
+            yield from self._proposals.begin()
         elif state.current and state.current.action:
             yield from Attempt(context, state.finished - 1).judge_again()
         elif state.setback:
-            if (yield from self._planning.after(state.setback)):
+            if (yield from self._proposals.after(state.setback)):
                 yield from self._attempt(state.finished - 1)
         elif state.finished < len(context.steps):
             yield from self._attempt(state.finished)
@@ -77,7 +77,7 @@ class Loop:
         return ev.RunEnded(status="unverified", reason=reason, answer=answer)
 
     def _wait_for_phone(self, error: PhoneLost) -> None:
-        self._context.sight.forget()
+        self._context.tracker.forget()
         if self._lost_since is None:  # it may only have turned or blinked, so one more turn comes first
             self._lost_since = time.monotonic()
         elif self._control.attended:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ..events import ScreenDescribed
 from ..plans import Plan
 from ..step.context import Context, Telling
-from ..step.tracker import Glance
+from ..step.tracker import Snapshot
 
 RELATIVE_DATE = re.compile(
     r"\b(today|tonight|tomorrow|yesterday|(next|last|this) (week|month|year|\w+day)|in \d+ (days?|weeks?))\b"
@@ -19,27 +19,29 @@ OUTCOMES = {"pass": "ok", "unsure": "unconfirmed", "fail": "FAILED"}
 
 
 class Memory:
-    def __init__(self, context: Context, describe: Callable[[Glance], str]) -> None:
+    def __init__(self, context: Context, describe: Callable[[Snapshot], str]) -> None:
         self._context, self._describe = context, describe
 
     def recall(self, rejected: Plan | None = None, hint: str = "") -> Telling[str]:
-        context, sight = self._context, self._context.sight
+        context, tracker = self._context, self._context.tracker
         assert context.state.started
         task = context.state.started.cloud_task
         lines = [f"Task: {task}"]
         if RELATIVE_DATE.search(task):
-            lines.append(f"Today: {context.order.today:%A %Y-%m-%d}")
+            lines.append(f"Today: {context.request.today:%A %Y-%m-%d}")
 
-        now = Glance(sight.frame, sight.view)
+        now = Snapshot(tracker.frame, tracker.view)
         earlier = {
-            glance.frame: glance for glance in sight.trail if glance.view.screen.signature != sight.screen.signature
+            snapshot.frame: snapshot
+            for snapshot in tracker.trail
+            if snapshot.view.screen.signature != tracker.screen.signature
         }
         finished = range(context.state.finished)[-RECALLED_STEPS:]
         if finished:
             lines.append("So far:")
         for index in finished:
-            if glance := earlier.get(context.state.steps[index].started.frame):
-                lines.append(f"On screen: {(yield from self._description(glance))}")
+            if snapshot := earlier.get(context.state.steps[index].started.frame):
+                lines.append(f"On screen: {(yield from self._description(snapshot))}")
             lines.append(self._outcome(index))
 
         lines += self._released()
@@ -49,9 +51,9 @@ class Memory:
         lines.append(f"Screen now: {(yield from self._description(now))}")
         return "\n".join(lines)
 
-    def _description(self, glance: Glance) -> Telling[str]:
-        text = self._context.control.abandonable(lambda: self._describe(glance))
-        yield ScreenDescribed(frame=glance.frame, text=text)
+    def _description(self, snapshot: Snapshot) -> Telling[str]:
+        text = self._context.control.abandonable(lambda: self._describe(snapshot))
+        yield ScreenDescribed(frame=snapshot.frame, text=text)
         return text
 
     def _outcome(self, index: int) -> str:
@@ -72,5 +74,5 @@ class Memory:
         return [
             f"{item.token} is {json.dumps(item.value, ensure_ascii=False) if item.released else 'refused: do without'}"
             for item in vault.placeholders()
-            if item.token in vault.tokens_in(asked)
+            if item.token in vault.placeholders_in(asked)
         ]

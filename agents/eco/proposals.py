@@ -16,19 +16,19 @@ from .planner import Planner
 MAX_LOOKS = 10
 
 
-class Planning:
+class Proposals:
     def __init__(self, context: Context, planner: Planner | None, memory: Memory, routines: Routines | None) -> None:
         self._context, self._planner, self._memory, self._routines = context, planner, memory, routines
         self._followed: list[tuple[list[Step], int | None]] = []
 
     def begin(self) -> Iterator[ev.Event]:
-        context, order = self._context, self._context.order
-        yield from context.sight.refresh()
+        context, request = self._context, self._context.request
+        yield from context.tracker.refresh()
         decision = rejected = None
-        if order.plan:
-            rejected = order.plan
-            decision = yield from self._propose(order.plan, order.plan_author)
-        elif routine := order.routine or self._matching_routine():
+        if request.plan:
+            rejected = request.plan
+            decision = yield from self._propose(request.plan, request.plan_author)
+        elif routine := request.routine or self._matching_routine():
             rejected = routine.plan
             decision = yield from self._propose(routine.plan, "routine", offer=self._caveat(routine))
         if not (decision and decision.choice == "approve"):
@@ -46,7 +46,7 @@ class Planning:
         if not failure and self._count(failures=False) > MAX_LOOKS:
             raise Halt("failed", f"The planner asked to look more than {MAX_LOOKS} times. Split the task.")
 
-        yield from context.sight.refresh()
+        yield from context.tracker.refresh()
         decision = yield from self._consult("replan" if failure else "look", failure)
         if decision.choice == "overrule":
             judgement = Judgement(verdict="pass", by="operator", evidence="The operator overruled the verdict.")
@@ -63,11 +63,11 @@ class Planning:
         while True:
             hint = context.privacy.redact(last.text, "operator") if last and rejected else ""
             memory = yield from self._memory.recall(rejected, hint)
-            opted_in = context.order.first_screenshot and not state.exchanges and context.sight.view.frame
-            screenshot = context.privacy.masked_frame(context.sight.view) if opted_in else None
+            opted_in = context.request.first_screenshot and not state.exchanges and context.tracker.view.frame
+            screenshot = context.privacy.masked_frame(context.tracker.view) if opted_in else None
             rest = context.control.abandonable(partial(planner.plan, memory, purpose, screenshot))
             # Asking to look again is a repeat only on the same screen.
-            reply = (rest.steps, context.sight.screen.signature if rest.steps[-1].action == "look" else None)
+            reply = (rest.steps, context.tracker.screen.signature if rest.steps[-1].action == "look" else None)
             if reply in self._followed and not rejected:
                 remedy = "The planner repeated an earlier plan. Reword the task or write the plan."
                 raise Halt("failed", f"{failure}. {remedy}" if failure else remedy)
@@ -78,7 +78,7 @@ class Planning:
             if last.choice != "reject":
                 return last
             rejected = rest
-            yield from context.sight.refresh()
+            yield from context.tracker.refresh()
 
     def _propose(
         self, plan: Plan, author: ev.Author, failure: str | None = None, offer: str | None = None
@@ -89,7 +89,7 @@ class Planning:
         yield proposal
         if offer:
             decision = ask("routine", f"A saved routine may fit this task. {offer} Use it?", "approve", "reject")
-        elif context.order.mode == "auto" or author == "operator":
+        elif context.request.mode == "auto" or author == "operator":
             decision = ev.Decision(question="", choice="approve")
         elif failure:
             step = proposal.finished - 1
@@ -110,11 +110,11 @@ class Planning:
         routine = self._routines.find(context.state.started.cloud_task) if self._routines else None
         if not routine or routine.demo != context.state.started.demo:
             return None
-        asks = context.order.attended and context.order.mode != "auto"
+        asks = context.request.attended and context.request.mode != "auto"
         return routine if asks or not self._caveat(routine) else None
 
     def _caveat(self, routine: Routine) -> str | None:
-        elsewhere = routine.starts_in not in (None, self._context.sight.screen.package)
+        elsewhere = routine.starts_in not in (None, self._context.tracker.screen.package)
         return routine.caveat or ("It began in another app than the one now open." if elsewhere else None)
 
     def _count(self, failures: bool) -> int:

@@ -1,4 +1,4 @@
-"""The Execution Agent's eyes: where is a target? The tree is asked first, then OCR, then a grounding model."""
+"""The Execution Agent: where is a target? The tree is asked first, then OCR, then a grounding model."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...device.screen import Box, Point
 from ...device.screen.frame import View, is_secure
-from ..findings import Location, Rung
+from ..findings import Location, Source
 from ..plans import Target
 from .matching import Match, find, guess, inline_link, may_be, tap_point, value_of
 from .matching.words import phrase, quote
@@ -28,31 +28,31 @@ class Executor:
         """`use_model` allows the last resorts: a grounding model or, where there is none, the likeliest fit."""
         if self.models_only:
             return self._ground(target, view) if use_model else Location(by="model", evidence="no model was asked")
-        match, rung = _climb(target, view)
-        if thing := match.thing:
-            if link := inline_link(target, thing):
-                return _locate_words(link, thing.box, view) or _found(match, rung, view)
-            return _found(match, rung, view)
-        missed = Location(by=rung, evidence=match.evidence, ambiguous=bool(match.things))
+        match, source = _escalate(target, view)
+        if candidate := match.candidate:
+            if link := inline_link(target, candidate):
+                return _locate_words(link, candidate.box, view) or _found(match, source, view)
+            return _found(match, source, view)
+        missed = Location(by=source, evidence=match.evidence, ambiguous=bool(match.candidates))
         if use_model and self.grounder and self.grounder.ready and view.frame and not is_secure(view):
             return self._ask_models(target, view, match) or missed
         if use_model and (likely := guess(target, with_ocr(view))):
-            return _found(likely, "ocr" if likely.things[0].element.class_name == "ocr" else "tree", view)
+            return _found(likely, "ocr" if likely.candidates[0].element.class_name == "ocr" else "tree", view)
         if not view.screen.elements and is_secure(view):
             return Location(evidence=SECURE)
         return missed
 
     def read(self, target: Target, view: View) -> Location:
         """The target's text, or the value beside it when the target names a label."""
-        match, rung = _climb(target, view, reading=True)
-        if not match.thing:
-            return Location(by=rung, evidence=match.evidence, ambiguous=bool(match.things))
-        holder, text = value_of(target, match.thing, with_ocr(view) if rung == "ocr" else view.screen)
+        match, source = _escalate(target, view, reading=True)
+        if not match.candidate:
+            return Location(by=source, evidence=match.evidence, ambiguous=bool(match.candidates))
+        holder, text = value_of(target, match.candidate, with_ocr(view) if source == "ocr" else view.screen)
         if holder.password:
-            return Location(by=rung, evidence="a password cannot be read")
+            return Location(by=source, evidence="a password cannot be read")
         if not text:
-            return Location(by=rung, evidence=f"{match.thing.title} holds no value")
-        return Location(by=rung, evidence=match.evidence, point=holder.box.centre, box=holder.box, text=text)
+            return Location(by=source, evidence=f"{match.candidate.title} holds no value")
+        return Location(by=source, evidence=match.evidence, point=holder.box.centre, box=holder.box, text=text)
 
     def _ground(self, target: Target, view: View) -> Location:
         if not (self.grounder and self.grounder.ready and view.frame):
@@ -70,11 +70,15 @@ class Executor:
 
     def _ask_models(self, target: Target, view: View, match: Match) -> Location | None:
         """A grounding model names some point whatever is asked, so its answer needs a second witness."""
-        if match.things:
+        if match.candidates:
             if not match.needs_sight:
                 return None
             found = self._ground(target, view)
-            return found if found.point and any(thing.box.contains(found.point) for thing in match.things) else None
+            return (
+                found
+                if found.point and any(candidate.box.contains(found.point) for candidate in match.candidates)
+                else None
+            )
         if not (self.judge and self.judge.ready and view.frame):
             return None
         if self.judge.judge(f"This is visible on the screen: {target.say}", view.frame).verdict != "pass":
@@ -83,20 +87,20 @@ class Executor:
         return found if found.point and may_be(target, found.point, with_ocr(view)) else None
 
 
-def _climb(target: Target, view: View, reading: bool = False) -> tuple[Match, Rung]:
+def _escalate(target: Target, view: View, reading: bool = False) -> tuple[Match, Source]:
     match = find(target, view.screen, reading)
-    if not match.things and (richer := with_ocr(view)) is not view.screen:
+    if not match.candidates and (richer := with_ocr(view)) is not view.screen:
         return find(target, richer, reading), "ocr"
     return match, "tree"
 
 
-def _found(match: Match, rung: Rung, view: View) -> Location:
-    element, owner = match.things[0].element, match.things[0].owner
-    point = tap_point(match.things[0], view.screen)
+def _found(match: Match, source: Source, view: View) -> Location:
+    element, owner = match.candidates[0].element, match.candidates[0].owner
+    point = tap_point(match.candidates[0], view.screen)
     if not point:
-        return Location(by=rung, evidence=f"{match.things[0].title} is covered")
+        return Location(by=source, evidence=f"{match.candidates[0].title} is covered")
     text = "" if element.password else element.label
-    return Location(by=rung, evidence=match.evidence, point=point, box=owner.box, text=text)
+    return Location(by=source, evidence=match.evidence, point=point, box=owner.box, text=text)
 
 
 def _locate_words(words: str, within: Box, view: View) -> Location | None:

@@ -43,7 +43,7 @@ class Observer:
                 by="model", verdict="unsure", evidence="there is no vision model or no screenshot"
             )
         drafts_are_old = bool(before and _drafts(view) and _drafts(view) <= _drafts(before))
-        found = _climb(expect, view, drafts_are_old)
+        found = _escalate(expect, view, drafts_are_old)
         if before and not changed(before, view):
             if found.verdict == "fail" or (found.verdict == "pass" and self.already_holds(expect, view)):
                 return found
@@ -89,7 +89,7 @@ def _drafts(view: View) -> set[str]:
     return {element.text for element in view.screen.elements if element.role == "field" and not is_empty(element)}
 
 
-def _climb(expect: Expectation, view: View, drafts_are_old: bool) -> Judgement:
+def _escalate(expect: Expectation, view: View, drafts_are_old: bool) -> Judgement:
     """A thin tree cannot show that something is absent, so then the picture has its say."""
     found = evaluate(expect, view.screen, drafts_are_old)
     rests_on_absence = found.verdict != "pass" or any(check.kind == "gone" for check in checks_of(expect))
@@ -115,7 +115,7 @@ def changed(before: View, after: View) -> bool:
 
 
 def _appeared(target: Target, before: View, after: View) -> bool:
-    return find(target, after.screen).is_by_name and not find(target, before.screen).things
+    return find(target, after.screen).is_by_name and not find(target, before.screen).candidates
 
 
 def _is_guesswork(expect: Expectation, found: Judgement) -> bool:

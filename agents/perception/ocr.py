@@ -1,4 +1,4 @@
-"""The second rung: text read from the screenshot, where the accessibility tree is thin."""
+"""Text read from the screenshot, where the accessibility tree is thin."""
 
 import re
 import threading

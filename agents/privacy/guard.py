@@ -18,7 +18,7 @@ from .screen.wording import Wording
 from .task.recogniser import MODEL, Recogniser, load_recogniser
 from .task.redaction import REASONS, outermost, personal_values, unfamiliar_words
 from .vault import Origin, Vault
-from .vault.placeholders import SECRET_NAME, TOKEN, Span, kind_of, mentions, splice
+from .vault.placeholders import PLACEHOLDER, SECRET_NAME, Span, kind_of, mentions, splice
 
 NAMED_SECRET = "the secret named "
 _PASSWORD_FIELD = re.compile(r"\b(?:pass(?:word|code|phrase)|pin|cv[vc])\b|密码", re.IGNORECASE)
@@ -123,7 +123,7 @@ class Privacy:
 
     def _known_values(self, text: str) -> list[Span]:
         found = self.vault.find(text)
-        return [span._replace(label=kind_of(span.label)) for span in found if TOKEN.fullmatch(span.label)]
+        return [span._replace(label=kind_of(span.label)) for span in found if PLACEHOLDER.fullmatch(span.label)]
 
     def _replace(
         self, text: str, found: list[Span], references: list[Span], origin: Origin, exact: bool = False

@@ -7,7 +7,7 @@ from ...device.screen import Box, Point, Screen
 from ...device.screen.frame import View
 from ...device.screen.gestures import scroll_path, swipe_path
 from .. import events as ev
-from ..control import Overtaken
+from ..control import Interrupted
 from ..findings import Location
 from ..plans import Action, Step
 from .context import Context, Telling
@@ -20,7 +20,7 @@ PHONE_ACTIONS: frozenset[Action] = frozenset(
 
 
 @dataclass
-class Deed:
+class ActionResult:
     """What the verdict needs to know of an action."""
 
     before: View | None
@@ -30,35 +30,35 @@ class Deed:
     outcome_known: bool = True
 
 
-def act(context: Context, started: ev.ActionStarted, step: Step, location: Location | None) -> Telling[Deed]:
-    phone, sight = context.phone, context.sight
-    deed = Deed(sight.view, location and location.point, risky=bool(started.risk))
-    with context.control.hands:
+def act(context: Context, started: ev.ActionStarted, step: Step, location: Location | None) -> Telling[ActionResult]:
+    phone, tracker = context.phone, context.tracker
+    result = ActionResult(tracker.view, location and location.point, risky=bool(started.risk))
+    with context.control.phone_lock:
         yield started
         try:
             match step.action:
                 case "tap" | "long_press":
-                    assert deed.point
-                    (phone.tap if step.action == "tap" else phone.long_press)(deed.point)
+                    assert result.point
+                    (phone.tap if step.action == "tap" else phone.long_press)(result.point)
                 case "type" | "clear":
-                    deed.point = yield from type_into(context, started.step, deed.point, step.typed)
-                    return deed
+                    result.point = yield from type_into(context, started.step, result.point, step.typed)
+                    return result
                 case "scroll":
-                    phone.swipe(*scroll_path(_scrolled_area(sight.screen, deed.point), step.direction or "down"))
+                    phone.swipe(*scroll_path(_scrolled_area(tracker.screen, result.point), step.direction or "down"))
                 case "swipe":
                     assert step.direction
-                    phone.swipe(*swipe_path(_swiped_area(sight.screen, location), step.direction))
+                    phone.swipe(*swipe_path(_swiped_area(tracker.screen, location), step.direction))
                 case "enter" | "back" | "home":
                     phone.press(step.action)
                 case _:
-                    deed.package = phone.open_app(step.app, context.control.proceed)
+                    result.package = phone.open_app(step.app, context.control.proceed)
         except OutcomeUnknown:
-            deed.outcome_known = False
-        except (PhoneLost, Overtaken):  # the action did not land or is safe to redo, so the step begins afresh
-            yield ev.StepStarted(step=started.step, frame=sight.frame)
+            result.outcome_known = False
+        except (PhoneLost, Interrupted):  # the action did not land or is safe to redo, so the step begins afresh
+            yield ev.StepStarted(step=started.step, frame=tracker.frame)
             raise
-        yield from sight.look(after=sight.screen)
-    return deed
+        yield from tracker.look(after=tracker.screen)
+    return result
 
 
 def _scrolled_area(screen: Screen, point: Point | None) -> Box:

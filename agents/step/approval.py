@@ -21,12 +21,12 @@ def clear_to_act(
     context: Context, index: int, step: Step, location: Location | None
 ) -> Telling[tuple[ev.ActionStarted, Location | None] | None]:
     """The action's record and where it lands now, or None when the screen has become another one meanwhile."""
-    control, sight, order = context.control, context.sight, context.order
-    screen = sight.screen
+    control, tracker, request = context.control, context.tracker, context.request
+    screen = tracker.screen
     risk = _risk(context, step, location)
     repeats = risk and _may_repeat(context, risk)
-    needs_consent = risk and (repeats or not order.allow_risky)
-    asks = needs_consent or order.mode == "step"
+    needs_consent = risk and (repeats or not request.allow_risky)
+    asks = needs_consent or request.mode == "step"
     if asks:
         warning = f"This would {risk}{', which may already have happened' if repeats else ''}. " if risk else ""
         message = f"{warning}Go ahead and {step.summary}?"
@@ -38,21 +38,21 @@ def clear_to_act(
         control.wait_until_resumed()
         because = "the operator approved it"
     else:
-        control.sleep(order.dwell if location else 0)
+        control.sleep(request.dwell if location else 0)
         because = "risky actions were allowed for this run" if risk else "it is not a risky action"
 
-    if asks or not sight.is_fresh:
-        sight.require_unlocked()
-        if sight.has_changed() or (asks and location and location.by != "tree"):
-            yield from sight.look()
-            if _scene(sight.screen) != _scene(screen):
+    if asks or not tracker.is_fresh:
+        tracker.require_unlocked()
+        if tracker.has_changed() or (asks and location and location.by != "tree"):
+            yield from tracker.look()
+            if _scene(tracker.screen) != _scene(screen):
                 return None
             if location and step.target:
-                location = context.executor.locate(step.target, sight.view)
-                yield ev.TargetSought(step=index, frame=sight.frame, location=location)
+                location = context.executor.locate(step.target, tracker.view)
+                yield ev.TargetSought(step=index, frame=tracker.frame, location=location)
                 if not location.point or _risk(context, step, location) != risk:
                     return None
-    signature = sight.screen.signature
+    signature = tracker.screen.signature
     return ev.ActionStarted(
         step=index, action=step.action, allowed_because=because, risk=risk, screen=signature
     ), location
@@ -62,7 +62,7 @@ def _risk(context: Context, step: Step, location: Location | None) -> str | None
     text = step.text or ""
     typed = [earlier.target for earlier in context.steps[: context.state.finished] if earlier.action == "type"]
     types_secret = context.privacy.vault.mask_secrets(text) != text
-    return risk_of(step, context.sight.screen, location, types_secret, typed[-1] if typed else None)
+    return risk_of(step, context.tracker.screen, location, types_secret, typed[-1] if typed else None)
 
 
 def _may_repeat(context: Context, risk: str) -> bool:

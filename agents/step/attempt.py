@@ -9,11 +9,11 @@ from ..control import Halt
 from ..findings import Judgement, Location
 from ..perception.reading import read
 from ..plans import Step, Target
-from .actions import PHONE_ACTIONS, Deed, act
+from .actions import PHONE_ACTIONS, ActionResult, act
 from .approval import Declined, clear_to_act
 from .context import Context, StepFailed, Telling
 from .recovery import Recovery
-from .verifier import Referee
+from .verifier import StepVerifier
 
 TARGET_PATIENCE = 0.6  # seconds for a target to appear before the list is scrolled
 MAX_RELOCATIONS = 5
@@ -23,40 +23,40 @@ class Attempt:
     """`planned` holds placeholders, as the cloud wrote it. `step` is the same with the values put back."""
 
     def __init__(self, context: Context, index: int) -> None:
-        self.context, self.index, self.sight = context, index, context.sight
+        self.context, self.index, self.tracker = context, index, context.tracker
         self.planned = self.step = context.steps[index]
         self.recovery = Recovery(context, index)
-        self.referee = Referee(context, index, self.recovery)
+        self.verifier = StepVerifier(context, index, self.recovery)
 
     def run(self) -> Iterator[ev.Event]:
-        yield from self.sight.refresh()
-        self.sight.remember()
-        yield ev.StepStarted(step=self.index, frame=self.sight.frame)
+        yield from self.tracker.refresh()
+        self.tracker.remember()
+        yield ev.StepStarted(step=self.index, frame=self.tracker.frame)
         yield from self._judged(self._perform())
 
     def judge_again(self) -> Iterator[ev.Event]:
         """For an action that was begun before the phone or the process was lost. It is never repeated."""
-        yield from self.sight.refresh()
+        yield from self.tracker.refresh()
         yield from self._judged(self._judge_unknown())
 
     def _judged(self, work: Telling[ev.StepJudged]) -> Iterator[ev.Event]:
         try:
             judged = yield from work
         except Declined:
-            judged = self.referee.skipped()
+            judged = self.verifier.skipped()
         except StepFailed as failure:
-            self.sight.require_unlocked()
-            judged = self.referee.event(Judgement(verdict="fail", evidence=failure.evidence), failure.reason)
+            self.tracker.require_unlocked()
+            judged = self.verifier.event(Judgement(verdict="fail", evidence=failure.evidence), failure.reason)
         yield judged
-        if self.step.expect and self.sight.view.frame and not judged.skipped:
+        if self.step.expect and self.tracker.view.frame and not judged.skipped:
             final = self.index == len(self.context.steps) - 1
-            self.context.opinions.offer(judged, self.step.expect.say, self.sight.view.frame, final)
+            self.context.opinions.offer(judged, self.step.expect.say, self.tracker.view.frame, final)
 
     def _judge_unknown(self) -> Telling[ev.StepJudged]:
         self.step = self._filled(self.planned)
         begun = self.context.state.steps[self.index].action
-        before = self.sight.view if begun and begun.screen == self.sight.screen.signature else None
-        return (yield from self.referee.after(self.step, Deed(before, outcome_known=False)))
+        before = self.tracker.view if begun and begun.screen == self.tracker.screen.signature else None
+        return (yield from self.verifier.after(self.step, ActionResult(before, outcome_known=False)))
 
     def _perform(self) -> Telling[ev.StepJudged]:
         if self.planned.skip:
@@ -67,11 +67,11 @@ class Attempt:
         if step.action not in PHONE_ACTIONS:
             return (yield from self._perform_on_this_side(step))
         if step.optional and step.target and not (yield from self._turns_up(step.target)):
-            return self.referee.not_needed(step)
+            return self.verifier.not_needed(step)
 
         for _ in range(MAX_RELOCATIONS):
             location = (yield from self._find(step.target)) if step.target and step.action != "open_app" else None
-            if already := self.referee.already_done(step, location):
+            if already := self.verifier.already_done(step, location):
                 return already
             if cleared := (yield from clear_to_act(self.context, self.index, step, location)):
                 started, location = cleared
@@ -80,8 +80,8 @@ class Attempt:
             raise StepFailed("the screen kept changing, so the action was not taken")
 
         try:
-            deed = yield from act(self.context, started, step, location)
-            return (yield from self.referee.after(step, deed))
+            result = yield from act(self.context, started, step, location)
+            return (yield from self.verifier.after(step, result))
         except PhoneLost:
             raise
         except PhoneError as error:
@@ -91,27 +91,27 @@ class Attempt:
         vault = self.context.privacy.vault
         match step.action:
             case "wait":
-                return (yield from self.referee.waited(step))
+                return (yield from self.verifier.waited(step))
             case "read":
                 assert step.target
                 found = yield from self._find(step.target, reading=True)
-                token = next(iter(vault.tokens_in(self.planned.text or "")), None)
+                token = next(iter(vault.placeholders_in(self.planned.text or "")), None)
                 try:
                     vault.keep(token, found.text) if token else vault.hide(found.text, "VALUE", "read", "read")
                 except UserError as error:
                     raise StepFailed(str(error)) from error
-                return self.referee.was_read(self._filled(self.planned.model_copy(update={"text": None})), found)
+                return self.verifier.was_read(self._filled(self.planned.model_copy(update={"text": None})), found)
             case "ask":
                 yield from self._hand_over(step.text or "")
-                return self.referee.handed_back(step)
+                return self.verifier.handed_back(step)
             case "reveal":
-                return self.referee.event(self._release(vault.tokens_in(self.planned.text or "")))
+                return self.verifier.event(self._release(vault.placeholders_in(self.planned.text or "")))
             case "give_up":
                 raise Halt("failed", f"The planner gave up: {step.text}")
             case "look":
-                yield from self.recovery.wait_until_calm()
-                return self.referee.event(Judgement(verdict="pass", evidence="The planner asked to see this screen."))
-        return self.referee.answered(step)
+                yield from self.recovery.wait_until_idle()
+                return self.verifier.event(Judgement(verdict="pass", evidence="The planner asked to see this screen."))
+        return self.verifier.answered(step)
 
     def _filled(self, step: Step) -> Step:
         try:
@@ -121,7 +121,7 @@ class Attempt:
 
     def _turns_up(self, target: Target) -> Telling[bool]:
         def there() -> bool:
-            found = self.context.executor.locate(target, self.sight.view, self.context.executor.models_only)
+            found = self.context.executor.locate(target, self.tracker.view, self.context.executor.models_only)
             return bool(found.point) or found.ambiguous
 
         return (yield from self.recovery.wait_until(there, TARGET_PATIENCE))
@@ -133,7 +133,7 @@ class Attempt:
 
         def search(use_model: bool = executor.models_only) -> bool:
             nonlocal found
-            view = self.sight.view
+            view = self.tracker.view
             found = context.control.abandonable(
                 lambda: read(executor, target, view) if reading else executor.locate(target, view, use_model)
             )
@@ -142,17 +142,17 @@ class Attempt:
         if target.nth and target.nth < 0:  # the last one may lie below what is shown
             yield from self.recovery.scroll_until(lambda: False, ways=["down"])
         if not (yield from self.recovery.wait_until(search, TARGET_PATIENCE * context.recovers)):
-            self.sight.require_unlocked()
+            self.tracker.require_unlocked()
             if not found.ambiguous:
                 yield from self.recovery.scroll_until(lambda: search() or found.ambiguous)
         if not found.point and not executor.models_only:
             search(use_model=True)
-        if not found.point and is_secure(self.sight.view):
+        if not found.point and is_secure(self.tracker.view):
             yield from self._hand_over(f"This screen is secure, and {target.say} cannot be found on it. Go past it.")
             if not search():
                 raise Declined
 
-        yield ev.TargetSought(step=self.index, frame=self.sight.frame, location=found)
+        yield ev.TargetSought(step=self.index, frame=self.tracker.frame, location=found)
         if not found.point:
             why = "several elements fit the target" if found.ambiguous else "the target is not on the screen"
             raise StepFailed(f"{why}, so nothing was done", found.evidence)
@@ -163,7 +163,7 @@ class Attempt:
         if control.ask("handover", message, "approve", "reject", step=self.index).choice == "reject":
             raise Halt("stopped", "The operator declined to take over.")
         control.wait_until_resumed()
-        yield from self.sight.look()
+        yield from self.tracker.look()
 
     def _release(self, tokens: list[str]) -> Judgement:
         vault = self.context.privacy.vault

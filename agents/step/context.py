@@ -11,10 +11,10 @@ from ..perception.executor import Executor
 from ..perception.observer import Observer
 from ..plans import Step
 from ..privacy import Privacy
-from ..request import Order
+from ..request import RunRequest
 from ..state import RunState
 from .opinions import Opinions
-from .tracker import Sight
+from .tracker import ScreenTracker
 
 T = TypeVar("T")
 Telling = Generator[Event, None, T]  # yields events on the way to its result
@@ -29,11 +29,11 @@ class StepFailed(Exception):
 
 @dataclass
 class Context:
-    order: Order
+    request: RunRequest
     state: RunState
     control: Control
     phone: Phone
-    sight: Sight
+    tracker: ScreenTracker
     privacy: Privacy
     executor: Executor
     observer: Observer

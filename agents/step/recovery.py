@@ -68,13 +68,13 @@ class Recovery:
     """For one attempt at one step."""
 
     def __init__(self, context: Context, step: int, asks: bool = True) -> None:
-        self._asks = asks and context.order.mode == "step"
-        self._context, self._sight, self._step = context, context.sight, step
+        self._asks = asks and context.request.mode == "step"
+        self._context, self._tracker, self._step = context, context.tracker, step
         self._approved: set[str] = set()
         self.popups = 0
 
     def dismiss_popup(self) -> Telling[bool]:
-        button = harmless_dismissal(self._sight.screen)
+        button = harmless_dismissal(self._tracker.screen)
         if not (button and self._context.recovers and self.popups < MAX_POPUPS):
             return False
         self.popups += 1
@@ -87,24 +87,26 @@ class Recovery:
         while not done():
             if (yield from self.dismiss_popup()):
                 continue
-            patience = max(seconds, BUSY_SECONDS) if is_busy(self._sight.screen) else seconds
+            patience = max(seconds, BUSY_SECONDS) if is_busy(self._tracker.screen) else seconds
             while True:
                 if time.monotonic() - started > patience:
                     return False
                 self._context.control.sleep(POLL_SECONDS)
-                if self._sight.has_changed():
+                if self._tracker.has_changed():
                     break
-            yield from self._sight.look()
+            yield from self._tracker.look()
         return True
 
-    def wait_until_calm(self) -> Telling[bool]:
-        return self.wait_until(lambda: not (is_busy(self._sight.screen) or harmless_dismissal(self._sight.screen)), 0)
+    def wait_until_idle(self) -> Telling[bool]:
+        return self.wait_until(
+            lambda: not (is_busy(self._tracker.screen) or harmless_dismissal(self._tracker.screen)), 0
+        )
 
     def scroll_until(self, done: Callable[[], bool], ways: Sequence[Direction] = ("down", "up")) -> Telling[bool]:
         """To the end of the main list, then back to its start."""
         for direction in ways if self._context.recovers else ():
             for _ in range(MAX_SCROLLS):
-                before = self._sight.screen
+                before = self._tracker.screen
                 if not (scrollable := main_list(before)):
                     return False
                 path = scroll_path(scrollable.box, direction)
@@ -113,23 +115,23 @@ class Recovery:
                     pass
                 if done():
                     return True
-                if self._sight.screen.signature == before.signature:
+                if self._tracker.screen.signature == before.signature:
                     break
         return False
 
     def touch(self, how: str, gesture: Callable[..., object], *arguments: object) -> Iterator[ev.Event]:
-        context, before = self._context, self._sight.screen
+        context, before = self._context, self._tracker.screen
         if self._asks and how not in self._approved:
             decision = context.control.ask("action", f"{how}?", "approve", "reject", step=self._step)
             if decision.choice == "reject":
                 raise StepFailed("the operator did not let the device look further")
             self._approved.add(how)
             context.control.wait_until_resumed()
-            if self._sight.has_changed():
-                yield from self._sight.look()
+            if self._tracker.has_changed():
+                yield from self._tracker.look()
                 return
-        with context.control.hands:
+        with context.control.phone_lock:
             yield ev.Recovering(step=self._step, how=how)
             with contextlib.suppress(OutcomeUnknown):
                 gesture(*arguments)
-            yield from self._sight.look(after=before)
+            yield from self._tracker.look(after=before)

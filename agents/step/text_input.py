@@ -13,38 +13,38 @@ FOCUS_PATIENCE = 0.8
 
 def type_into(context: Context, index: int, point: Point | None, text: str) -> Telling[Point]:
     """Returns where the field is now. Ends with a look at the result."""
-    sight = context.sight
+    tracker = context.tracker
     if point:
         yield from _focus(context, index, point)
-    before = sight.screen
+    before = tracker.screen
     point = before.focused_field.box.centre if before.focused_field else point or _implied_field(context, index)
     field = before.focused_field or before.element_at(point)
     if text and field and field.password:
         context.privacy.vault.hide(text, "SECRET", "typed into a password field", "operator")
     context.control.proceed()
     context.phone.replace_text(text)
-    yield from sight.look(after=before)
+    yield from tracker.look(after=before)
 
-    if field and not before.focused_field and (stray := _overwritten(before, sight.screen, field, text)):
+    if field and not before.focused_field and (stray := _overwritten(before, tracker.screen, field, text)):
         context.phone.replace_text("" if stray.text == stray.hint else stray.text)
-        yield from sight.look(after=sight.screen)
+        yield from tracker.look(after=tracker.screen)
         raise StepFailed("the field did not take the focus, so the text was taken back")
     return point
 
 
 def _focus(context: Context, index: int, point: Point) -> Iterator[ev.Event]:
-    sight, recovery = context.sight, Recovery(context, index, asks=False)
-    before, other = sight.screen, sight.screen.focused_field
+    tracker, recovery = context.tracker, Recovery(context, index, asks=False)
+    before, other = tracker.screen, tracker.screen.focused_field
     if other and other.box.contains(point):
         return
     context.phone.tap(point)
-    yield from sight.look(after=before)
+    yield from tracker.look(after=before)
 
     def moved() -> bool:
-        return sight.screen.focused_field is not None and sight.screen.signature != before.signature
+        return tracker.screen.focused_field is not None and tracker.screen.signature != before.signature
 
-    if before.fields or sight.screen.signature != before.signature:
-        if not (yield from recovery.wait_until(moved, FOCUS_PATIENCE)) and sight.screen.signature == before.signature:
+    if before.fields or tracker.screen.signature != before.signature:
+        if not (yield from recovery.wait_until(moved, FOCUS_PATIENCE)) and tracker.screen.signature == before.signature:
             yield from recovery.touch("Tap the field again", context.phone.tap, point)
         if other and not moved():
             raise StepFailed("the field did not take the focus, so nothing was typed")
@@ -52,7 +52,7 @@ def _focus(context: Context, index: int, point: Point) -> Iterator[ev.Event]:
 
 def _implied_field(context: Context, index: int) -> Point:
     """Some apps never report the focus. Then it is the field that was just tapped, or the only one."""
-    fields, previous = context.sight.screen.fields, context.state.steps.get(index - 1)
+    fields, previous = context.tracker.screen.fields, context.state.steps.get(index - 1)
     tapped = previous and previous.location and previous.location.point
     likely = [field for field in fields if tapped and field.box.contains(tapped)] or fields
     if len(likely) != 1:

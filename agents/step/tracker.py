@@ -17,7 +17,7 @@ FRESH_SECONDS = 0.3
 REMEMBERED = 3
 
 
-class Glance(NamedTuple):
+class Snapshot(NamedTuple):
     frame: str
     view: View
 
@@ -33,12 +33,12 @@ def seen(view: View, privacy: Privacy) -> ev.ScreenSeen:
     )
 
 
-class Sight:
+class ScreenTracker:
     def __init__(self, phone: Phone, privacy: Privacy) -> None:
         self._phone, self._privacy = phone, privacy
-        self._latest = Glance("", View(Screen([], 0, 0, "")))
+        self._latest = Snapshot("", View(Screen([], 0, 0, "")))
         self._taken = float("-inf")
-        self.trail: deque[Glance] = deque(maxlen=REMEMBERED)  # the screens that the last steps began on
+        self.trail: deque[Snapshot] = deque(maxlen=REMEMBERED)  # the screens that the last steps began on
 
     @property
     def frame(self) -> str:
@@ -61,7 +61,7 @@ class Sight:
         view = View(settle(self._phone, after), self._phone.screenshot())
         event = seen(view, self._privacy)
         yield event
-        self._latest, self._taken = Glance(event.frame, view), time.monotonic()
+        self._latest, self._taken = Snapshot(event.frame, view), time.monotonic()
 
     def refresh(self) -> Iterator[ev.Event]:
         """Look again, unless the last look has only just been taken."""

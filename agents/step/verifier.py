@@ -11,7 +11,7 @@ from ..perception.observer import reads_back
 from ..plans import Step, Target
 from ..privacy import UnknownPlaceholder
 from ..privacy.screen.wording import is_launcher
-from .actions import Deed
+from .actions import ActionResult
 from .context import Context, Telling
 from .recovery import Recovery, harmless_dismissal, is_busy
 
@@ -47,14 +47,14 @@ CHECK_FAILURES = {
 }
 
 
-class Referee:
+class StepVerifier:
     def __init__(self, context: Context, index: int, recovery: Recovery) -> None:
-        self._context, self._index, self._recovery, self._sight = context, index, recovery, context.sight
+        self._context, self._index, self._recovery, self._tracker = context, index, recovery, context.tracker
 
     def event(self, judgement: Judgement, reason: str = "", skipped: bool = False) -> ev.StepJudged:
         if judgement.verdict == "fail" and not reason:
             reason = self._reason(judgement)
-        frame = self._sight.frame
+        frame = self._tracker.frame
         return ev.StepJudged(step=self._index, frame=frame, judgement=judgement, reason=reason, skipped=skipped)
 
     def skipped(self) -> ev.StepJudged:
@@ -62,7 +62,7 @@ class Referee:
 
     def already_done(self, step: Step, location: Location | None) -> ev.StepJudged | None:
         """Only a step that sets a state, on the element that has it: tapping a right switch would set it wrong."""
-        context, view = self._context, self._sight.view
+        context, view = self._context, self._tracker.view
         if not (context.recovers and step.expect and location and context.observer.already_holds(step.expect, view)):
             return None
         if step.action == "type":
@@ -82,40 +82,42 @@ class Referee:
         evidence = f"its target did not appear, so nothing was done; {judgement.evidence}"
         return self.event(judgement.model_copy(update={"evidence": evidence}))
 
-    def after(self, step: Step, deed: Deed) -> Telling[ev.StepJudged]:
+    def after(self, step: Step, result: ActionResult) -> Telling[ev.StepJudged]:
         judgement = Judgement(verdict="unsure", evidence="")
 
         def settled() -> bool:
             nonlocal judgement
-            judgement = self._judge(step, deed, use_model=self._context.observer.models_only)
-            if judgement.verdict == "unsure" and not (self._unchanged(deed) or is_busy(self._sight.screen)):
+            judgement = self._judge(step, result, use_model=self._context.observer.models_only)
+            if judgement.verdict == "unsure" and not (self._unchanged(result) or is_busy(self._tracker.screen)):
                 # Without checks to say otherwise, the dialog may be what the step was to open.
-                return not (step.expect and step.expect.checks and harmless_dismissal(self._sight.screen))
+                return not (step.expect and step.expect.checks and harmless_dismissal(self._tracker.screen))
             return judgement.verdict == "pass"
 
         if not self._context.recovers:
             settled()
-        elif not (yield from self._recovery.wait_until(settled, self._patience(step, deed))):
-            self._sight.require_unlocked()
-            if step.action == "tap" and deed.point and self._was_swallowed(step, deed, judgement):
-                yield from self._recovery.touch("Tap again, as nothing happened", self._context.phone.tap, deed.point)
+        elif not (yield from self._recovery.wait_until(settled, self._patience(step, result))):
+            self._tracker.require_unlocked()
+            if step.action == "tap" and result.point and self._was_swallowed(step, result, judgement):
+                yield from self._recovery.touch("Tap again, as nothing happened", self._context.phone.tap, result.point)
                 yield from self._recovery.wait_until(settled, CONTENT_PATIENCE)
-            if self._may_be_off_screen(step, deed, judgement):
+            if self._may_be_off_screen(step, result, judgement):
                 yield from self._recovery.scroll_until(settled)
         if judgement.verdict == "unsure" and not self._context.observer.models_only:
-            judgement = self._judge(step, deed, use_model=True)
-        if judgement.verdict == "unsure" and not deed.outcome_known:
+            judgement = self._judge(step, result, use_model=True)
+        if judgement.verdict == "unsure" and not result.outcome_known:
             judgement = self._ask_outcome(step)
-        unchanged = judgement.verdict == "fail" and self._unchanged(deed)
+        unchanged = judgement.verdict == "fail" and self._unchanged(result)
         return self.event(judgement, f"the screen did not change; {self._reason(judgement)}" if unchanged else "")
 
     def waited(self, step: Step) -> Telling[ev.StepJudged]:
         def holds() -> bool:
-            return self._expectation(step, None, use_model=False).verdict != "fail" and not is_busy(self._sight.screen)
+            return self._expectation(step, None, use_model=False).verdict != "fail" and not is_busy(
+                self._tracker.screen
+            )
 
         if step.seconds or not (step.expect and step.expect.checks):
             self._context.control.sleep(step.seconds or PLAIN_WAIT)
-            yield from self._sight.look()
+            yield from self._tracker.look()
         yield from self._recovery.wait_until(holds, WAIT_PATIENCE)
         return self.event(self._expectation(step, None, use_model=True))
 
@@ -138,7 +140,7 @@ class Referee:
             return self.event(self._expectation(step, None, use_model=True))
         vault, quoted = context.privacy.vault, context.steps[self._index].text or ""
         from_phone = {item.token for item in vault.placeholders() if item.origin in ("read", "screen")}
-        if from_phone.intersection(vault.tokens_in(quoted)):
+        if from_phone.intersection(vault.placeholders_in(quoted)):
             return self.event(Judgement(verdict="pass", evidence="The answer quotes the phone's screen."))
         for index in reversed(range(self._index)):
             action, verdict = context.steps[index].action, context.state.steps[index].verdict
@@ -148,27 +150,27 @@ class Referee:
                 return self.event(Judgement(verdict="pass", evidence=f"it rests on step {index + 1}, which passed"))
         return self.event(Judgement(verdict="unsure", evidence="Nothing on the phone confirms this answer."))
 
-    def _judge(self, step: Step, deed: Deed, use_model: bool) -> Judgement:
-        view = self._sight.view
+    def _judge(self, step: Step, result: ActionResult, use_model: bool) -> Judgement:
+        view = self._tracker.view
         if step.action in ("type", "clear") and not self._context.observer.models_only:
-            read_back = reads_back(step.typed, view, deed.point)
+            read_back = reads_back(step.typed, view, result.point)
             expected = self._expectation(step, None, use_model and read_back.verdict != "pass")
             if expected.verdict == "unsure" or (read_back.verdict == "fail" and expected.verdict == "pass"):
                 return read_back
             if read_back.verdict == "pass" and expected.verdict == "fail" and step.expect and not step.expect.checks:
                 return expected.model_copy(update={"verdict": "unsure"})
             return expected
-        if view.screen.package == deed.package and _expects_only(step, step.app):
-            return Judgement(verdict="pass", evidence=f"{deed.package} is in front")
+        if view.screen.package == result.package and _expects_only(step, step.app):
+            return Judgement(verdict="pass", evidence=f"{result.package} is in front")
         if step.action == "home" and is_launcher(view.screen) and _expects_only(step, "home"):
             return Judgement(verdict="pass", evidence="the home screen is in front")
         # Opening an app or going home needs no change: the phone may have been there already.
-        return self._expectation(step, None if step.action in ("open_app", "home") else deed.before, use_model)
+        return self._expectation(step, None if step.action in ("open_app", "home") else result.before, use_model)
 
     def _expectation(self, step: Step, before: View | None, use_model: bool) -> Judgement:
         if not (expect := step.expect):
             return Judgement(verdict="unsure", evidence="The step has no expectation.")
-        context, view, following = self._context, self._sight.view, self._next_target()
+        context, view, following = self._context, self._tracker.view, self._next_target()
         found = context.control.abandonable(lambda: context.observer.judge(expect, view, before, following, use_model))
         if found.verdict == "pass" and is_busy(view.screen) and {check.kind for check in checks_of(expect)} == {"gone"}:
             return Judgement(verdict="unsure", evidence="the app is still busy, so what is gone may come back")
@@ -186,27 +188,27 @@ class Referee:
         except UnknownPlaceholder:
             return None
 
-    def _unchanged(self, deed: Deed) -> bool:
-        return deed.before is not None and deed.before.screen.signature == self._sight.screen.signature
+    def _unchanged(self, result: ActionResult) -> bool:
+        return result.before is not None and result.before.screen.signature == self._tracker.screen.signature
 
-    def _patience(self, step: Step, deed: Deed) -> float:
+    def _patience(self, step: Step, result: ActionResult) -> float:
         reacts = step.action in ("tap", "long_press", "enter", "back", "open_app")
-        return CHANGE_PATIENCE if reacts and self._unchanged(deed) else CONTENT_PATIENCE
+        return CHANGE_PATIENCE if reacts and self._unchanged(result) else CONTENT_PATIENCE
 
-    def _was_swallowed(self, step: Step, deed: Deed, judgement: Judgement) -> bool:
+    def _was_swallowed(self, step: Step, result: ActionResult, judgement: Judgement) -> bool:
         """Only a tap that opens a row, a tab or a form. A slow switch or "Add to cart" would act twice."""
-        element = self._sight.screen.element_at(deed.point) if deed.point else None
-        if not (element and step.expect and deed.outcome_known) or deed.risky or self._recovery.popups:
+        element = self._tracker.screen.element_at(result.point) if result.point else None
+        if not (element and step.expect and result.outcome_known) or result.risky or self._recovery.popups:
             return False
         checks = checks_of(step.expect)
         opens = element.role in ("item", "tab") or any(check.kind == "field" and not check.any for check in checks)
         toggles = any(part.checkable for part in element.subtree()) or any(c.kind in ("on", "off") for c in checks)
-        no_effect = judgement.verdict == "fail" and judgement.by == "tree" and self._unchanged(deed)
+        no_effect = judgement.verdict == "fail" and judgement.by == "tree" and self._unchanged(result)
         return opens and no_effect and not toggles
 
-    def _may_be_off_screen(self, step: Step, deed: Deed, judgement: Judgement) -> bool:
+    def _may_be_off_screen(self, step: Step, result: ActionResult, judgement: Judgement) -> bool:
         """The task's own result, such as a new row, can lie outside the visible part of its list."""
-        if not step.expect or judgement.verdict != "fail" or self._unchanged(deed):
+        if not step.expect or judgement.verdict != "fail" or self._unchanged(result):
             return False
         checks = checks_of(step.expect)
         failed = checks if judgement.failed_check is None else [checks[judgement.failed_check]]

@@ -16,7 +16,7 @@ from ...agents import events as ev
 from ...agents.cloud.gate import PASTED
 from ...agents.findings import Judgement, Location
 from ...agents.privacy import Vault
-from ...agents.privacy.vault.placeholders import TOKEN
+from ...agents.privacy.vault.placeholders import PLACEHOLDER
 from ...db.scrub import rewritten
 from .search import is_picture, strings, texts_in
 
@@ -109,7 +109,7 @@ class _Sieve:
         return _allowed(event)
 
     def _text(self, text: str) -> str:
-        known = TOKEN.fullmatch(text) or (
+        known = PLACEHOLDER.fullmatch(text) or (
             text in self._seen and re.search(rf"(?<!\w){re.escape(text)}(?!\w)", self._seen)
         )
         return self._mask(text) if known or not text else WITHHELD

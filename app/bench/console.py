@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import httpx
 
 from ...agents.plans import Plan
-from ...agents.request import Order
+from ...agents.request import RunRequest
 from ...device.errors import UserError
 from ..console.access import VISITOR_COOKIE, visitor_id
 from ..console.server import serving
@@ -68,7 +68,7 @@ class Visitor:
     def run(self, plan: Plan | None) -> Session:
         assert self.station.demo
         self.station.demo.reset()
-        return self.hub.start(self.station, Order("Look through the settings", "auto", plan=plan))
+        return self.hub.start(self.station, RunRequest("Look through the settings", "auto", plan=plan))
 
     def captures_a_second(self, seconds: float = 3) -> float:
         assert self.station.demo

@@ -13,7 +13,7 @@ from typing import Any
 from ...agents.findings import Judgement
 from ...agents.perception.observer import Observer
 from ...agents.plans import Expectation
-from ...agents.request import Order
+from ...agents.request import RunRequest
 from ...agents.state import RunState
 from ...agents.step.context import Context
 from ...device.errors import UserError
@@ -25,7 +25,7 @@ from .rig import Figures, plan_of, scratch, step, step_seconds
 from .trials import see_through
 
 DESCRIPTION_TOKENS = 50  # the paper's descriptions have 50 to 150
-LADDER_RUNS = 5
+DEFAULT_RUNS = 5
 TAPS = [
     step("tap", "Connected devices", shown="Connection preferences"),
     step("tap", "Connection preferences", shown="Bluetooth"),
@@ -68,7 +68,7 @@ def measure(settings: Settings) -> Figures:
         Hub(own) as hub,
     ):
         hub.models.wait("observer")
-        ladder = median(seconds for _ in range(LADDER_RUNS) for seconds in step_seconds(_run(hub)))
+        ladder = median(seconds for _ in range(DEFAULT_RUNS) for seconds in step_seconds(_run(hub)))
         hub.settings = own.model_copy(update={"profile": "paper"})
         state = _run(hub, observer.stand_in)
     steps = [*state.steps.values()]
@@ -76,7 +76,7 @@ def measure(settings: Settings) -> Figures:
         raise UserError(f"The paper profile did not finish its steps: {state.ended and state.ended.reason}")
     paper = median(one.seconds for one in steps)
     return {
-        "ladder: steps": LADDER_RUNS * len(TAPS),
+        "ladder: steps": DEFAULT_RUNS * len(TAPS),
         "ladder: median step, s": round(ladder, 3),
         "paper: steps": len(steps),
         "paper: median step, s": round(paper, 2),
@@ -92,5 +92,5 @@ def _run(hub: Hub, adapt: Callable[[Context], None] | None = None) -> RunState:
     assert station.demo
     station.demo.reset()
     station.phone.open_app("Settings")
-    order = Order("Open the Bluetooth settings", "auto", plan_of(TAPS), allow_risky=True, attended=False)
-    return see_through(hub.start(station, order, adapt))
+    request = RunRequest("Open the Bluetooth settings", "auto", plan_of(TAPS), allow_risky=True, attended=False)
+    return see_through(hub.start(station, request, adapt))

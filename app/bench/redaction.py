@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from ...agents.privacy import Privacy, warm_up
-from ...agents.privacy.vault.placeholders import TOKEN
+from ...agents.privacy.vault.placeholders import PLACEHOLDER
 from ...agents.privacy.vocabulary import HAN
 from ..settings import Settings
 
@@ -54,6 +54,6 @@ def score(name: str) -> dict[str, float]:
 
 def _readable(task: str, redacted: str) -> list[bool]:
     """For each character of the task, whether it was left in place."""
-    aligned = re.fullmatch(".+?".join(f"({re.escape(part)})" for part in TOKEN.split(redacted)), task)
+    aligned = re.fullmatch(".+?".join(f"({re.escape(part)})" for part in PLACEHOLDER.split(redacted)), task)
     assert aligned, "redacting only ever replaces stretches of the task"
     return [any(start <= at < end for start, end in aligned.regs[1:]) for at in range(len(task))]

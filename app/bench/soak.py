@@ -17,7 +17,7 @@ from websockets import ConnectionClosed
 from websockets.sync.client import ClientConnection, connect
 
 from ...agents.plans import Plan
-from ...agents.request import Order
+from ...agents.request import RunRequest
 from ..console.access import VISITOR_COOKIE, visitor_id
 from ..console.server import serving
 from ..hub import Hub
@@ -44,7 +44,7 @@ def measure(settings: Settings, runs: int = 11, length: int = 100) -> Figures:
         def run(number: int, plan: Plan | None = None) -> list[float]:
             assert station.demo
             station.demo.reset(number)
-            return step_seconds(see_through(hub.start(station, Order(f"Take tour {number}", "auto", plan))))
+            return step_seconds(see_through(hub.start(station, RunRequest(f"Take tour {number}", "auto", plan))))
 
         run(0, plan_of(WEB_PAGE))
         run(0)

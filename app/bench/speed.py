@@ -10,7 +10,7 @@ from statistics import median
 
 from ...agents.events import Event
 from ...agents.plans.reader import read_plan
-from ...agents.request import Order
+from ...agents.request import RunRequest
 from ...db.store import Store
 from ...device.demo import DemoAdbServer, DemoPhone
 from ...device.errors import UserError
@@ -62,7 +62,7 @@ class Timer:
 
     def streaming(self) -> Figures:
         """On the stopwatch, which never stands still."""
-        self._run(Order("Start the stopwatch", "auto", plan_of(TO_STOPWATCH)))
+        self._run(RunRequest("Start the stopwatch", "auto", plan_of(TO_STOPWATCH)))
         frames: list[object] = []
         stop = self.station.stream.watch(frames.append)
         time.sleep(STREAM_SECONDS)
@@ -71,7 +71,7 @@ class Timer:
 
     def running(self, scale: int) -> Figures:
         steps = STEPS * scale
-        seconds, _ = self._run(Order("Take a tour", "auto", tour(steps)))
+        seconds, _ = self._run(RunRequest("Take a tour", "auto", tour(steps)))
         self.phone.reset()
         words = ["run", "Take a tour", "--mode", "auto", "--no-routines", "--plan", self._plan_file(steps)]
         return {
@@ -102,7 +102,7 @@ class Timer:
 
     def auditing(self, scale: int) -> Figures:
         """In a store of copies of one real run, which asked the planner."""
-        _, events = self._run(Order(SENTENCES[0], "auto"))
+        _, events = self._run(RunRequest(SENTENCES[0], "auto"))
         runs, folder = RUNS * scale, self.folder / f"store {scale}"
         with closing(Store(folder)) as store:
             ids = [store.begin_run() for _ in range(runs)]
@@ -125,9 +125,9 @@ class Timer:
             )
         return figures
 
-    def _run(self, order: Order) -> tuple[list[float], list[Event]]:
+    def _run(self, request: RunRequest) -> tuple[list[float], list[Event]]:
         self.phone.reset()
-        session = self.hub.start(self.station, order)
+        session = self.hub.start(self.station, request)
         return step_seconds(see_through(session)), session.events
 
     def _plan_file(self, steps: int) -> Path:

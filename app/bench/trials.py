@@ -13,7 +13,7 @@ from ...agents.findings import Judgement
 from ...agents.perception.observer import Observer
 from ...agents.perception.vision import VisionModels
 from ...agents.plans import Goal, Plan, Step, Target
-from ...agents.request import Order
+from ...agents.request import RunRequest
 from ...agents.state import RunState
 from ...agents.step.context import Context
 from ...device.demo import Disturbances
@@ -73,7 +73,11 @@ def run_trials(
     stop: threading.Event | None = None,
 ) -> list[Trial]:
     """The runs and their ledger are kept apart from the operator's, in the data folder's `bench`."""
-    series: list[list[Condition]] = [["calm", "again"], ["disturbed"], *([rung] for rung in ABLATIONS if ablation)]
+    series: list[list[Condition]] = [
+        ["calm", "again"],
+        ["disturbed"],
+        *([ablated] for ablated in ABLATIONS if ablation),
+    ]
     total, trials = len(templates) * sum(map(len, series)), []
     stop = stop or threading.Event()
     apart = {"demo": True, "data_dir": settings.data_dir / "bench", "hold": False, "routines": True}
@@ -109,8 +113,8 @@ def run_trial(
     task = template.stage(station.demo, seed)
     planted, earlier = station.demo.data.personal_values(), station.session and station.session.snapshot().started
     plan = _unplanned(task.words) if condition == "executor alone" else None
-    order = Order(task.words, "auto", plan, allow_risky=True)
-    session = hub.start(station, order, adapt=_blind if condition in ABLATIONS else None)
+    request = RunRequest(task.words, "auto", plan, allow_risky=True)
+    session = hub.start(station, request, adapt=_blind if condition in ABLATIONS else None)
     state = see_through(session, stop)
     assert state.started and state.ended
     claimed = state.status == "succeeded"

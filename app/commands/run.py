@@ -6,7 +6,7 @@ import sys
 
 from ...agents import events as ev
 from ...agents.plans.reader import read_plan_file
-from ...agents.request import Order
+from ...agents.request import RunRequest
 from ...agents.state import RunState
 from ...device.errors import UserError
 from ..api import ready_station
@@ -27,7 +27,7 @@ WORDING: dict[ev.Choice, str] = {
 
 
 def main(options: argparse.Namespace, settings: Settings) -> int:
-    order = Order(
+    request = RunRequest(
         options.task,
         settings.mode,
         plan=options.plan and read_plan_file(options.plan),
@@ -37,7 +37,7 @@ def main(options: argparse.Namespace, settings: Settings) -> int:
         attended=has_terminal(),
     )
     with Hub(settings) as hub:
-        return supervise(hub.start(ready_station(hub), order), as_json=options.json)
+        return supervise(hub.start(ready_station(hub), request), as_json=options.json)
 
 
 def has_terminal() -> bool:

@@ -12,7 +12,7 @@ from ...agents.events import Decision
 from ...agents.perception.vision import Role
 from ...agents.plans import Plan
 from ...agents.privacy import Vault
-from ...agents.privacy.vault.placeholders import TOKEN
+from ...agents.privacy.vault.placeholders import PLACEHOLDER
 from ...agents.state import RunState
 from ...device.errors import UserError
 from ..hub import Hub
@@ -103,7 +103,7 @@ def _with_values(plan: Plan, state: RunState) -> Plan:
             return vault.fill(token[0])
         return token[0]
 
-    return plan.rewrite(partial(TOKEN.sub, value_of))
+    return plan.rewrite(partial(PLACEHOLDER.sub, value_of))
 
 
 def _phone_routes(router: APIRouter, chosen: Any) -> None:

@@ -12,7 +12,7 @@ from ...device.screen.frame import Frame
 from ..hub import Hub
 from ..runs.station import Station
 from .access import owner_of
-from .panels import Panels, Wish
+from .panels import Panels, Selection
 
 FRAMES_IN_FLIGHT = 2
 POLL_SECONDS = 0.1  # for what sends no event: a new run, the model's download, the demo's switches
@@ -62,7 +62,7 @@ async def _push_panels(socket: WebSocket, panels: Panels) -> None:
 
     async def follow_wishes() -> None:
         while True:
-            panels.wish = Wish.model_validate_json(await socket.receive_text())
+            panels.selection = Selection.model_validate_json(await socket.receive_text())
             asked.set()
             changed.set()
 

@@ -11,7 +11,7 @@ from ..audit.listing import PAGE_SIZE, run_list
 from ..audit.pages import page
 from ..audit.trace import Trace
 from ..hub import Hub
-from ..runs.rerun import order_again
+from ..runs.rerun import request_again
 from ..runs.station import Station
 from .access import owner_of
 from .listing import on_confirmed, panel, picker
@@ -73,7 +73,7 @@ def build(hub: Hub) -> None:
         return show_list(request, words, first)
 
     def run_again(station: Station, owner: str, run_id: str) -> None:
-        hub.start(station, order_again(RunState.of(hub.store.events(_owned(hub, owner, run_id))), hub.settings.mode))
+        hub.start(station, request_again(RunState.of(hub.store.events(_owned(hub, owner, run_id))), hub.settings.mode))
 
     def resume_run(station: Station, owner: str, run_id: str) -> None:
         hub.resume(station, _owned(hub, owner, run_id))

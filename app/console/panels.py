@@ -22,7 +22,7 @@ from .wording import CARDS, doing
 NAMES = ("phones", "outline", "takeover", "run_bar", "now", "plan", "totals", "requests", "vision", "wall")
 
 
-class Wish(BaseModel):
+class Selection(BaseModel):
     """What this page has chosen to look at. Without a version or a request it follows the latest."""
 
     view: Literal["plan", "activity"] = "plan"
@@ -34,7 +34,7 @@ class Wish(BaseModel):
 class Panels:
     def __init__(self, hub: Hub, owner: str, station: Station) -> None:
         self.hub, self.owner, self.station = hub, owner, station
-        self.wish = Wish()
+        self.selection = Selection()
         self._phones: list[PhoneInfo] = []
         self._shown: dict[str, str] = {}
         self._shown_for: object = None
@@ -70,8 +70,8 @@ class Panels:
         """Equal for as long as the panels would be."""
         session = self.station.session
         progress = session and (session.id, len(session.events))
-        others = self.wish.wall and int(time.monotonic() * 2)  # the other phones are looked at twice a second
-        return progress, others, self.wish, self._phones, self._surroundings()
+        others = self.selection.wall and int(time.monotonic() * 2)  # the other phones are looked at twice a second
+        return progress, others, self.selection, self._phones, self._surroundings()
 
     def _surroundings(self) -> dict[str, Any]:
         return {
@@ -86,14 +86,14 @@ class Panels:
         state = _state_of(session)
         status = state.status if session else "idle"
         connected = any(phone.serial == self.station.serial and not phone.problem for phone in self._phones)
-        listed = session.events[:] if session and self.wish.view == "activity" else []
+        listed = session.events[:] if session and self.selection.view == "activity" else []
         return {
             **self._surroundings(),
-            **_versions(state, self.wish.version),
+            **_versions(state, self.selection.version),
             "station": self.station,
             "phones": self._phones,
-            "others": [self._glimpse(phone) for phone in self._phones] if self.wish.wall else [],
-            "wish": self.wish,
+            "others": [self._glimpse(phone) for phone in self._phones] if self.selection.wall else [],
+            "wish": self.selection,
             "pasted": PASTED,
             "samples": SAMPLES,
             "run": session and session.id,
@@ -130,10 +130,10 @@ def _state_of(session: Session | None) -> RunState:
     return session.snapshot() if session else RunState()
 
 
-def _versions(state: RunState, wished: int | None) -> dict[str, Any]:
+def _versions(state: RunState, selected: int | None) -> dict[str, Any]:
     """The version to show and, unless it is the one in use, the plan to compare it with."""
     latest = latest_version(state)
-    version = state.versions.get(wished or 0, latest)
+    version = state.versions.get(selected or 0, latest)
     if not version or version == state.adopted:
         return {"latest": latest, "version": version, "earlier": None}
     before = (version == state.proposal and state.adopted) or state.versions.get(version.version - 1)

@@ -14,7 +14,7 @@ from ... import static
 from ...agents.eco.planner import PROMPT
 from ...agents.events import Placeholder
 from ...agents.privacy import Vault
-from ...agents.privacy.vault.placeholders import TOKEN, mentions
+from ...agents.privacy.vault.placeholders import PLACEHOLDER, mentions
 from .diff import branches
 
 STATIC = Path(static.__file__).parent
@@ -77,7 +77,7 @@ def _placeholder(token: str, placeholders: Mapping[str, Placeholder]) -> Placeho
 
 
 def _with_tokens(text: str, mark: Callable[[str], Markup | str]) -> Markup:
-    parts = re.split(f"({TOKEN.pattern})", text)
+    parts = re.split(f"({PLACEHOLDER.pattern})", text)
     return Markup().join(mark(part) if index % 2 else part for index, part in enumerate(parts))
 
 

@@ -13,12 +13,12 @@ from ...agents.events import new_id
 from ...agents.plans import Plan
 from ...agents.plans.reader import read_routine_file
 from ...agents.plans.routine import Routine
-from ...agents.privacy.vault.placeholders import TOKEN, kind_of
+from ...agents.privacy.vault.placeholders import PLACEHOLDER, kind_of
 from ...device.errors import UserError
 from ..audit.pages import page
 from ..audit.search import strings
 from ..hub import Hub
-from ..runs.rerun import order_of, parameters
+from ..runs.rerun import parameters, request_of
 from ..runs.station import Station
 from ..setup.wiring import make_privacy
 from .access import owner_of
@@ -97,7 +97,7 @@ def build(hub: Hub) -> None:
     def start(station: Station, owner: str, routine_id: str, *values: str) -> None:
         routine = _own(hub, owner, routine_id)
         given = dict(zip(parameters(routine.task), values, strict=False))
-        hub.start(station, order_of(routine, given, hub.settings.mode))
+        hub.start(station, request_of(routine, given, hub.settings.mode))
 
     shown = [shelf, detail, chosen, heading, export, editor, steps, *fields]
     on_open(refresh, [chosen], shown)
@@ -156,7 +156,7 @@ def _import(hub: Hub, owner: str, upload: Path) -> Routine:
 def _refuse_personal(hub: Hub, owner: str, texts: Iterable[str]) -> None:
     privacy = make_privacy(hub.settings, visitor=bool(owner))
     for text in filter(None, texts):
-        for part in TOKEN.split(text):
+        for part in PLACEHOLDER.split(text):
             privacy.redact(part)
     for found in privacy.vault.placeholders():
         if kind_of(found.token) in PERSONAL:

@@ -6,7 +6,7 @@ from gradio.components import Component
 
 from ...agents.events import Mode
 from ...agents.plans.reader import read_plan
-from ...agents.request import Order
+from ...agents.request import RunRequest
 from ...device.errors import UserError
 from ..demo.samples import SAMPLES
 from ..hub import Hub
@@ -82,7 +82,7 @@ def _start_on(hub: Hub, task: gr.Textbox, run: gr.Button, options: list[Componen
     @plainly
     def start(request: gr.Request, serial: str, draft: str, text: str, mode: Mode, *ticked: bool) -> None:
         show_targets, hold, allow_risky, screenshot = ticked
-        order = Order(
+        asked = RunRequest(
             text,
             mode,
             plan=read_plan(draft) if draft else None,
@@ -91,7 +91,7 @@ def _start_on(hub: Hub, task: gr.Textbox, run: gr.Button, options: list[Componen
             first_screenshot=screenshot,
             dwell=DWELL * show_targets,
         )
-        hub.start(hub.station(owner_of(request), serial or None), order)
+        hub.start(hub.station(owner_of(request), serial or None), asked)
 
     serial, draft = gr.Textbox(visible=False), gr.Textbox(visible=False)
     from_page = "async (_, __, ...form) => [ecoagent.serial, await ecoagent.starting(), ...form]"

@@ -1,16 +1,16 @@
-"""Orders made from what is stored: a past run once more, or a routine with new values."""
+"""Requests made from what is stored: a past run once more, or a routine with new values."""
 
 from collections.abc import Mapping
 
 from ...agents.events import Mode
 from ...agents.plans.routine import Routine
-from ...agents.privacy.vault.placeholders import TOKEN, kind_of, mentions
-from ...agents.request import Order
+from ...agents.privacy.vault.placeholders import PLACEHOLDER, kind_of, mentions
+from ...agents.request import RunRequest
 from ...agents.state import RunState
 from ...device.errors import UserError
 
 
-def order_again(past: RunState, mode: Mode) -> Order:
+def request_again(past: RunState, mode: Mode) -> RunRequest:
     """The same task with the same values withheld, and the same first plan if a person wrote that."""
     assert past.started
     first = past.versions.get(1)
@@ -23,16 +23,16 @@ def order_again(past: RunState, mode: Mode) -> Order:
         plan = None
     given = [one for one in past.placeholders.values() if one.origin in ("task", "operator")]
     values = {one.token: one.value for one in given if one.value}
-    return Order(past.started.task, mode, plan, values=values, hold=past.started.hold)
+    return RunRequest(past.started.task, mode, plan, values=values, hold=past.started.hold)
 
 
-def order_of(routine: Routine, values: Mapping[str, str], mode: Mode) -> Order:
+def request_of(routine: Routine, values: Mapping[str, str], mode: Mode) -> RunRequest:
     """`values` has one for each of the routine's parameters."""
     if missing := [token for token in parameters(routine.task) if not values.get(token, "").strip()]:
         raise UserError(f"Give a value for {', '.join(missing)}, or type the whole task in the Console.")
     shown = {token: value for token, value in values.items() if kind_of(token) != "SECRET"}
-    task = TOKEN.sub(lambda token: shown.get(token[0], token[0]), routine.task)
-    return Order(task, mode, routine=routine, values=values)
+    task = PLACEHOLDER.sub(lambda token: shown.get(token[0], token[0]), routine.task)
+    return RunRequest(task, mode, routine=routine, values=values)
 
 
 def parameters(text: str) -> list[str]:

@@ -13,16 +13,16 @@ from ...agents.control import Control, Halt
 from ...agents.eco.loop import Loop
 from ...agents.eco.memory import Memory
 from ...agents.eco.planner import Model, Planner
-from ...agents.eco.proposals import Planning
+from ...agents.eco.proposals import Proposals
 from ...agents.eco.routines import routine_from
 from ...agents.perception.vision import VisionModels
 from ...agents.plans import Plan
 from ...agents.plans.routine import Routines
 from ...agents.privacy import Privacy
-from ...agents.request import Order
+from ...agents.request import RunRequest
 from ...agents.step.context import Context
 from ...agents.step.opinions import Opinions
-from ...agents.step.tracker import Glance, Sight
+from ...agents.step.tracker import ScreenTracker, Snapshot
 from ...db.store import Store, StoreError
 from ...device.errors import UserError
 from ...device.phone import Phone
@@ -39,7 +39,7 @@ class Session:
     def __init__(
         self,
         run_id: str,
-        order: Order,
+        request: RunRequest,
         phone: Phone,
         privacy: Privacy,
         *,
@@ -56,19 +56,19 @@ class Session:
         self.events, self.publish, self.snapshot = journal.events, journal.publish, journal.snapshot
         self.follow, self.subscribe = journal.follow, journal.subscribe
 
-        self.control = Control(journal.state, journal.publish, journal.changed, order.attended)
+        self.control = Control(journal.state, journal.publish, journal.changed, request.attended)
         self.pause, self.resume, self.stop = self.control.pause, self.control.resume, self.control.stop
         executor, observer, self._judge = make_eyes(settings, models, journal.publish)
         self.context = Context(
-            order,
+            request,
             journal.state,
             self.control,
             phone,
-            Sight(phone, privacy),
+            ScreenTracker(phone, privacy),
             privacy,
             executor,
             observer,
-            Opinions(self._judge, journal.publish, order.attended),
+            Opinions(self._judge, journal.publish, request.attended),
             settings.max_steps,
             settings.max_replans,
             recovers=settings.profile != "paper",
@@ -81,11 +81,11 @@ class Session:
 
     def start(self, started: ev.RunStarted, held: ExitStack) -> None:
         """Takes over what `held` holds, and lets it go as the run ends, even if a slow call is still out."""
-        planning = Planning(self.context, self._planner(), Memory(self.context, self._describe), self._routines)
+        proposals = Proposals(self.context, self._planner(), Memory(self.context, self._describe), self._routines)
         self.publish(started)
         release = held.pop_all().close
         self.subscribe(lambda: release() if self.ended else None)
-        self._thread = threading.Thread(target=self._work, args=[Loop(self.context, planning)], daemon=True)
+        self._thread = threading.Thread(target=self._work, args=[Loop(self.context, proposals)], daemon=True)
         self._thread.start()
 
     def join(self, timeout: float | None = None) -> None:
@@ -145,16 +145,16 @@ class Session:
         protected = self.context.privacy.protect_plan(Plan(thought=plan.thought, goals=rest), before)
         return plan.continued(state.finished, protected)
 
-    def _describe(self, glance: Glance) -> str:
-        privacy, view = self.context.privacy, glance.view
+    def _describe(self, snapshot: Snapshot) -> str:
+        privacy, view = self.context.privacy, snapshot.view
         if self._settings.profile == "paper" and view.frame:
             return privacy.redact(self._judge.describe(view.frame), "screen")
         return privacy.describe(view)
 
     def _planner(self) -> Planner | None:
-        settings, order, vault = self._settings, self.context.order, self.context.privacy.vault
-        gate = Gate(vault, self.publish, self._review, self.control.stopped, first_screenshot=order.first_screenshot)
-        model: Model | None = PastedCloud(gate, self._paste) if order.attended else None
+        settings, request, vault = self._settings, self.context.request, self.context.privacy.vault
+        gate = Gate(vault, self.publish, self._review, self.control.stopped, first_screenshot=request.first_screenshot)
+        model: Model | None = PastedCloud(gate, self._paste) if request.attended else None
         if settings.has_provider:
             key = revealed(settings.api_key)
             model = Cloud(
@@ -168,7 +168,7 @@ class Session:
         why = self.context.privacy.degraded or ""
         if self._settings.profile == "paper":
             why = "It holds a vision model's own sentences, which no filter can vouch for."
-        if not (why or self.context.order.hold):
+        if not (why or self.context.request.hold):
             return None
         message = f"Send this request ({destination})? {why}".strip()
         decision = self.control.ask("send", message, "approve", "mask", "reject", detail=body)

@@ -175,9 +175,9 @@ class System:
         title, message, *answers = (text.format(app=name) for text in POPUPS[number % len(POPUPS)])
         self.show(lambda *_: w.alert(title, message, *((answer, self.close) for answer in answers)))
 
-    def with_permission(self, app: str, wish: str, action: Action) -> None:
+    def with_permission(self, app: str, selection: str, action: Action) -> None:
         """Do something that needs a permission, asking for it first if need be."""
-        permission = f"{app}: {wish}"
+        permission = f"{app}: {selection}"
 
         def allow() -> None:
             self.data.permissions.add(permission)
@@ -185,7 +185,7 @@ class System:
 
         def view(*_: object) -> Node:
             answer = partial(w.button, area=(24, 6, -24, 52), fill="tint", colour="on_tint", radius=14)
-            question = f"Allow {app} to {wish}?"
+            question = f"Allow {app} to {selection}?"
             return w.panel([
                 w.icon("verified_user", (None, 24, 32, 32), 32, "accent", id="permission_icon"),
                 w.paragraph(question, 20, w.DIALOG_WIDTH - 48, y=14, centred=True, id="permission_message"),

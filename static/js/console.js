@@ -30,7 +30,7 @@ ecoagent.stageSample = (task) => {
 
 const CLICKS = {
   post: (action, button) => act(action, { ...button.dataset }),
-  wish: (name, button) => choose({ [name]: button.value || null }),
+  selection: (name, button) => choose({ [name]: button.value || null }),
   choice: decide,
   press: (key) => takeOver({ action: key }),
   sample: (task) => fillTask(ecoagent.stageSample(task)),

@@ -6,7 +6,7 @@ import { patch } from "./patch.js";
 export const $ = (selector) => document.querySelector(`#stage ${selector}`);
 export let live = {}; // the server's latest message
 let stage, feed;
-let wish = {}; // which view, version and request this page shows
+let selection = {}; // which view, version and request this page shows
 let clockOffset = 0;
 
 export function follow(element) {
@@ -23,8 +23,8 @@ export function act(name, body, { serial, run } = live) {
 
 /** Say what this page wants to see. This also asks for the next message, so none ever queues up. */
 export function choose(changes) {
-  wish = { ...wish, ...changes };
-  if (feed.readyState === WebSocket.OPEN) feed.send(JSON.stringify(wish));
+  selection = { ...selection, ...changes };
+  if (feed.readyState === WebSocket.OPEN) feed.send(JSON.stringify(selection));
 }
 
 function connect() {

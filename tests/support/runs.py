@@ -2,7 +2,7 @@
 
 from ecoagent.agents import events as ev
 from ecoagent.agents.plans import Plan
-from ecoagent.agents.request import Order
+from ecoagent.agents.request import RunRequest
 
 
 def expect(**checks):
@@ -53,8 +53,8 @@ class Run:
         self.session, self._events = session, session.follow()
 
     @classmethod
-    def start(cls, hub, task="Turn on the dark theme", mode="auto", **order):
-        return cls(hub.start(hub.demo_station(), Order(task, mode, **order)))
+    def start(cls, hub, task="Turn on the dark theme", mode="auto", **request):
+        return cls(hub.start(hub.demo_station(), RunRequest(task, mode, **request)))
 
     def until(self, kind, **fields):
         for event in self._events:

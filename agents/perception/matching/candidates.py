@@ -1,4 +1,4 @@
-"""The things on a screen that a person could point at, each with its shape and its names."""
+"""The candidates on a screen that a person could point at, each with its shape and its names."""
 
 import re
 from dataclasses import dataclass
@@ -15,11 +15,11 @@ PROMPT = re.compile(r"(?i)^\W*((search|find|enter|type|add|write|ask|say|your)\b
 SEARCH = re.compile(r"(?i)search|query|filter|搜索|查找")
 BACKDROP = re.compile(r"(?i)background|divider|shadow|scrim|separator")
 
-_known: "WeakKeyDictionary[Screen, list[Thing]]" = WeakKeyDictionary()
+_known: "WeakKeyDictionary[Screen, list[Candidate]]" = WeakKeyDictionary()
 
 
 @dataclass(eq=False)
-class Thing:
+class Candidate:
     element: Element
     owner: Element  # what receives a tap on it: the row around a title, or the element itself
     shape: Shape
@@ -63,7 +63,7 @@ class Thing:
         name = self.element.label or self.element.resource_id
         return f"the {self.shape} {quote(name)}" if name else f"the unlabelled {self.shape}"
 
-    def is_one_with(self, other: "Thing") -> bool:
+    def is_one_with(self, other: "Candidate") -> bool:
         """Whether a tap on either does the same."""
         return self.owner is other.owner or 2 * self.box.overlap(other.box) > 1.6 * max(self.box.area, other.box.area)
 
@@ -78,16 +78,16 @@ def is_search_field(element: Element) -> bool:
     return element.role == "field" and bool(SEARCH.search(about))
 
 
-def things_of(screen: Screen) -> list[Thing]:
+def candidates_of(screen: Screen) -> list[Candidate]:
     if screen not in _known:
         _known[screen] = _collect(screen)
     return _known[screen]
 
 
-def _collect(screen: Screen) -> list[Thing]:
+def _collect(screen: Screen) -> list[Candidate]:
     marks_controls = any(element.clickable for element in screen.elements)
     owners: dict[Element | None, Element | None] = {}
-    things = []
+    candidates = []
     for element in screen.elements:
         is_page = element.box.area > 0.45 * screen.width * screen.height
         is_control = element.role in ("field", "switch", "tab", "button") or element.clickable
@@ -98,8 +98,8 @@ def _collect(screen: Screen) -> list[Thing]:
         is_visible = element.label or (is_picture and not BACKDROP.search(element.resource_id))
         if is_visible or element.role == "field" or owner is element:
             inert = marks_controls and not owner and element.class_name != "ocr"
-            things.append(Thing(element, owner or element, _shape(element, screen), inert))
-    return things
+            candidates.append(Candidate(element, owner or element, _shape(element, screen), inert))
+    return candidates
 
 
 def _shape(element: Element, screen: Screen) -> Shape:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from ....device.screen import Element, Screen
 from ...findings import Verdict
 from ...plans import Check
-from .candidates import Thing, is_empty, is_search_field, things_of
+from .candidates import Candidate, candidates_of, is_empty, is_search_field
 from .hints import Hints
 from .layout import companion
 from .scoring import name_fit
@@ -143,12 +143,14 @@ def _is_search_prompt(label: str, field: Element) -> bool:
     return phrase(label).key in ("search", "搜索") and (is_search_field(field) or not field.label)
 
 
-def _labelled(labels: list[str], screen: Screen) -> list[Thing]:
-    """The things that bear one of the labels most fully."""
+def _labelled(labels: list[str], screen: Screen) -> list[Candidate]:
+    """The candidates that bear one of the labels most fully."""
     hints = Hints(tuple(labels), about=labels[0])
-    fits = {thing: name_fit(hints, thing) for thing in things_of(screen)}
+    fits = {candidate: name_fit(hints, candidate) for candidate in candidates_of(screen)}
     least = max(max(fits.values(), default=0) - 0.12, 0.57)
-    return sorted((thing for thing in fits if fits[thing] >= least), key=lambda thing: -fits[thing])[:12]
+    return sorted(
+        (candidate for candidate in fits if fits[candidate] >= least), key=lambda candidate: -fits[candidate]
+    )[:12]
 
 
 def _is_selected(element: Element) -> bool:
@@ -156,18 +158,20 @@ def _is_selected(element: Element) -> bool:
 
 
 def _selected(labels: list[str], screen: Screen) -> Outcome:
-    things = _labelled(labels, screen)
-    if not things:
+    candidates = _labelled(labels, screen)
+    if not candidates:
         return Outcome("fail", f"{_quoted(labels)} is not shown")
-    for thing in things:
-        if any(map(_is_selected, (thing.element, *thing.owner.subtree()))) or _in_selected(thing.element):
-            return Outcome("pass", f"{thing.title} is selected", (thing.element,))
-        switch = companion(thing, things_of(screen), ("switch",)) if thing.shape == "text" else None
+    for candidate in candidates:
+        if any(map(_is_selected, (candidate.element, *candidate.owner.subtree()))) or _in_selected(candidate.element):
+            return Outcome("pass", f"{candidate.title} is selected", (candidate.element,))
+        switch = companion(candidate, candidates_of(screen), ("switch",)) if candidate.shape == "text" else None
         if switch and switch.element.checked:
-            return Outcome("pass", f"{thing.title} is selected", (thing.element,))
-    if any(map(_is_selected, screen.elements)) or all(thing.shape in ("switch", "field") for thing in things):
-        return Outcome("fail", f"{things[0].title} is not selected", (things[0].element,))
-    return Outcome("unsure", f"{things[0].title} is shown, but the app does not say what is selected")
+            return Outcome("pass", f"{candidate.title} is selected", (candidate.element,))
+    if any(map(_is_selected, screen.elements)) or all(
+        candidate.shape in ("switch", "field") for candidate in candidates
+    ):
+        return Outcome("fail", f"{candidates[0].title} is not selected", (candidates[0].element,))
+    return Outcome("unsure", f"{candidates[0].title} is shown, but the app does not say what is selected")
 
 
 def _in_selected(element: Element) -> bool:
@@ -175,24 +179,24 @@ def _in_selected(element: Element) -> bool:
 
 
 def _switched(labels: list[str], screen: Screen, wanted: bool) -> Outcome:
-    things = _labelled([*labels, f"Use {labels[0]}"], screen)  # how Android words the main switch of a page
-    if not things:
+    candidates = _labelled([*labels, f"Use {labels[0]}"], screen)  # how Android words the main switch of a page
+    if not candidates:
         return Outcome("fail", f"{_quoted(labels)} is not shown")
-    states = {state for thing in things if (state := _state(thing, screen)) is not None}
+    states = {state for candidate in candidates if (state := _state(candidate, screen)) is not None}
     if len(states) != 1:
-        return Outcome("unsure", f"{things[0].title} has {'several switches' if states else 'no switch'}")
+        return Outcome("unsure", f"{candidates[0].title} has {'several switches' if states else 'no switch'}")
     state = states.pop()
-    evidence = f"{things[0].title} is {'on' if state else 'off'}"
-    return Outcome("pass" if state == wanted else "fail", evidence, (things[0].element,))
+    evidence = f"{candidates[0].title} is {'on' if state else 'off'}"
+    return Outcome("pass" if state == wanted else "fail", evidence, (candidates[0].element,))
 
 
-def _state(thing: Thing, screen: Screen) -> bool | None:
-    own = [element for element in thing.owner.subtree() if element.role == "switch"]
+def _state(candidate: Candidate, screen: Screen) -> bool | None:
+    own = [element for element in candidate.owner.subtree() if element.role == "switch"]
     if len(own) == 1:
         return own[0].checked
-    if switch := companion(thing, things_of(screen), ("switch",)):
+    if switch := companion(candidate, candidates_of(screen), ("switch",)):
         return switch.element.checked
-    for element in thing.owner.subtree():
+    for element in candidate.owner.subtree():
         if SAYS_ON.search(element.label) or SAYS_OFF.search(element.label):
             return not SAYS_OFF.search(element.label)
     return None

@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from ....device.screen import Screen
-from .candidates import Thing
+from .candidates import Candidate
 from .hints import Hints
 from .layout import distance, distinct, list_row, reading_order, remoteness, rows, series
 from .scoring import Scores, of_kind
@@ -12,8 +12,10 @@ from .words import phrase
 T = TypeVar("T")
 
 
-def counted(hints: Hints, named: Scores, pool: list[Thing], screen: Screen, gaps: Scores | None = None) -> list[Thing]:
-    """The nth of the things with the name, or else of the look-alikes of the kind. `gaps` are from a neighbour."""
+def counted(
+    hints: Hints, named: Scores, pool: list[Candidate], screen: Screen, gaps: Scores | None = None
+) -> list[Candidate]:
+    """The nth of the candidates with the name, or else of the look-alikes of the kind. `gaps` are from a neighbour."""
     nth = 1 if hints.nth is None else hints.nth
     alike = _namesakes(named, abs(nth))
     if not alike and named and hints.row is None:
@@ -22,35 +24,44 @@ def counted(hints: Hints, named: Scores, pool: list[Thing], screen: Screen, gaps
         if hints.labels and not is_heading and (abs(nth) == 1 or hints.labels_are_guesses):
             return [best]
         if best.shape == "text" and not gaps and best.box.top < screen.height / 2:  # a heading over the series
-            gaps = {thing: gap for thing in pool if (gap := distance(best.box, thing.box, "below")) is not None}
-            pool = [thing for thing in gaps if thing.owner is not best.owner]
+            gaps = {
+                candidate: gap for candidate in pool if (gap := distance(best.box, candidate.box, "below")) is not None
+            }
+            pool = [candidate for candidate in gaps if candidate.owner is not best.owner]
     if not alike and hints.labels and not _may_be_unlabelled(hints):
         return []
     alike = alike or _mentioning(hints, _look_alikes(hints, pool, screen, gaps))
     if hints.row is not None:
-        everything = [thing for tier in of_kind(hints.kind, pool)[:1] for thing in distinct(tier)]
+        everything = [candidate for tier in of_kind(hints.kind, pool)[:1] for candidate in distinct(tier)]
         grids = rows(alike), [row for row in rows(everything) if len(row) >= abs(nth)]
-        return [thing for grid in grids for row in _pick(grid, hints.row) for thing in _pick(row, nth)][:1]
+        return [candidate for grid in grids for row in _pick(grid, hints.row) for candidate in _pick(row, nth)][:1]
     ordered = reading_order(alike)
     outwards = hints.side in ("left", "above") or (hints.region or "").endswith("-right")
     return _pick(ordered[::-1] if outwards and nth > 0 else ordered, nth)
 
 
-def _namesakes(named: Scores, least: int) -> list[Thing]:
-    """Things that share the name, if there are enough to count. A series of them beats a mixture."""
+def _namesakes(named: Scores, least: int) -> list[Candidate]:
+    """Candidates that share the name, if there are enough to count. A series of them beats a mixture."""
     top = max(named.values(), default=0)
-    close = distinct([thing for thing in named if named[thing] > top - 0.1])
+    close = distinct([candidate for candidate in named if named[candidate] > top - 0.1])
     repeated = distinct(next((group for group in series([*named]) if len(group) >= least), []))
-    are_alike = len({phrase(thing.element.label).key if thing.element.text else thing.shape for thing in close}) == 1
+    are_alike = (
+        len({phrase(candidate.element.label).key if candidate.element.text else candidate.shape for candidate in close})
+        == 1
+    )
     enough = len(close) >= max(least, 2) and are_alike
     return close if enough and not len(close) > len(repeated) > len(close) / 2 else repeated
 
 
-def _mentioning(hints: Hints, alike: list[Thing]) -> list[Thing]:
+def _mentioning(hints: Hints, alike: list[Candidate]) -> list[Candidate]:
     """The first row about the bank is the first that speaks of it, if any does."""
     wanted = [phrase(label) for label in hints.labels if hints.kind == "item"]
-    texts = {thing: [phrase(inner.text) for inner in thing.element.subtree() if inner.text] for thing in alike}
-    speaking = [thing for thing in alike if any(text.contains(words) for text in texts[thing] for words in wanted)]
+    texts = {
+        candidate: [phrase(inner.text) for inner in candidate.element.subtree() if inner.text] for candidate in alike
+    }
+    speaking = [
+        candidate for candidate in alike if any(text.contains(words) for text in texts[candidate] for words in wanted)
+    ]
     return speaking if len(speaking) >= abs(hints.nth or 1) else alike
 
 
@@ -67,15 +78,15 @@ def _pick(ordered: list[T], nth: int) -> list[T]:
     return [ordered[nth - 1 if nth > 0 else nth]] if abs(nth) <= len(ordered) else []
 
 
-def _look_alikes(hints: Hints, pool: list[Thing], screen: Screen, gaps: Scores | None) -> list[Thing]:
+def _look_alikes(hints: Hints, pool: list[Candidate], screen: Screen, gaps: Scores | None) -> list[Candidate]:
     least = abs(hints.nth or 1)
     edge = (hints.region or "").split("-")[0]
     if edge:
-        pool = [thing for thing in pool if remoteness(thing.box, edge, screen) < 0.25]
+        pool = [candidate for candidate in pool if remoteness(candidate.box, edge, screen) < 0.25]
     if hints.kind in ("field", "switch"):
-        pool = [thing for thing in pool if thing.shape == hints.kind]
+        pool = [candidate for candidate in pool if candidate.shape == hints.kind]
     if hints.kind in (None, "any", "item"):
-        pool = [thing for thing in pool if thing.shape in ("image", "icon") or _has_content(thing)]
+        pool = [candidate for candidate in pool if candidate.shape in ("image", "icon") or _has_content(candidate)]
     for tier in of_kind(hints.kind or "item", pool):
         if edge in ("top", "bottom"):
             lines = [line for line in rows(distinct(tier)) if len(line) >= least]
@@ -84,14 +95,14 @@ def _look_alikes(hints: Hints, pool: list[Thing], screen: Screen, gaps: Scores |
             return distinct(tier)
         groups = [group for group in series(tier) if len(group) >= least]
         if groups and gaps:
-            return distinct(min(groups, key=lambda group: min(gaps[thing] for thing in group) // 60))
+            return distinct(min(groups, key=lambda group: min(gaps[candidate] for candidate in group) // 60))
         if groups:
             return distinct(groups[0])
-        loose = distinct([thing for thing in tier if thing.shape == hints.kind] or tier)
+        loose = distinct([candidate for candidate in tier if candidate.shape == hints.kind] or tier)
         if len(loose) >= least and (hints.kind in ("image", "icon", "button") or gaps):
             return loose
     return []
 
 
-def _has_content(thing: Thing) -> bool:
-    return any(inner.label or inner.role == "image" for inner in thing.element.subtree())
+def _has_content(candidate: Candidate) -> bool:
+    return any(inner.label or inner.role == "image" for inner in candidate.element.subtree())

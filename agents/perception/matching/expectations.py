@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ....device.screen import Screen
 from ...findings import Judgement
 from ...plans import Check, Expectation
-from .candidates import things_of
+from .candidates import candidates_of
 from .checks import Outcome, TypedText, run_check
 from .expectation_words import CLASS, LONGEST_SENTENCE, WORDS, Claim, check_for, compile_claims
 from .facts import TESTS
@@ -94,7 +94,7 @@ def _read(claim: Claim, screen: Screen, typed: TypedText) -> Reading:
 def _labels_in(words: str, screen: Screen) -> tuple[list[str], str]:
     """The screen's labels that the words use without quotation marks or capitals, and what is left of the words."""
     said, labels = phrase(words), []
-    names = {name.raw.strip() for thing in things_of(screen) for name in thing.names if said.contains(name)}
+    names = {name.raw.strip() for candidate in candidates_of(screen) for name in candidate.names if said.contains(name)}
     for name in sorted(filter(_beyond_glue, names), key=lambda name: (-len(name), name)):
         words, uses = whole_words(f"(?i:{re.escape(name)})").subn(",", words)
         labels += [name] * bool(uses)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ....device.screen import Screen
 from ...plans import Target
-from .candidates import Thing, is_empty, is_search_field, things_of
+from .candidates import Candidate, candidates_of, is_empty, is_search_field
 from .checks import Outcome, run_check
 from .expectation_words import WORDS, Claim, check_for
 from .layout import list_row
@@ -27,14 +27,14 @@ def _shown(label: str, screen: Screen) -> Outcome:
     return run_check(check_for("shown", label), screen, "counts")
 
 
-def _headings(screen: Screen) -> list[Thing]:
+def _headings(screen: Screen) -> list[Candidate]:
     """A page is named by text near its top that takes no tap, or by its selected tab."""
     top = screen.elements[0].box.top if screen.dialog else 0
     return [
-        thing
-        for thing in things_of(screen)
-        if (thing.shape == "text" and not thing.owner.clickable and thing.box.top < top + screen.height / 6)
-        or (thing.shape in ("text", "tab") and thing.owner.selected and not list_row(thing.element))
+        candidate
+        for candidate in candidates_of(screen)
+        if (candidate.shape == "text" and not candidate.owner.clickable and candidate.box.top < top + screen.height / 6)
+        or (candidate.shape in ("text", "tab") and candidate.owner.selected and not list_row(candidate.element))
     ]
 
 
@@ -45,23 +45,23 @@ def is_app(name: str, screen: Screen) -> bool:
     return len(key) > 2 and key not in ("android", "google", "app") and any(key in part for part in parts)
 
 
-def _bears(thing: Thing, name: str) -> bool:
+def _bears(candidate: Candidate, name: str) -> bool:
     names = {name, whole_words(WORDS["page_part"]).sub("", name)}
-    return any(means_alike(phrase(wanted), own) > 0.85 for wanted in names for own in thing.names)
+    return any(means_alike(phrase(wanted), own) > 0.85 for wanted in names for own in candidate.names)
 
 
-def _is_entry(thing: Thing) -> bool:
+def _is_entry(candidate: Candidate) -> bool:
     """A row with a switch may be the main switch of that very page."""
-    row = thing.owner
+    row = candidate.owner
     return row.role == "item" and row.clickable and not any(part.role == "switch" for part in row.subtree())
 
 
 def _page(claim: Claim, screen: Screen) -> Outcome:
     """The same word on an entry only leads to the page."""
     titles = _headings(screen)
-    if title := next((thing for thing in titles if _bears(thing, claim.subject)), None):
+    if title := next((candidate for candidate in titles if _bears(candidate, claim.subject)), None):
         return Outcome("pass", f"the page is headed by {title.title}")
-    bearers = [thing for thing in things_of(screen) if _bears(thing, claim.subject)]
+    bearers = [candidate for candidate in candidates_of(screen) if _bears(candidate, claim.subject)]
     if titles and bearers and all(map(_is_entry, bearers)):
         return Outcome("fail", f"{bearers[0].title} is only an entry that leads there")
     is_elsewhere = claim.is_exact and titles and not (screen.dialog or is_app(claim.subject, screen))
@@ -71,8 +71,12 @@ def _page(claim: Claim, screen: Screen) -> Outcome:
 
 
 def _form(claim: Claim, screen: Screen) -> Outcome:
-    fields = [thing for thing in things_of(screen) if thing.shape == "field" and not is_search_field(thing.element)]
-    if fields and any(_bears(thing, claim.subject) for thing in fields):
+    fields = [
+        candidate
+        for candidate in candidates_of(screen)
+        if candidate.shape == "field" and not is_search_field(candidate.element)
+    ]
+    if fields and any(_bears(candidate, claim.subject) for candidate in fields):
         return Outcome("pass", f"a field is named {quote(claim.subject)}")
     return _page(claim, screen) if fields else Outcome("unsure", "there is no field to fill in")
 
@@ -130,8 +134,8 @@ def _no_keyboard(_: Claim, screen: Screen) -> Outcome:
 
 def _empty(claim: Claim, screen: Screen) -> Outcome:
     if not whole_words(WORDS["about_an_item"]).search(claim.subject):
-        fields = [thing for thing in things_of(screen) if thing.shape == "field"]
-        named = find(Target(say=claim.subject, role="field"), screen).thing if claim.subject else None
+        fields = [candidate for candidate in candidates_of(screen) if candidate.shape == "field"]
+        named = find(Target(say=claim.subject, role="field"), screen).candidate if claim.subject else None
         is_any = not claim.subject or (len(fields) == 1 and whole_words(WORDS["about_a_field"]).search(claim.subject))
         if fields := [named] if named in fields else fields if is_any else []:
             if all(is_empty(field.element) or _shows_its_name(field, claim.subject) for field in fields):
@@ -147,17 +151,17 @@ def _empty(claim: Claim, screen: Screen) -> Outcome:
     return Outcome("unsure", "nothing says that it is empty")
 
 
-def _shows_its_name(field: Thing, subject: str) -> bool:
+def _shows_its_name(field: Candidate, subject: str) -> bool:
     """Where hints are not reported, an empty Name field has the text "Name"."""
     text = phrase(field.element.text)
     return not field.element.hint and len(text.key) > 2 and phrase(subject).contains(text)
 
 
 def _greyed(claim: Claim, screen: Screen) -> Outcome:
-    if not (thing := find(Target(say=claim.subject or "?"), screen).thing):
+    if not (candidate := find(Target(say=claim.subject or "?"), screen).candidate):
         return Outcome("unsure", f"{quote(claim.subject)} cannot be told")
-    is_greyed = not (thing.element.enabled and thing.owner.enabled)
-    return _either(is_greyed, f"{thing.title} is disabled", f"{thing.title} is enabled")
+    is_greyed = not (candidate.element.enabled and candidate.owner.enabled)
+    return _either(is_greyed, f"{candidate.title} is disabled", f"{candidate.title} is enabled")
 
 
 def _setting(claim: Claim, screen: Screen) -> Outcome:
@@ -169,7 +173,7 @@ def _setting(claim: Claim, screen: Screen) -> Outcome:
     if chosen.verdict == "pass" or all(element.role == "switch" for element in shown.witnesses):
         return chosen
     target = Target(say=claim.subject or "?")
-    label = find(target, screen, reading=True).thing
+    label = find(target, screen, reading=True).candidate
     if label and phrase(value_of(target, label, screen)[1]).contains(phrase(claim.value)):
         return Outcome("pass", f"{label.title} has the value {quote(claim.value)}")
     return Outcome("unsure", f"{quote(claim.value)} is shown, but may not be its value")

@@ -40,14 +40,14 @@ class Case(NamedTuple):
 
 def target_case(line: dict[str, Any], screen: Screen) -> Case:
     target, say = Target(say=line["text"]), respelled(line["text"], screen)
-    things, choices = weigh(compile_words(say), say, screen)
-    right = [any(Box(*box).contains(thing.box.centre) for box in line["boxes"]) for thing in things]
+    candidates, choices = weigh(compile_words(say), say, screen)
+    right = [any(Box(*box).contains(candidate.box.centre) for box in line["boxes"]) for candidate in candidates]
 
     def outcome(fitted: Weights) -> str:
-        if find(target, screen).thing:
+        if find(target, screen).candidate:
             return "settled by rule"
         match = guess(target, screen, fitted)
-        return "declined" if not match else "right" if right[things.index(match.things[0])] else "wrong"
+        return "declined" if not match else "right" if right[candidates.index(match.candidates[0])] else "wrong"
 
     return Case(choices, [*right, not any(right)], outcome)
 

@@ -10,7 +10,7 @@ class Hints:
     labels: tuple[str, ...] = ()  # matched to the letter, likeliest first
     about: str = ""  # matched by meaning
     kind: str | None = None  # a key of [kinds] in grammar.toml
-    is_purpose: bool = False  # `about` says what the thing does, not what it is called
+    is_purpose: bool = False  # `about` says what the candidate does, not what it is called
     near: "Hints | None" = None
     near_is_context: bool = False  # "in the search bar": it helps to choose, but need not be found
     side: str | None = None  # from `near`
@@ -18,7 +18,7 @@ class Hints:
     nth: int | None = None  # from 1; -1 is the last and 0 the middle one
     row: int | None = None
     noun: str = ""  # the word used for the kind, which an id may repeat: "logo", "arrow"
-    literal: tuple[str, ...] = ()  # a thing with exactly such a label is meant, whatever else the words may mean
+    literal: tuple[str, ...] = ()  # a candidate with exactly such a label is meant, whatever else the words may mean
     labels_are_guesses: bool = False  # the words point by position alone, so position decides
 
     @property

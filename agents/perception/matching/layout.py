@@ -5,7 +5,7 @@ from math import hypot
 from statistics import median_high
 
 from ....device.screen import Box, Element, Screen
-from .candidates import Thing
+from .candidates import Candidate
 
 # The sides that a vague word may mean, each with a handicap in pixels.
 VAGUE_SIDES: dict[str | None, dict[str, int]] = {
@@ -56,37 +56,37 @@ def remoteness(box: Box, region: str, screen: Screen) -> float:
     return hypot(across * (0.7 if len(wanted) > 1 else 1), down)
 
 
-def rows(things: list[Thing]) -> list[list[Thing]]:
+def rows(candidates: list[Candidate]) -> list[list[Candidate]]:
     """From top to bottom, each from left to right."""
-    found: list[list[Thing]] = []
-    for thing in sorted(things, key=lambda thing: thing.box.centre.y):
+    found: list[list[Candidate]] = []
+    for candidate in sorted(candidates, key=lambda candidate: candidate.box.centre.y):
         first = found[-1][0].box if found else None
-        if first and thing.box.centre.y - first.centre.y < min(first.height, thing.box.height) / 2:
-            found[-1].append(thing)
+        if first and candidate.box.centre.y - first.centre.y < min(first.height, candidate.box.height) / 2:
+            found[-1].append(candidate)
         else:
-            found.append([thing])
-    return [sorted(row, key=lambda thing: thing.box.left) for row in found]
+            found.append([candidate])
+    return [sorted(row, key=lambda candidate: candidate.box.left) for row in found]
 
 
-def reading_order(things: list[Thing]) -> list[Thing]:
-    return [thing for row in rows(things) for thing in row]
+def reading_order(candidates: list[Candidate]) -> list[Candidate]:
+    return [candidate for row in rows(candidates) for candidate in row]
 
 
-def series(things: list[Thing]) -> list[list[Thing]]:
+def series(candidates: list[Candidate]) -> list[list[Candidate]]:
     """Groups of look-alikes, such as the rows of a list or the tiles of a grid, the largest by area first."""
-    groups: dict[tuple, list[Thing]] = defaultdict(list)
-    for thing in things:
-        element = thing.element
-        size = element.box.left if thing.shape == "text" else round(element.box.width / 16)
-        groups[element.class_name, sum(1 for _ in element.ancestors()), element.resource_id or size].append(thing)
+    groups: dict[tuple, list[Candidate]] = defaultdict(list)
+    for candidate in candidates:
+        element = candidate.element
+        size = element.box.left if candidate.shape == "text" else round(element.box.width / 16)
+        groups[element.class_name, sum(1 for _ in element.ancestors()), element.resource_id or size].append(candidate)
     alike = [group for group in groups.values() if len(group) > 1 and _are_even(group)]
-    return sorted(alike, key=lambda group: -sum(thing.box.area for thing in group))
+    return sorted(alike, key=lambda group: -sum(candidate.box.area for candidate in group))
 
 
-def _are_even(group: list[Thing]) -> bool:
+def _are_even(group: list[Candidate]) -> bool:
     """The first and last rows of a list are often cut short."""
-    usual = median_high(thing.box.height for thing in group)
-    even = sum(0.6 * usual < thing.box.height < 1.6 * usual for thing in group)
+    usual = median_high(candidate.box.height for candidate in group)
+    even = sum(0.6 * usual < candidate.box.height < 1.6 * usual for candidate in group)
     return bool(group[0].element.resource_id) or even >= max(2, len(group) - 2)
 
 
@@ -101,33 +101,37 @@ def list_row(element: Element) -> Element | None:
     return found
 
 
-def distinct(things: list[Thing]) -> list[Thing]:
-    """The first of each run of things on which a tap does the same."""
+def distinct(candidates: list[Candidate]) -> list[Candidate]:
+    """The first of each run of candidates on which a tap does the same."""
     owners, boxes, kept = set(), set(), []
-    for thing in things:
-        if thing.owner not in owners and thing.box not in boxes:
-            kept.append(thing)
-        owners.add(thing.owner)
-        boxes.add(thing.box)
+    for candidate in candidates:
+        if candidate.owner not in owners and candidate.box not in boxes:
+            kept.append(candidate)
+        owners.add(candidate.owner)
+        boxes.add(candidate.box)
     return kept
 
 
-def companion(label: Thing, things: list[Thing], shapes: tuple[str, ...]) -> Thing | None:
+def companion(label: Candidate, candidates: list[Candidate], shapes: tuple[str, ...]) -> Candidate | None:
     """The field, switch or icon that a label belongs to, or a field's caption: in its row, or else stacked with it."""
     line = label.box.height
     near = []
-    for thing in things:
-        if thing.shape not in shapes or thing is label:
+    for candidate in candidates:
+        if candidate.shape not in shapes or candidate is label:
             continue
-        shares_row = label.owner is not label.element and thing.box.overlap(label.owner.box) > 0.9 * thing.box.area
-        beside = distance(label.box, thing.box, "row")
-        stacked = distance(label.box, thing.box, "above" if thing.shape in ("icon", "image", "text") else "below")
-        if label.box.overlap(thing.box) > 0.6 * label.box.area and thing.box.height < 6 * line:
-            near.append((0, thing))
-        elif beside is not None and (thing.shape in ("field", "switch") or beside < 2 * line):
-            near.append((beside / 10, thing))
+        shares_row = (
+            label.owner is not label.element and candidate.box.overlap(label.owner.box) > 0.9 * candidate.box.area
+        )
+        beside = distance(label.box, candidate.box, "row")
+        stacked = distance(
+            label.box, candidate.box, "above" if candidate.shape in ("icon", "image", "text") else "below"
+        )
+        if label.box.overlap(candidate.box) > 0.6 * label.box.area and candidate.box.height < 6 * line:
+            near.append((0, candidate))
+        elif beside is not None and (candidate.shape in ("field", "switch") or beside < 2 * line):
+            near.append((beside / 10, candidate))
         elif shares_row:
-            near.append((150, thing))
-        elif stacked is not None and stacked < 1.5 * line + 40 and thing.shape != "switch":
-            near.append((200 + stacked, thing))
+            near.append((150, candidate))
+        elif stacked is not None and stacked < 1.5 * line + 40 and candidate.shape != "switch":
+            near.append((200 + stacked, candidate))
     return min(near, key=lambda pair: pair[0])[1] if near else None

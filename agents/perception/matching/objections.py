@@ -4,7 +4,7 @@ import re
 
 from ....device.screen import Element, Screen
 from ...plans import Check
-from .candidates import things_of
+from .candidates import candidates_of
 from .checks import Outcome
 from .expectation_words import WORDS
 from .layout import distinct, list_row, series
@@ -61,11 +61,16 @@ def _only_leads_there(sentence: Sentence, sightings: Sightings, screen: Screen) 
         return None
     name = sentence.part(page["name"] or page["of"])
     wanted = phrase(name.quotes[0] if name.quotes else name.text).key
-    bearers = [thing for thing in things_of(screen) if any(own.key == wanted for own in thing.names)]
+    bearers = [candidate for candidate in candidates_of(screen) if any(own.key == wanted for own in candidate.names)]
     heading_zone = screen.height / 7 if not screen.dialog else 0
-    for thing in bearers:
-        is_current = thing.owner.selected or thing.owner.checked or thing.element.selected or thing.shape == "field"
-        if thing.inert or is_current or thing.box.centre.y < heading_zone or thing.owner.role == "button":
+    for candidate in bearers:
+        is_current = (
+            candidate.owner.selected
+            or candidate.owner.checked
+            or candidate.element.selected
+            or candidate.shape == "field"
+        )
+        if candidate.inert or is_current or candidate.box.centre.y < heading_zone or candidate.owner.role == "button":
             return None
     return Outcome("fail", f"{bearers[0].title} is only an entry that leads there") if bearers else None
 
@@ -99,7 +104,7 @@ def _miscounted(sentence: Sentence, _: Sightings, screen: Screen) -> Outcome | N
     """No check can count, so "five searches are listed" needs five of something."""
     if not (count := sentence.find(WORDS["count"])):
         return None
-    groups = series([thing for thing in things_of(screen) if thing.element.label])
+    groups = series([candidate for candidate in candidates_of(screen) if candidate.element.label])
     if any(phrase(str(len(distinct(group)))).terms[0].likeness(phrase(count["number"]).terms[0]) for group in groups):
         return None
     return Outcome("unsure", f"there are not {count['number']} of anything")

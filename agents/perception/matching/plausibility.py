@@ -7,7 +7,7 @@ from math import log
 from ....device.screen import Screen
 from ...findings import Judgement
 from ...plans import Expectation
-from .candidates import is_empty, is_search_field, things_of
+from .candidates import candidates_of, is_empty, is_search_field
 from .clues import likeness
 from .expectation_words import LONGEST_SENTENCE, WORDS
 from .expectations import Reading, read_claims
@@ -26,7 +26,9 @@ HAS_PART: dict[str, Callable[[Screen], bool]] = {
     "overlay": lambda screen: screen.dialog,
     "field": lambda screen: any(element.role == "field" for element in screen.elements),
     "search": lambda screen: any(map(is_search_field, screen.elements)),
-    "list": lambda screen: any(len(group) > 2 for group in series([t for t in things_of(screen) if t.element.text])),
+    "list": lambda screen: any(
+        len(group) > 2 for group in series([t for t in candidates_of(screen) if t.element.text])
+    ),
     "query": lambda screen: any(is_search_field(element) and not is_empty(element) for element in screen.elements),
 }
 
@@ -36,7 +38,7 @@ def estimate(
 ) -> Judgement | None:
     """A likelihood never stands in for a name, a number or a state."""
     say = expect.say
-    if expect.checks or len(say) > LONGEST_SENTENCE or sum(bool(t.names) for t in things_of(screen)) < LEAST_LABELS:
+    if expect.checks or len(say) > LONGEST_SENTENCE or sum(bool(t.names) for t in candidates_of(screen)) < LEAST_LABELS:
         return None
     chance = 1 - 1 / (1 + odds(signs(say, screen), fitted or weights("verify")))
     if chance <= UNLIKELY:
@@ -77,9 +79,9 @@ def signs(say: str, screen: Screen) -> dict[str, float]:
 def _by_words(say: str, screen: Screen) -> dict[str, float]:
     content = whole_words(f"{WORDS['glue']}|{WORDS['describing']}").sub(" ", say.lower())
     wanted = [term for term in phrase(content).terms if not is_app(term.stem, screen)]
-    things = things_of(screen)
-    there = {term for thing in things for name in thing.names for term in name.terms[:60]}
+    candidates = candidates_of(screen)
+    there = {term for candidate in candidates for name in candidate.names for term in name.terms[:60]}
     there |= {term for element in screen.elements for term in id_phrase(element.resource_id, whole=True).terms}
     missing = sum(not any(likeness(term, other) > 0.5 for other in there) for term in wanted)
-    text = " ".join(dict.fromkeys(re.sub(r"[^ -~]", "", thing.element.label[:60]) for thing in things))
+    text = " ".join(dict.fromkeys(re.sub(r"[^ -~]", "", candidate.element.label[:60]) for candidate in candidates))
     return {"words_missing": log(1 + missing), "meaning": 3 * (closeness(say, [text]).get(text, 0.3) - 0.3)}

@@ -1,11 +1,11 @@
-"""Between things and points: where to tap a thing, and how to name the thing at a point."""
+"""Between candidates and points: where to tap a candidate, and how to name the candidate at a point."""
 
 from collections.abc import Iterator
 
 from ....device.errors import UserError
 from ....device.screen import Element, Point, Screen
 from ...plans import MAX_TEXT, Target
-from .candidates import Thing, things_of
+from .candidates import Candidate, candidates_of
 from .layout import distance
 from .target_words import compile_words
 from .targets import find
@@ -16,11 +16,11 @@ SIDE_WORDS = {"left": "left of", "right": "right of", "above": "above", "below":
 MOST_COUNTED = 30
 
 
-def tap_point(thing: Thing, screen: Screen) -> Point | None:
+def tap_point(candidate: Candidate, screen: Screen) -> Point | None:
     """Its centre, or another spot if a floating button, a bar or the keyboard would take the tap."""
-    owner = thing.owner
-    titles = (part for part in things_of(screen) if part.owner is owner and part.element.text)
-    box = (next(titles, thing) if thing.shape == "item" else thing).box
+    owner = candidate.owner
+    titles = (part for part in candidates_of(screen) if part.owner is owner and part.element.text)
+    box = (next(titles, candidate) if candidate.shape == "item" else candidate).box
     covers = [screen.keyboard] if screen.keyboard else []
     if owner.clickable:
         drawn = [owner, *owner.ancestors()][-1].subtree(as_drawn=True)
@@ -34,10 +34,10 @@ def tap_point(thing: Thing, screen: Screen) -> Point | None:
     return free or (None if screen.keyboard and screen.keyboard.contains(box.centre) else box.centre)
 
 
-def inline_link(target: Target, thing: Thing) -> str | None:
+def inline_link(target: Target, candidate: Candidate) -> str | None:
     """The target's words, where they are only a part of a sentence whose parts may be links."""
-    text = phrase(thing.element.text)
-    if thing.shape not in ("text", "button") or thing.owner is not thing.element or len(text.key) < 25:
+    text = phrase(candidate.element.text)
+    if candidate.shape not in ("text", "button") or candidate.owner is not candidate.element or len(text.key) < 25:
         return None
     said = compile_words(target.say)
     parts = (words for words in (*target.labels, *said.labels, said.about) if text.contains(phrase(words)))
@@ -53,33 +53,37 @@ def may_be(target: Target, point: Point, screen: Screen) -> bool:
     said = compile_words(target.say)
     if said.is_purpose or said.kind in ("icon", "image") or not said.is_named:
         return True
-    return not any(thing.element.text and thing.owner.box.contains(point) for thing in things_of(screen))
+    return not any(
+        candidate.element.text and candidate.owner.box.contains(point) for candidate in candidates_of(screen)
+    )
 
 
 def target_for(element: Element, screen: Screen) -> Target:
     """The simplest hints that find this element again. Raises UserError where none would."""
     inside = set(element.subtree())
-    own = [thing for thing in things_of(screen) if thing.element in inside]
-    own = [thing for thing in own if thing.owner is own[0].owner] if own and own[0].element is element else []
+    own = [candidate for candidate in candidates_of(screen) if candidate.element in inside]
+    own = (
+        [candidate for candidate in own if candidate.owner is own[0].owner] if own and own[0].element is element else []
+    )
     for target in _descriptions(own, screen) if own else []:
-        if (found := find(target, screen).thing) and found.is_one_with(own[0]):
+        if (found := find(target, screen).candidate) and found.is_one_with(own[0]):
             return target
     raise UserError("Nothing there can be told apart from the rest of the screen. Click a label or a control.")
 
 
-def _descriptions(parts: list[Thing], screen: Screen) -> Iterator[Target]:
+def _descriptions(parts: list[Candidate], screen: Screen) -> Iterator[Target]:
     """By a label, then with a neighbour, then by a corner, and last by counting."""
-    thing = parts[0]
-    element = thing.element
+    candidate = parts[0]
+    element = candidate.element
     names = [name.raw for part in parts for name in part.names]
     if element.role == "field":  # its text changes when someone types
         names = [element.hint, element.description, element.resource_id, *names]
     names = [name for name in dict.fromkeys((*names, element.resource_id)) if name.strip()][:4]
-    role = thing.owner.role if thing.owner.role in ("field", "switch", "tab", "button", "item") else None
+    role = candidate.owner.role if candidate.owner.role in ("field", "switch", "tab", "button", "item") else None
 
     def target(labels: list[str], where: str = "", **hints: object) -> Target:
         name = f"{quote(labels[0])} " if labels else ""
-        say = f"the {name}{role or thing.shape} {where}".strip()
+        say = f"the {name}{role or candidate.shape} {where}".strip()
         return Target.model_validate(
             {"say": say, "labels": [label[:MAX_TEXT] for label in labels], "role": role} | hints
         )
@@ -87,10 +91,10 @@ def _descriptions(parts: list[Thing], screen: Screen) -> Iterator[Target]:
     yield from (target([name]) for name in names)
     neighbours = [
         (gap * (3 if side in ("above", "below") else 0.2), side, other.names[0].raw)
-        for other in things_of(screen)
-        if other.names and other.owner is not thing.owner and len(other.names[0].raw) <= MAX_TEXT
+        for other in candidates_of(screen)
+        if other.names and other.owner is not candidate.owner and len(other.names[0].raw) <= MAX_TEXT
         for side in SIDE_WORDS
-        if (gap := distance(other.box, thing.box, side)) is not None
+        if (gap := distance(other.box, candidate.box, side)) is not None
     ]
     for _, side, near in sorted(neighbours)[:8]:
         yield target(names[:1], f"{SIDE_WORDS[side]} {quote(near)}", near=near, side=side)

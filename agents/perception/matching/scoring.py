@@ -1,12 +1,12 @@
-"""The signals by which a thing fits a target: its name, its kind and its place. They multiply."""
+"""The signals by which a candidate fits a target: its name, its kind and its place. They multiply."""
 
 from ....device.screen import Screen
-from .candidates import Thing
+from .candidates import Candidate
 from .hints import LONGEST_SENTENCE, Hints
 from .layout import remoteness
 from .words import Phrase, id_phrase, is_far_fetched, means_alike, phrase, spelled_alike
 
-Scores = dict[Thing, float]
+Scores = dict[Candidate, float]
 
 LATER_LABEL = 0.03  # lost by each label after the first
 BY_MEANING = 0.8  # beside a planner's labels, which are better evidence
@@ -43,52 +43,54 @@ KIND_SHAPES: dict[str | None, list[tuple[str, ...]]] = {
 }
 
 
-def name_fit(hints: Hints, thing: Thing) -> float:
-    fits = (_label_fit(label, hints, thing) * max(1 - LATER_LABEL * n, 0.85) for n, label in enumerate(hints.labels))
+def name_fit(hints: Hints, candidate: Candidate) -> float:
+    fits = (
+        _label_fit(label, hints, candidate) * max(1 - LATER_LABEL * n, 0.85) for n, label in enumerate(hints.labels)
+    )
     best = max(fits, default=0.0)
-    if thing.typed and hints.kind == "field":  # "the field with Milk in it"
+    if candidate.typed and hints.kind == "field":  # "the field with Milk in it"
         asked = {phrase(words).key for words in (*hints.labels, hints.about)}
-        best = max(best, 0.7 * (phrase(thing.typed).key in asked))
-    if best and hints.kind == thing.shape == "field":  # a field's hint is a sentence around its name
+        best = max(best, 0.7 * (phrase(candidate.typed).key in asked))
+    if best and hints.kind == candidate.shape == "field":  # a field's hint is a sentence around its name
         best = max(best, 0.6 + best / 5)
     if 0 < len(hints.about) <= LONGEST_SENTENCE and best < BY_MEANING:
-        best = max(best, _meaning_fit(hints, thing) * (BY_MEANING if hints.labels else 1))
+        best = max(best, _meaning_fit(hints, candidate) * (BY_MEANING if hints.labels else 1))
     return best
 
 
-def _meaning_fit(hints: Hints, thing: Thing) -> float:
+def _meaning_fit(hints: Hints, candidate: Candidate) -> float:
     about = phrase(hints.about)
     leading = 0
     if hints.is_purpose:  # a button is named for the verb; a field or an entry for any of the words
         leading = 1 if hints.kind in ("button", "icon") and hints.about.isascii() else len(about.terms)
-    fits = [_id_weight(thing) * means_alike(about, thing.id_words, leading), _run_together(about, thing)]
-    for name in thing.names:
-        is_caption = name.raw == thing.element.text and thing.shape != "field"
+    fits = [_id_weight(candidate) * means_alike(about, candidate.id_words, leading), _run_together(about, candidate)]
+    for name in candidate.names:
+        is_caption = name.raw == candidate.element.text and candidate.shape != "field"
         if not (is_caption and is_far_fetched(about, name)):
             fits += [means_alike(about, name, leading), spelled_alike(about, name)]
     return max(fits)
 
 
-def _id_weight(thing: Thing) -> float:
-    """Ids are written by programmers and are often stale, but an unlabelled thing has nothing better."""
-    return 0.72 if thing.element.text and thing.shape != "field" else 0.85 if thing.names else 0.95
+def _id_weight(candidate: Candidate) -> float:
+    """Ids are written by programmers and are often stale, but an unlabelled candidate has nothing better."""
+    return 0.72 if candidate.element.text and candidate.shape != "field" else 0.85 if candidate.names else 0.95
 
 
-def _run_together(wanted: Phrase, thing: Thing) -> float:
+def _run_together(wanted: Phrase, candidate: Candidate) -> float:
     """An id may be written without breaks: "btnsearch"."""
-    return 0.66 if len(wanted.key) > 3 and not thing.names and wanted.key in thing.id_words.key else 0.0
+    return 0.66 if len(wanted.key) > 3 and not candidate.names and wanted.key in candidate.id_words.key else 0.0
 
 
-def _label_fit(label: str, hints: Hints, thing: Thing) -> float:
+def _label_fit(label: str, hints: Hints, candidate: Candidate) -> float:
     wanted = phrase(label)
     if _is_fragment(wanted, hints):
-        return float(any(wanted.key == name.key for name in thing.names))
-    fit = max((spelled_alike(wanted, name) for name in thing.names), default=0.0)
-    if fit < 0.95 and thing.element.resource_id:
-        if id_phrase(label, whole=True).key == id_phrase(thing.element.resource_id, whole=True).key:
+        return float(any(wanted.key == name.key for name in candidate.names))
+    fit = max((spelled_alike(wanted, name) for name in candidate.names), default=0.0)
+    if fit < 0.95 and candidate.element.resource_id:
+        if id_phrase(label, whole=True).key == id_phrase(candidate.element.resource_id, whole=True).key:
             return 0.95
-        by_id = spelled_alike(id_phrase(label) if "_" in label else wanted, thing.id_words)
-        fit = max(fit, _id_weight(thing) * by_id, _run_together(wanted, thing))
+        by_id = spelled_alike(id_phrase(label) if "_" in label else wanted, candidate.id_words)
+        fit = max(fit, _id_weight(candidate) * by_id, _run_together(wanted, candidate))
     return fit
 
 
@@ -99,35 +101,42 @@ def _is_fragment(label: Phrase, hints: Hints) -> bool:
     return is_specific and full.key != label.key and full.contains(label)
 
 
-def kind_fit(hints: Hints, thing: Thing) -> float:
+def kind_fit(hints: Hints, candidate: Candidate) -> float:
     kind = hints.kind if hints.kind in KIND_FIT else None
-    shape = "tab" if thing.owner.role == "tab" and kind == "tab" else thing.shape
-    fit = KIND_FIT[kind].get(shape, USUAL_FIT) * (INERT if thing.inert and kind not in ("text", "value") else 1)
-    return fit + SAME_NOUN * is_so_called(hints, thing)
+    shape = "tab" if candidate.owner.role == "tab" and kind == "tab" else candidate.shape
+    fit = KIND_FIT[kind].get(shape, USUAL_FIT) * (INERT if candidate.inert and kind not in ("text", "value") else 1)
+    return fit + SAME_NOUN * is_so_called(hints, candidate)
 
 
-def is_so_called(hints: Hints, thing: Thing) -> bool:
+def is_so_called(hints: Hints, candidate: Candidate) -> bool:
     """Whether its id has the very noun that the words use: "the logo", "the arrow"."""
     noun = hints.noun.replace(" ", "")
-    return noun not in ("", "icon", "image", "text") and noun in thing.element.resource_id.lower()
+    return noun not in ("", "icon", "image", "text") and noun in candidate.element.resource_id.lower()
 
 
-def place_fit(hints: Hints, thing: Thing, screen: Screen) -> float:
-    return 1 - 0.45 * max(remoteness(thing.box, hints.region, screen) - 0.1, 0) if hints.region else 1.0
+def place_fit(hints: Hints, candidate: Candidate, screen: Screen) -> float:
+    return 1 - 0.45 * max(remoteness(candidate.box, hints.region, screen) - 0.1, 0) if hints.region else 1.0
 
 
-def of_kind(kind: str | None, things: list[Thing]) -> list[list[Thing]]:
-    """The things that could be of this kind, in tiers. A button with an icon is seldom called an image."""
+def of_kind(kind: str | None, candidates: list[Candidate]) -> list[list[Candidate]]:
+    """The candidates that could be of this kind, in tiers. A button with an icon is seldom called an image."""
     tiers = [
-        [thing for thing in things if thing.shape in shapes] for shapes in KIND_SHAPES.get(kind, KIND_SHAPES[None])
+        [candidate for candidate in candidates if candidate.shape in shapes]
+        for shapes in KIND_SHAPES.get(kind, KIND_SHAPES[None])
     ]
     if kind == "image":
-        tiers.insert(0, [thing for thing in tiers[0] if thing.shape == "image" or thing.element.role != "button"])
+        tiers.insert(
+            0, [candidate for candidate in tiers[0] if candidate.shape == "image" or candidate.element.role != "button"]
+        )
     return [tier for tier in tiers if tier]
 
 
-def nameless(hints: Hints, things: list[Thing]) -> list[Thing]:
-    """What position alone may choose from. A name that fits nothing can only be that of an unlabelled thing."""
+def nameless(hints: Hints, candidates: list[Candidate]) -> list[Candidate]:
+    """What position alone may choose from. A name that fits nothing can only be that of an unlabelled candidate."""
     if hints.labels_are_guesses or not hints.is_named or hints.kind in ("field", "switch"):
-        return things
-    return [thing for thing in things if thing.shape in ("icon", "image", "blank") and not thing.has_own_purpose]
+        return candidates
+    return [
+        candidate
+        for candidate in candidates
+        if candidate.shape in ("icon", "image", "blank") and not candidate.has_own_purpose
+    ]

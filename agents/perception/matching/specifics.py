@@ -8,7 +8,7 @@ from rapidfuzz.process import extractOne
 
 from ....device.screen import Screen
 from ...privacy.vocabulary import NAMES, is_english
-from .candidates import Thing, things_of
+from .candidates import Candidate, candidates_of
 from .hints import Hints
 from .lexicon import GRAMMAR, synonym_lines
 from .words import phrase
@@ -21,24 +21,28 @@ def is_ordinary(word: str) -> bool:
     return word.islower() and word not in NAMES and (word in _own_words() or is_english(word))
 
 
-def bears_specifics(hints: Hints, thing: Thing, screen: Screen) -> bool:
+def bears_specifics(hints: Hints, candidate: Candidate, screen: Screen) -> bool:
     """Whether it has every name and number in the words. An unlabelled picture may be of anything in lower case."""
-    own = [*thing.names, thing.id_words]
+    own = [*candidate.names, candidate.id_words]
     if not all(any(name.contains(phrase(label)) for name in own) for label in hints.labels):
         return False
-    words = [word for word in WORD.findall(hints.about) if not is_ordinary(word) and (thing.names or word.istitle())]
+    words = [
+        word for word in WORD.findall(hints.about) if not is_ordinary(word) and (candidate.names or word.istitle())
+    ]
     numbers = [] if is_drawn_number(hints.about, screen) else re.findall(r"\d(?:[\d.:]*\d)?", hints.about)
     return all(any(name.contains(phrase(word)) for name in own) for word in (*words, *numbers))
 
 
 def is_drawn_number(words: str, screen: Screen) -> bool:
     """Where the tree has no number at all, a number that a person sees is only drawn, and no other can pass for it."""
-    return bool(phrase(words).digits) and not any(name.digits for thing in things_of(screen) for name in thing.names)
+    return bool(phrase(words).digits) and not any(
+        name.digits for candidate in candidates_of(screen) for name in candidate.names
+    )
 
 
 def respelled(say: str, screen: Screen) -> str:
     """With slips of the finger put right. A word is only ever corrected to an ordinary one, never to a name."""
-    shown = {word for thing in things_of(screen) for name in thing.names for word in name.words}
+    shown = {word for candidate in candidates_of(screen) for name in candidate.names for word in name.words}
 
     def correct(match: re.Match[str]) -> str:
         word = match["word"]

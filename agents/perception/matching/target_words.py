@@ -93,7 +93,7 @@ def compile_words(words: str, quoted: str = "") -> Hints:
 
 
 def _describe(sentence: Sentence, with_context: bool = False) -> Hints:
-    """One thing, without its neighbour."""
+    """One candidate, without its neighbour."""
     if sentence.find(WORDS["title"]):
         return Hints(kind="text", region="top", nth=1)
     purpose = _take_purpose(sentence)

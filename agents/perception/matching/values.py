@@ -5,7 +5,7 @@ import unicodedata
 
 from ....device.screen import Element, Screen
 from ...plans import Target
-from .candidates import Thing, is_empty, things_of
+from .candidates import Candidate, candidates_of, is_empty
 from .layout import distance
 from .target_words import compile_words
 from .words import Phrase, phrase
@@ -15,12 +15,12 @@ LABEL_AND_VALUE = re.compile(r"(?s)(\D{2,40}?) ?(?:[:：](?!//)|\n)(.+)")
 LAID_OUT_NUMBER = re.compile(r"[+(\d][\d\s()\-–/]{3,}")  # a phone number, a card or a date
 
 
-def value_of(target: Target, thing: Thing, screen: Screen) -> tuple[Element, str]:
+def value_of(target: Target, candidate: Candidate, screen: Screen) -> tuple[Element, str]:
     """The element that holds the value, and the value: "Total" means the amount beside it."""
-    element = thing.element
-    if thing.shape == "field":
+    element = candidate.element
+    if candidate.shape == "field":
         return element, "" if is_empty(element) else element.text
-    if thing.shape == "switch" and not any(character.isdigit() for character in element.text):
+    if candidate.shape == "switch" and not any(character.isdigit() for character in element.text):
         return element, "on" if element.checked else "off"
     said = compile_words(target.say)
     asked = [phrase(words) for words in (*target.labels, *said.labels, said.about) if words]
@@ -32,7 +32,7 @@ def value_of(target: Target, thing: Thing, screen: Screen) -> tuple[Element, str
         return element, "\n".join(texts)
     shown = phrase(element.text or element.description)
     is_label = _names(asked, shown) and not shown.digits and len(shown.key) <= 40
-    if is_label and (holder := _value_beside(thing, screen)):
+    if is_label and (holder := _value_beside(candidate, screen)):
         return value_of(Target(say="it"), holder, screen)
     return element, element.label
 
@@ -48,14 +48,14 @@ def _names(asked: list[Phrase], label: Phrase) -> bool:
     return 2 * found >= len(label.terms) > 0
 
 
-def _value_beside(label: Thing, screen: Screen) -> Thing | None:
+def _value_beside(label: Candidate, screen: Screen) -> Candidate | None:
     """In the label's own small group if there is one, and to its right before below it."""
-    texts = [t for t in things_of(screen) if t is not label and (t.element.text or t.shape in ("field", "switch"))]
-    texts = [thing for thing in texts if thing.shape != "button" or thing.owner is label.owner]
+    texts = [t for t in candidates_of(screen) if t is not label and (t.element.text or t.shape in ("field", "switch"))]
+    texts = [candidate for candidate in texts if candidate.shape != "button" or candidate.owner is label.owner]
     line = label.box.height
     group = next((outer for outer in label.element.ancestors() if len(outer.children) > 1), None)
     mates = set(group.subtree()) if group and group.box.height < 5 * line else set()
-    for pool in ([thing for thing in texts if thing.element in mates], texts):
+    for pool in ([candidate for candidate in texts if candidate.element in mates], texts):
         for side, reach in (("right", screen.width), ("below", 1.5 * line), ("above", line * (pool is not texts))):
             gaps = {t: gap for t in pool if (gap := distance(label.box, t.box, side)) is not None and gap < reach}
             if gaps:

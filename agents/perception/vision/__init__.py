@@ -1,4 +1,4 @@
-"""The vision models: the top rung of the ladder. Importing this package does not import torch."""
+"""The vision models. Importing this package does not import torch."""
 
 from .catalogue import CATALOGUE, TEST_MODEL, ModelChoice, Offer, Role
 from .download import fetch

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ....device.screen import Element, Screen
 from ..vault import Vault
-from ..vault.placeholders import TOKEN, kind_of
+from ..vault.placeholders import PLACEHOLDER, kind_of
 from ..vocabulary import is_imperative, words_of
 from .outline import SECTIONS, Item, outline, tidy
 from .wording import Wording, id_label, is_launcher, kind_of_content, subject_of
@@ -36,7 +36,7 @@ class _Writer:
     def __init__(self, screen: Screen, vault: Vault, task: str, secure: bool) -> None:
         self._secure = secure
         self._screen, self._vault, self._wording = screen, vault, Wording(screen, task)
-        self._from_task = set(TOKEN.findall(task))
+        self._from_task = set(PLACEHOLDER.findall(task))
 
     def write(self, head: str) -> str:
         keys = self._wording.keys
@@ -73,7 +73,7 @@ class _Writer:
         worded = not re.match(r"(?:\d+\. )?[<#]", line)
         if not item.element.enabled and not worded:
             return 6
-        if item.section in ("Page", "Fields") or self._from_task.intersection(TOKEN.findall(line)):
+        if item.section in ("Page", "Fields") or self._from_task.intersection(PLACEHOLDER.findall(line)):
             return 0
         if item.section == "Text":
             return 4 if worded else 6

@@ -8,7 +8,7 @@ KINDS = frozenset({
     "PERSON", "PHONE", "EMAIL", "ADDRESS", "PLACE", "ORG", "CARD", "ACCOUNT", "ID", "URL", "DATE", "AMOUNT", "FILE",
     "TEXT", "PRIVATE", "SECRET", "VALUE", "TIME", "NUMBER",
 })  # fmt: skip
-TOKEN = re.compile(r"<[A-Z][A-Z_]*_\d+(?::first|:last)?>")
+PLACEHOLDER = re.compile(r"<[A-Z][A-Z_]*_\d+(?::first|:last)?>")
 SECRET_NAME = re.compile(r"\{\{?\s*secret\s*:\s*([\w-]+)\s*\}\}?", re.IGNORECASE)
 
 _BRACKETED = (
@@ -40,7 +40,7 @@ def mentions(text: str, known: Collection[str] = ()) -> Iterator[Mention]:
         kind, number = found["kind"] or found["bare_kind"], found["number"] or found["bare_number"]
         token = f"<{kind.upper()}_{int(number)}>" if number else f"<{kind}>"
         standard = kind.upper() in KINDS and (number or (found["angle"] and kind.isupper()))
-        if standard or token in known or TOKEN.fullmatch(found[0]):
+        if standard or token in known or PLACEHOLDER.fullmatch(found[0]):
             yield Mention(*found.span(), token, found["part"] and found["part"].lower())
 
 

@@ -10,7 +10,7 @@ from typing import Literal
 from ....device.errors import UserError
 from ...events import Placeholder
 from ..vocabulary import is_english, is_everyday
-from .placeholders import TOKEN, Span, kind_of, mentions, splice
+from .placeholders import PLACEHOLDER, Span, kind_of, mentions, splice
 from .search import NUMBER, Haystack, Needle, digits, plain, same_number
 
 Origin = Literal["task", "screen", "read", "operator"]
@@ -86,7 +86,7 @@ class Vault:
             old = self._entries.get(token)
             if old and old.value == value:
                 return
-            if not TOKEN.fullmatch(token) or (old and (old.secret or old.origin in ("task", "operator"))):
+            if not PLACEHOLDER.fullmatch(token) or (old and (old.secret or old.origin in ("task", "operator"))):
                 raise UserError(f"A value cannot be kept as {token}. Read it into a new placeholder like <VALUE_1>.")
             entry = self._add(Entry(token, value, "read from the screen", "read"))
             entry.needles += old.needles if old else []
@@ -113,7 +113,7 @@ class Vault:
         """Where known values stand, each labelled with its placeholder, or with itself once released."""
         with self._lock:
             readings = Haystack.readings(text)
-            tokens = [token.span() for token in TOKEN.finditer(text)]
+            tokens = [token.span() for token in PLACEHOLDER.finditer(text)]
 
             def places(needle: Needle) -> list[tuple[int, int]]:
                 return [at for reading in readings for at in needle.find(reading) if not _cuts(at, tokens)]
@@ -134,7 +134,7 @@ class Vault:
     def release(self, token: str) -> str:
         """Let the cloud see this value from now on, and return it."""
         with self._lock:
-            token = next(iter(self.tokens_in(token)), token)
+            token = next(iter(self.placeholders_in(token)), token)
             if token in self._entries and self._entries[token].secret:
                 raise UserError(f"{token} is a secret and cannot be shown to the planner. It can still be typed.")
             value = self._value(token)
@@ -142,7 +142,7 @@ class Vault:
                 entry.released = not entry.secret
             return self.mask_secrets(value)
 
-    def tokens_in(self, text: str) -> list[str]:
+    def placeholders_in(self, text: str) -> list[str]:
         """The placeholders in a text, known or not, each once and properly spelled."""
         with self._lock:
             return list(dict.fromkeys(mention.token for mention in mentions(text, self._entries)))

@@ -1,7 +1,7 @@
 import pytest
 from ecoagent.agents.eco.routines import caveat_for
 from ecoagent.agents.plans.routine import Routine
-from ecoagent.agents.request import Order
+from ecoagent.agents.request import RunRequest
 from ecoagent.device.errors import UserError
 from support.runs import DARK_THEME, TO_DISPLAY, Run, open_app, plan, step, tap, texting, type_in
 
@@ -51,7 +51,7 @@ def test_what_was_learned_on_the_demo_phone_never_drives_another(hub):
     station = hub.demo_station()
     station.demo = None
     with pytest.raises(UserError, match="demo phone"):
-        hub.start(station, Order("Anything", routine=Routine(task="Anything", plan=plan(*DARK_THEME), demo=True)))
+        hub.start(station, RunRequest("Anything", routine=Routine(task="Anything", plan=plan(*DARK_THEME), demo=True)))
 
 
 @pytest.mark.parametrize(

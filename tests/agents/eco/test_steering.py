@@ -3,7 +3,7 @@ import threading
 
 import pytest
 from ecoagent.agents import events as ev
-from ecoagent.agents.request import Order
+from ecoagent.agents.request import RunRequest
 from ecoagent.agents.state import RunState
 from ecoagent.app.runs.station import Gesture
 from ecoagent.device.errors import UserError
@@ -13,9 +13,9 @@ from support.runs import DARK_THEME, TO_DISPLAY, Run, open_app, plan, step, tap,
 pytestmark = pytest.mark.usefixtures("impatient")
 
 
-def start_texting(hub, phone, **order):
+def start_texting(hub, phone, **request):
     name = phone.data.contacts[0].name
-    return Run.start(hub, f'Text {name} "On my way"', plan=plan(*texting(name, "On my way")), **order)
+    return Run.start(hub, f'Text {name} "On my way"', plan=plan(*texting(name, "On my way")), **request)
 
 
 def sent(phone):
@@ -179,7 +179,7 @@ def test_a_secret_is_not_typed_into_an_ordinary_field_unasked(hub, monkeypatch):
 def test_no_order_of_clicks_breaks_the_rules(hub, phone, seed):
     random_ = random.Random(seed)
     round_trip = plan(*TO_DISPLAY, step("back", shown="Battery"), step("home", shown="Clock"))
-    session = hub.start(hub.demo_station(), Order("Look around", random_.choice(["step", "auto"]), round_trip))
+    session = hub.start(hub.demo_station(), RunRequest("Look around", random_.choice(["step", "auto"]), round_trip))
     hub.settings.max_replans = session.context.max_replans = 0
 
     def decide():

@@ -83,7 +83,7 @@ def test_orders_lookalikes_names_and_amounts_never_go_up(kind, text):
     privacy = Privacy()
     description = privacy.describe(view_of(node("TextView", 50, "Inbox"), node(kind, 600, text)))
     assert text not in description
-    assert [privacy.vault.fill(token) for token in privacy.vault.tokens_in(description)] == [text]
+    assert [privacy.vault.fill(token) for token in privacy.vault.placeholders_in(description)] == [text]
 
 
 PLANTED = [

@@ -14,7 +14,7 @@ def test_each_paper_step_pays_for_a_target_a_verdict_and_a_description(qwen2, mo
         return tokens, logits
 
     monkeypatch.setattr(LocalModel, "_continue", counted)
-    monkeypatch.setattr(paper, "LADDER_RUNS", 1)
+    monkeypatch.setattr(paper, "DEFAULT_RUNS", 1)
     figures = paper.measure(load_settings(observer_model=str(qwen2)))
 
     assert asked == ["target", 1, 50] * 3  # tokens written; nothing for the ladder

@@ -5,7 +5,7 @@ import threading
 from ecoagent.agents.perception.vision import download
 from ecoagent.agents.perception.vision.server import ModelServer
 from ecoagent.agents.plans import Plan
-from ecoagent.agents.request import Order
+from ecoagent.agents.request import RunRequest
 from playwright.sync_api import expect
 from support.browser import OPEN_DISPLAY, OPEN_SETTINGS, button, expect_status, plan
 from support.model_server import believes, self_test
@@ -49,7 +49,7 @@ def test_the_model_is_asked_about_a_step_and_its_disagreement_is_marked(serve, v
     console.hub.models.wait("observer")
     page = visit(console)
     steps = Plan.model_validate(plan(OPEN_SETTINGS, OPEN_DISPLAY))
-    console.hub.start(console.hub.station(), Order("Open the display settings", plan=steps))
+    console.hub.start(console.hub.station(), RunRequest("Open the display settings", plan=steps))
     expect_status(page, "succeeded")
     first, last = page.locator(".step").first, page.locator(".step").last
     expect(last).to_contain_text("It is the display page.")
