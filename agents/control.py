@@ -105,7 +105,7 @@ class Control:
                 self._disturbed = True
             yield
 
-    # The loop's side.
+    # The agent's side.
 
     def begin_turn(self) -> bool:
         """Wait out a pause, and say whether the operator may have used the phone since the last turn."""
@@ -124,14 +124,13 @@ class Control:
             self._wait_for(lambda: not self.state.paused)
             self._disturbed = False
 
-    @contextmanager
-    def admitting(self, event: ev.Event) -> Iterator[None]:
-        """While this is held, no pause, stop or edit can come between the check and the record."""
+    def emit(self, event: ev.Event) -> None:
+        """Record an event of the agent's. No pause, stop or edit can come between the check and the record."""
         with self._changed:
             self._check()
             if self._disturbed and isinstance(event, ev.ActionStarted | ev.Recovering):
                 raise Interrupted
-            yield
+            self.report(event)
 
     def proceed(self) -> None:
         """Between the gestures of one action."""
@@ -147,8 +146,7 @@ class Control:
             raise Halt("needs_operator", f"Nobody is there to answer: {message}")
         question = ev.QuestionAsked(topic=topic, message=message, choices=list(choices), step=step, detail=detail)
         with self._changed:
-            self._check()
-            self.report(question)
+            self.emit(question)
             self._wait_for(lambda: question.question in self._decisions)
             return self._decisions.pop(question.question)
 

@@ -4,7 +4,6 @@ Plans hold placeholders. Other texts may hold the owner's values, but never a se
 """
 
 import time
-import uuid
 from collections.abc import Callable
 from typing import Annotated, Literal
 
@@ -12,12 +11,12 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from ..device.screen import Point
 from .findings import Judgement, Location
+from .ids import new_id
 from .plans import Plan
+from .request import Author, RunOptions
 
-Mode = Literal["step", "supervised", "auto"]
 Outcome = Literal["succeeded", "failed", "unverified", "stopped", "needs_operator", "interrupted"]
 Purpose = Literal["plan", "replan", "look", "repair", "test"]
-Author = Literal["planner", "operator", "file", "routine"]
 Topic = Literal[
     "plan",  # approve, or reject with a hint
     "replan",  # as "plan", or retry the failed step, or overrule its verdict
@@ -31,10 +30,6 @@ Topic = Literal[
     "paste",  # approve with a chat assistant's reply as the text, or with a plan
 ]
 Choice = Literal["approve", "reject", "skip", "retry", "overrule", "mask"]
-
-
-def new_id() -> str:
-    return uuid.uuid4().hex[:12]
 
 
 class Record(BaseModel):
@@ -60,18 +55,15 @@ class Happening(Record):
     at: float = Field(default_factory=time.time)
 
 
-class RunStarted(Happening):
-    """Comes again when an interrupted run is resumed."""
+class RunStarted(Happening, RunOptions):
+    """Holds the whole request. It comes again when an interrupted run is resumed."""
 
     kind: Literal["run_started"] = "run_started"
-    task: str
     cloud_task: str
     serial: str
-    mode: Mode
     planner: str  # the model's name
     recorded: bool = False  # the replies are the demo cloud's recordings
     demo: bool = False  # on a demo phone
-    hold: bool = False
 
 
 class ValuesHidden(Happening):
@@ -127,6 +119,7 @@ class ScreenshotShared(Happening):
     destination: str
     model: str
     size: int
+    text: str = ""  # the words that go with it
 
 
 class PlanProposed(Happening):
@@ -249,5 +242,5 @@ Event = Annotated[
 ]  # fmt: skip
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 
-# For what happens beside the loop's thread. It returns once the event is stored, and raises if that fails.
+# Returns once the event is stored, and raises if that fails.
 Report = Callable[[Event], None]

@@ -1,34 +1,52 @@
 """What the operator asks of one run."""
 
 import datetime
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from ..device.errors import UserError
-from .events import Author, Mode
 from .plans import Plan
 from .plans.routine import Routine
 
 MAX_TASK = 10_000
 
+Mode = Literal["step", "supervised", "auto"]
+Author = Literal["planner", "operator", "file", "routine"]
+Profile = Literal["ladder", "paper"]
 
-@dataclass(frozen=True)
-class RunRequest:
+
+class RunOptions(BaseModel):
+    """The part of a request that is stored with its run, and so comes back when the run is resumed."""
+
+    model_config = ConfigDict(frozen=True)
+
     task: str
     mode: Mode = "supervised"
+    agent: str = "eco"
+    profile: Profile | None = None  # None leaves it to the settings
     plan: Plan | None = None  # run this instead of asking the planner for a first plan
     plan_author: Author = "operator"
     routine: Routine | None = None  # run this, whatever the task's wording
-    values: Mapping[str, str] = field(default_factory=dict)  # for the placeholders of the plan or routine
     allow_risky: bool = False
     hold: bool = False  # show each request before it is sent
     first_screenshot: bool = False
-    attended: bool = True  # whether anyone is there to answer a question
-    today: datetime.date = field(default_factory=datetime.date.today)
+    today: datetime.date = Field(default_factory=datetime.date.today)
     dwell: float = 0.0  # seconds for which a target is shown before it is tapped
 
-    def __post_init__(self) -> None:
+    @property
+    def options(self) -> dict:
+        return {name: getattr(self, name) for name in RunOptions.model_fields}
+
+
+class RunRequest(RunOptions):
+    values: dict[str, str] = {}  # for the placeholders of the plan or routine; stored as the run's placeholders
+    attended: bool = True  # whether anyone is there to answer a question
+
+    @model_validator(mode="after")
+    def _has_a_task(self) -> Self:
         if not self.task.strip():
             raise UserError('The task is empty. Say what the phone should do, such as "Turn on Bluetooth".')
         if len(self.task) > MAX_TASK:
             raise UserError(f"The task has {len(self.task):,} characters. Shorten it to {MAX_TASK:,} or fewer.")
+        return self

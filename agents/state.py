@@ -8,6 +8,7 @@ from typing import Literal
 from . import events as ev
 from .findings import Location, Verdict
 from .plans import Plan
+from .request import Author
 
 Status = ev.Outcome | Literal["running", "paused", "waiting"]
 
@@ -134,7 +135,7 @@ class RunState:
     def tokens_estimated(self) -> bool:
         return any(exchange.reply and exchange.reply.tokens_estimated for exchange in self.exchanges.values())
 
-    def proposing(self, plan: Plan, author: ev.Author, failure: str | None = None) -> ev.PlanProposed:
+    def proposing(self, plan: Plan, author: Author, failure: str | None = None) -> ev.PlanProposed:
         """The event that makes this plan the next version."""
         version = len(self.versions) + 1
         return ev.PlanProposed(version=version, plan=plan, author=author, finished=self.finished, failure=failure)

@@ -1,6 +1,7 @@
 # pyright: reportMissingImports=false, reportAttributeAccessIssue=false
 """EcoAgent in AndroidWorld's harness: the agent that it steps, and a runner for its suite."""
 
+import threading
 from contextlib import closing
 from pathlib import Path
 from queue import SimpleQueue
@@ -18,8 +19,8 @@ from ..agents.control import Interrupted
 from ..agents.request import RunRequest
 from ..device.driver.android_world import AndroidWorldPhone
 from ..device.errors import UserError
-from .api import answer
 from .hub import Hub
+from .runs.driver import finish
 from .runs.session import Session
 from .runs.station import Station
 from .settings import Settings
@@ -40,7 +41,7 @@ class EcoAgent(EnvironmentInteractingAgent):
         self._hub = hub
         self._session: Session | None = None
         self._waiting: str | None = None  # the action that the run is held at
-        self._news: SimpleQueue[str | None] = SimpleQueue()  # an action that waits, or None for an event
+        self._news: SimpleQueue[str | None] = SimpleQueue()  # an action that waits, or None at the run's end
         self._permits: SimpleQueue[bool] = SimpleQueue()
         self._answered = False
 
@@ -73,13 +74,17 @@ class EcoAgent(EnvironmentInteractingAgent):
 
     def _start(self, goal: str) -> Session:
         phone = AndroidWorldPhone(self.env, self._hold)
-        request = RunRequest(goal, "auto", allow_risky=True, today=phone.today())
+        request = RunRequest(task=goal, mode="auto", allow_risky=True, today=phone.today())
         self._session = session = self._hub.start(Station(phone), request)
-        news = self._news
-        session.subscribe(lambda: news.put(None))
-        news.put(None)  # for whatever happened before the subscription
+        threading.Thread(target=self._drive, args=[session, self._news], daemon=True).start()
         self._run_to_next_action(session)
         return session
+
+    def _drive(self, session: Session, news: SimpleQueue[str | None]) -> None:
+        try:
+            finish(session, *APPROVED)
+        finally:
+            news.put(None)
 
     def _hold(self, action: str) -> None:
         self._news.put(action)
@@ -88,17 +93,10 @@ class EcoAgent(EnvironmentInteractingAgent):
 
     def _run_to_next_action(self, session: Session) -> None:
         """The harness uses the emulator between steps, so this returns only when the run is held or over."""
-        self._waiting = None
-        while not (session.ended or self._waiting):
-            self._waiting = self._news.get()
-            state = session.snapshot()
-            if state.paused:  # the harness records an error, and tries this task again when it is continued
-                session.stop("needs_operator", state.paused.reason)
-                raise UserError(state.paused.reason)
-            if state.question and state.question.topic in APPROVED:
-                answer(session, state.question, "approve")
-            elif state.question:
-                session.stop("needs_operator", f"Nobody is there to answer: {state.question.message}")
+        self._waiting = self._news.get()
+        lost = None if self._waiting else next((e for e in session.events if isinstance(e, ev.Paused)), None)
+        if lost:  # the harness records an error, and tries this task again when it is continued
+            raise UserError(lost.reason)
 
 
 def run_suite(settings: Settings, folder: Path, tasks: list[str] | None, set_up: bool) -> dict[str, float]:

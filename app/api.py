@@ -1,6 +1,6 @@
 """The Python API: run a task and follow its events."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from ..agents import events as ev
@@ -9,11 +9,9 @@ from ..agents.request import RunRequest
 from ..device.driver.adb import list_phones
 from ..device.errors import UserError
 from .hub import Hub
-from .runs.session import Session
+from .runs.driver import Decide, drive
 from .runs.station import Station
 from .settings import load_settings
-
-Decide = Callable[[ev.QuestionAsked], ev.Choice | ev.Decision]
 
 
 def run_task(
@@ -25,22 +23,11 @@ def run_task(
     The other keywords are settings, such as `mode="auto"`, `serial="…"` or `demo=True`.
     """
     loaded = load_settings(**settings)
-    request = RunRequest(task, loaded.mode, plan, "file", allow_risky=allow_risky, attended=decide is not None)
+    request = RunRequest(
+        task=task, mode=loaded.mode, plan=plan, plan_author="file", allow_risky=allow_risky, attended=decide is not None
+    )
     with Hub(loaded) as hub:
-        session = hub.start(ready_station(hub), request)
-        try:
-            for event in session.follow():
-                yield event
-                if isinstance(event, ev.QuestionAsked) and decide:
-                    answer(session, event, decide(event))
-                elif isinstance(event, ev.Paused):  # a lost phone, which nobody here can resume
-                    session.stop("needs_operator", event.reason)
-        finally:
-            session.stop()
-
-
-def answer(session: Session, question: ev.QuestionAsked, given: ev.Choice | ev.Decision) -> None:
-    session.decide(given if isinstance(given, ev.Decision) else ev.Decision(question=question.question, choice=given))
+        yield from drive(hub.start(ready_station(hub), request), decide)
 
 
 def ready_station(hub: Hub) -> Station:

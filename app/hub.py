@@ -2,21 +2,22 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
 
 from ..agents import events as ev
 from ..agents import privacy
+from ..agents.agent import AgentFactory
 from ..agents.cloud.client import endpoint
+from ..agents.eco.loop import ClosedLoop
+from ..agents.eco.strategy import STRATEGIES
 from ..agents.perception import matching
 from ..agents.perception.vision import VisionModels
 from ..agents.privacy.vault.placeholders import kind_of
 from ..agents.request import RunRequest
 from ..agents.state import RunState
-from ..agents.step.context import Context
 from ..db.store import Store
 from ..device.android import AndroidPhone
 from ..device.driver.adb import PhoneInfo, list_phones
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from ..device.demo import DemoAdbServer
 
 MAX_VISITORS = 64
+AGENTS: dict[str, AgentFactory] = {"eco": ClosedLoop}
 
 
 class Hub:
@@ -122,13 +124,13 @@ class Hub:
     def preview(self, task: str, owner: str = "") -> str:
         """The task as the cloud will see it."""
         return (
-            make_privacy(self.settings, visitor=bool(owner)).redact(RunRequest(task).task.strip())
+            make_privacy(self.settings, visitor=bool(owner)).redact(RunRequest(task=task).task.strip())
             if task.strip()
             else ""
         )
 
-    def start(self, station: Station, request: RunRequest, adapt: Callable[[Context], None] | None = None) -> Session:
-        """`adapt` may swap parts of the agent before it begins, as the benchmark's ablations do."""
+    def start(self, station: Station, request: RunRequest, agent: AgentFactory | None = None) -> Session:
+        """`agent` takes the place of the one that the request names, as in the benchmark's ablations."""
         if request.routine and request.routine.demo and not station.demo:
             raise UserError("This routine was learned on the demo phone. Give this phone the task itself instead.")
         if self.settings.has_provider:
@@ -142,11 +144,11 @@ class Hub:
             guard.vault.restore_secret(token, request.values[token])
         cloud_task = request.routine.task if request.routine and request.values else guard.redact(request.task.strip())
         if request.plan:
-            request = replace(request, plan=guard.protect_plan(request.plan))
-        return self._launch(station, request, guard, cloud_task, adapt=adapt)
+            request = request.model_copy(update={"plan": guard.protect_plan(request.plan)})
+        return self._launch(station, request, guard, cloud_task, agent=agent)
 
     def resume(self, station: Station, run_id: str, attended: bool = True) -> Session:
-        """Go on with an interrupted run. Risky actions and held requests are asked about afresh."""
+        """Go on with an interrupted run, under the request that was stored with it."""
         past = self.store.events(run_id)
         state = RunState.of(past)
         if not (started := state.started):
@@ -154,8 +156,14 @@ class Hub:
         if started.serial != station.serial and not (started.demo and station.demo):
             raise UserError(f"That run was on phone {started.serial}. Choose that phone, then resume it.")
         guard = make_privacy(self.settings, state.placeholders.values(), visitor=bool(station.owner))
-        request = RunRequest(started.task, started.mode, hold=started.hold, attended=attended)
+        guard.resume_task(started.task, started.cloud_task)
+        request = RunRequest(**started.options, attended=attended)
         return self._launch(station, request, guard, started.cloud_task, run_id, past)
+
+    def stop_runs(self) -> None:
+        for station in self._stations():
+            if session := station.running:
+                session.stop()
 
     def _launch(
         self,
@@ -165,11 +173,14 @@ class Hub:
         cloud_task: str,
         run_id: str | None = None,
         past: Sequence[ev.Event] = (),
-        adapt: Callable[[Context], None] | None = None,
+        agent: AgentFactory | None = None,
     ) -> Session:
         settings = self.settings
-        request = replace(request, hold=request.hold or settings.hold)
-        if settings.profile == "paper":
+        profile = request.profile or settings.profile
+        request = request.model_copy(update={"hold": request.hold or settings.hold, "profile": profile})
+        if not (agent := agent or AGENTS.get(request.agent)):
+            raise UserError(f"There is no agent called {request.agent}. The agents are: {', '.join(AGENTS)}.")
+        if STRATEGIES[profile].needs_models:
             self._require_models()
         # Recorded replies know only the demo phone, and must never drive another.
         demo_cloud = self._demo_cloud if station.demo and not settings.has_provider else None
@@ -194,19 +205,15 @@ class Hub:
                 past=past,
             )
             started = ev.RunStarted(
-                task=request.task,
+                **request.options,
                 cloud_task=cloud_task,
                 serial=station.serial,
-                mode=request.mode,
                 planner=settings.model if settings.has_provider else "recorded replies" if demo_cloud else "operator",
                 recorded=bool(demo_cloud),
                 demo=bool(station.demo),
-                hold=request.hold,
             )
-            if adapt:
-                adapt(session.context)
             session.subscribe(station.stream.wake)  # so that it catches the first frames of a transition
-            session.start(started, held)
+            session.start(started, agent, held)
             station.session = session
         self._purge()
         return session

@@ -3,14 +3,14 @@
 import json
 import tempfile
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from ..agents.cloud.wire import is_loopback
-from ..agents.events import Mode
+from ..agents.request import Mode, Profile
 from ..device.errors import UserError
 
 FILE = "settings.json"
@@ -52,7 +52,7 @@ class Settings(BaseSettings):
     private_words: Words = []
 
     vlm: bool = True
-    profile: Annotated[Literal["ladder", "paper"], AnyCase] = "ladder"
+    profile: Annotated[Profile, AnyCase] = "ladder"
     observer_model: str = "Qwen/Qwen2-VL-2B-Instruct"
     observer_url: str | None = None
     executor_model: str = "showlab/ShowUI-2B"

@@ -10,6 +10,7 @@ from pathlib import Path
 from sqlmodel import Session, col, delete, func, select
 
 from ..agents import events as ev
+from ..agents.ids import new_id
 from . import ledger
 from .claims import Claims
 from .database import Database, StoreError
@@ -33,7 +34,7 @@ class Store:
         self._claims = Claims(folder / "locks")
 
     def begin_run(self, owner: str = "") -> str:
-        run_id = ev.new_id()
+        run_id = new_id()
         with self.database.writing() as session:
             self._claims.take(run_id)
             session.add(RunRow(id=run_id, owner=owner, started_at=time.time()))

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, Protocol, cast
 
 import httpx
 
@@ -14,6 +14,10 @@ from .replies import Fault, content_of, fault_of, unreachable
 OPENAI_URL = "https://api.openai.com/v1"
 BACKOFF_SECONDS = (0.5, 2.0)  # before the second and the third attempt
 LONGEST_WAIT = 60
+
+
+class ChatModel(Protocol):
+    def complete(self, messages: list[Message], purpose: Purpose) -> str: ...
 
 
 def endpoint(base_url: str | None) -> httpx.URL:

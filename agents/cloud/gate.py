@@ -1,4 +1,4 @@
-"""The one path to the cloud. Every request is masked, reviewed and recorded here, and only then sent."""
+"""The one way out. Whatever leaves passes the policy and enters the ledger here, and only then is sent."""
 
 import json
 import math
@@ -8,11 +8,12 @@ from typing import Any, cast
 
 import httpx
 
-from ..events import Purpose, ReplyReceived, Report, RequestSent
+from ..events import Purpose, ReplyReceived, Report, RequestSent, ScreenshotShared
 from ..privacy.vault import Vault
 from . import wire
 from .credentials import Credentials, public_url
 from .errors import CloudError, Stopped
+from .policy import Policy
 from .replies import model_text, tokens_used
 
 Message = dict[str, Any]
@@ -25,7 +26,7 @@ IMAGE_TOKENS = 1445  # a phone's screenshot at high detail with gpt-4o: 85, and 
 
 
 class Gate(httpx.BaseTransport):
-    """One a run. With `first_screenshot`, the run's first request may hold one image."""
+    """One a run."""
 
     def __init__(
         self,
@@ -33,14 +34,12 @@ class Gate(httpx.BaseTransport):
         report: Report,
         review: Review | None = None,
         stopped: threading.Event | None = None,
-        *,
-        first_screenshot: bool = False,
+        policy: Policy | None = None,
     ) -> None:
         self.stopped = stopped or threading.Event()
+        self.policy = policy or Policy()
         self.api_key = ""  # known to the gate so that it is never recorded
         self._vault, self._report, self._review = vault, report, review
-        self._first_screenshot = first_screenshot
-        self._first_images: list[str] | None = None
         self._approved: tuple[str, str] | None = None
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
@@ -82,6 +81,12 @@ class Gate(httpx.BaseTransport):
         self._record_reply(sent, 200, reply, estimate_tokens(messages, reply))
         return reply
 
+    def share(self, text: str, size: int, destination: str, model: str) -> str:
+        """Record that a screenshot of this size is about to go to a vision server, and return the text it may have."""
+        text = self.policy.mask(text, "vision server", self._vault)
+        self._report(ScreenshotShared(destination=destination, model=model, size=size, text=text))
+        return text
+
     def _admit(
         self,
         messages: list[Message],
@@ -90,10 +95,12 @@ class Gate(httpx.BaseTransport):
         destination: str,
         credentials: Credentials,
     ) -> RequestSent:
-        self._check_images(_images(messages), purpose)
+        self.policy.check_images(_images(messages), purpose)
         while True:
             self._refuse_if_stopped()
-            body = body_of(_masked(messages, lambda text: self._vault.mask(credentials.scrub(text))))
+            body = body_of(
+                _masked(messages, lambda text: self.policy.mask(credentials.scrub(text), "planner", self._vault))
+            )
             # Masking comes after the review too, since a value may have become private while it waited.
             if not self._review or self._approved == (body, destination):
                 break
@@ -105,15 +112,6 @@ class Gate(httpx.BaseTransport):
         sent = RequestSent(purpose=purpose, destination=destination, body=body)
         self._report(sent)
         return sent
-
-    def _check_images(self, images: list[str], purpose: Purpose) -> None:
-        """A retry or repair of the first request may hold its screenshot again, but never another."""
-        if self._first_images is None:
-            self._first_images = images[:1] if self._first_screenshot else []
-        if purpose not in ("plan", "repair"):
-            self._first_images = []
-        if images and images != self._first_images:
-            raise CloudError("A request held a screenshot that this run did not opt in to, so it was not sent.")
 
     def _record_reply(self, sent: RequestSent, status: int | None, text: str, estimate: int) -> None:
         tokens = tokens_used(text)

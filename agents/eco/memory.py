@@ -2,11 +2,10 @@
 
 import json
 import re
-from collections.abc import Callable
 
 from ..events import ScreenDescribed
 from ..plans import Plan
-from ..step.context import Context, Telling
+from ..step.context import Context
 from ..step.tracker import Snapshot
 
 RELATIVE_DATE = re.compile(
@@ -19,10 +18,10 @@ OUTCOMES = {"pass": "ok", "unsure": "unconfirmed", "fail": "FAILED"}
 
 
 class Memory:
-    def __init__(self, context: Context, describe: Callable[[Snapshot], str]) -> None:
-        self._context, self._describe = context, describe
+    def __init__(self, context: Context) -> None:
+        self._context = context
 
-    def recall(self, rejected: Plan | None = None, hint: str = "") -> Telling[str]:
+    def recall(self, rejected: Plan | None = None, hint: str = "") -> str:
         context, tracker = self._context, self._context.tracker
         assert context.state.started
         task = context.state.started.cloud_task
@@ -41,19 +40,20 @@ class Memory:
             lines.append("So far:")
         for index in finished:
             if snapshot := earlier.get(context.state.steps[index].started.frame):
-                lines.append(f"On screen: {(yield from self._description(snapshot))}")
+                lines.append(f"On screen: {self._description(snapshot)}")
             lines.append(self._outcome(index))
 
         lines += self._released()
         if rejected:
             lines.append(f"The owner rejected: {'; '.join(step.summary for step in rejected.steps)}")
             lines.append(f"The owner says: {hint}")
-        lines.append(f"Screen now: {(yield from self._description(now))}")
+        lines.append(f"Screen now: {self._description(now)}")
         return "\n".join(lines)
 
-    def _description(self, snapshot: Snapshot) -> Telling[str]:
-        text = self._context.control.abandonable(lambda: self._describe(snapshot))
-        yield ScreenDescribed(frame=snapshot.frame, text=text)
+    def _description(self, snapshot: Snapshot) -> str:
+        context = self._context
+        text = context.control.abandonable(lambda: context.observer.describe(snapshot.view, context.privacy))
+        self._context.emit(ScreenDescribed(frame=snapshot.frame, text=text))
         return text
 
     def _outcome(self, index: int) -> str:

@@ -2,10 +2,11 @@
 
 import base64
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from ...device.errors import UserError
 from ...device.screen.frame import Frame
+from ..cloud.client import ChatModel
 from ..cloud.errors import UnusableReply
 from ..events import Purpose
 from ..plans import Plan
@@ -15,12 +16,8 @@ PROMPT = Path(__file__).with_name("prompt.txt").read_text(encoding="utf-8").stri
 QUOTED_REPLY = 6000  # characters of an unusable reply that its repair request repeats
 
 
-class Model(Protocol):
-    def complete(self, messages: list[dict[str, Any]], purpose: Purpose) -> str: ...
-
-
 class Planner:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: ChatModel) -> None:
         self._model = model
 
     def plan(self, memory: str, purpose: Purpose, screenshot: Frame | None = None) -> Plan:

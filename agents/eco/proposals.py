@@ -1,15 +1,15 @@
 """Where each plan comes from, and the operator's say on it."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from .. import events as ev
 from ..control import Halt
 from ..findings import Judgement
 from ..plans import Plan, Step
-from ..plans.routine import Routine, Routines
+from ..plans.routine import Routine
+from ..request import Author
 from ..state import StepState
-from ..step.context import Context, Telling
+from ..step.context import Context
 from .memory import Memory
 from .planner import Planner
 
@@ -17,24 +17,25 @@ MAX_LOOKS = 10
 
 
 class Proposals:
-    def __init__(self, context: Context, planner: Planner | None, memory: Memory, routines: Routines | None) -> None:
-        self._context, self._planner, self._memory, self._routines = context, planner, memory, routines
+    def __init__(self, context: Context) -> None:
+        self._context, self._memory, self._routines = context, Memory(context), context.routines
+        self._planner = Planner(context.cloud) if context.cloud else None
         self._followed: list[tuple[list[Step], int | None]] = []
 
-    def begin(self) -> Iterator[ev.Event]:
+    def begin(self) -> None:
         context, request = self._context, self._context.request
-        yield from context.tracker.refresh()
+        context.tracker.refresh()
         decision = rejected = None
         if request.plan:
             rejected = request.plan
-            decision = yield from self._propose(request.plan, request.plan_author)
+            decision = self._propose(request.plan, request.plan_author)
         elif routine := request.routine or self._matching_routine():
             rejected = routine.plan
-            decision = yield from self._propose(routine.plan, "routine", offer=self._caveat(routine))
+            decision = self._propose(routine.plan, "routine", offer=self._caveat(routine))
         if not (decision and decision.choice == "approve"):
-            yield from self._consult("plan", None, rejected if decision and decision.text else None, decision)
+            self._consult("plan", None, rejected if decision and decision.text else None, decision)
 
-    def after(self, setback: StepState) -> Telling[bool]:
+    def after(self, setback: StepState) -> bool:
         """Plan the rest, after a failure or a request to look. True if the failed step is to be tried again."""
         context, index = self._context, setback.started.step
         assert setback.judged
@@ -46,23 +47,23 @@ class Proposals:
         if not failure and self._count(failures=False) > MAX_LOOKS:
             raise Halt("failed", f"The planner asked to look more than {MAX_LOOKS} times. Split the task.")
 
-        yield from context.tracker.refresh()
-        decision = yield from self._consult("replan" if failure else "look", failure)
+        context.tracker.refresh()
+        decision = self._consult("replan" if failure else "look", failure)
         if decision.choice == "overrule":
             judgement = Judgement(verdict="pass", by="operator", evidence="The operator overruled the verdict.")
-            yield ev.StepJudged(step=index, frame=setback.judged.frame, judgement=judgement)
+            context.emit(ev.StepJudged(step=index, frame=setback.judged.frame, judgement=judgement))
         return decision.choice == "retry"
 
     def _consult(
         self, purpose: ev.Purpose, failure: str | None, rejected: Plan | None = None, last: ev.Decision | None = None
-    ) -> Telling[ev.Decision]:
+    ) -> ev.Decision:
         """Ask the planner until the operator does anything but reject with a hint."""
         context, state = self._context, self._context.state
         if not (planner := self._planner):
             raise Halt("needs_operator", "No planner is set up. Set OPENAI_API_KEY, or give a plan with --plan.")
         while True:
             hint = context.privacy.redact(last.text, "operator") if last and rejected else ""
-            memory = yield from self._memory.recall(rejected, hint)
+            memory = self._memory.recall(rejected, hint)
             opted_in = context.request.first_screenshot and not state.exchanges and context.tracker.view.frame
             screenshot = context.privacy.masked_frame(context.tracker.view) if opted_in else None
             rest = context.control.abandonable(partial(planner.plan, memory, purpose, screenshot))
@@ -72,21 +73,19 @@ class Proposals:
                 remedy = "The planner repeated an earlier plan. Reword the task or write the plan."
                 raise Halt("failed", f"{failure}. {remedy}" if failure else remedy)
             whole = state.plan.continued(state.finished, rest) if state.plan else rest
-            last = yield from self._propose(whole, "planner", failure)
+            last = self._propose(whole, "planner", failure)
             if last.choice == "approve":
                 self._followed.append(reply)
             if last.choice != "reject":
                 return last
             rejected = rest
-            yield from context.tracker.refresh()
+            context.tracker.refresh()
 
-    def _propose(
-        self, plan: Plan, author: ev.Author, failure: str | None = None, offer: str | None = None
-    ) -> Telling[ev.Decision]:
+    def _propose(self, plan: Plan, author: Author, failure: str | None = None, offer: str | None = None) -> ev.Decision:
         """A rejection that comes back carries a hint, or turns down a routine. Any other ends the run."""
         context, ask = self._context, self._context.control.ask
         proposal = context.state.proposing(plan, author, failure)
-        yield proposal
+        context.emit(proposal)
         if offer:
             decision = ask("routine", f"A saved routine may fit this task. {offer} Use it?", "approve", "reject")
         elif context.request.mode == "auto" or author == "operator":
@@ -98,7 +97,7 @@ class Proposals:
             what = "saved routine" if author == "routine" else "rest of the plan" if proposal.finished else "plan"
             decision = ask("plan", f"Approve the {what}?", "approve", "reject")
         if decision.choice == "approve":
-            yield ev.PlanAdopted(version=proposal.version)
+            context.emit(ev.PlanAdopted(version=proposal.version))
         elif decision.choice == "reject" and not (offer or decision.text.strip()):
             raise Halt("stopped", "The operator rejected the plan.")
         return decision

@@ -19,15 +19,11 @@ SECURE = "the screen is secure, so its picture is black"
 
 
 class Executor:
-    def __init__(
-        self, grounder: Grounder | None = None, judge: VisionJudge | None = None, models_only: bool = False
-    ) -> None:
-        self.grounder, self.judge, self.models_only = grounder, judge, models_only
+    def __init__(self, grounder: Grounder | None = None, judge: VisionJudge | None = None) -> None:
+        self.grounder, self.judge = grounder, judge
 
     def locate(self, target: Target, view: View, use_model: bool = True) -> Location:
         """`use_model` allows the last resorts: a grounding model or, where there is none, the likeliest fit."""
-        if self.models_only:
-            return self._ground(target, view) if use_model else Location(by="model", evidence="no model was asked")
         match, source = _escalate(target, view)
         if candidate := match.candidate:
             if link := inline_link(target, candidate):
@@ -85,6 +81,13 @@ class Executor:
             return None
         found = self._ground(target, view)
         return found if found.point and may_be(target, found.point, with_ocr(view)) else None
+
+
+class ModelExecutor(Executor):
+    """Leaves every target to the grounding model."""
+
+    def locate(self, target: Target, view: View, use_model: bool = True) -> Location:
+        return self._ground(target, view)
 
 
 def _escalate(target: Target, view: View, reading: bool = False) -> tuple[Match, Source]:

@@ -10,6 +10,7 @@ from ...device.screen import Element, Point, Screen
 from ...device.screen.frame import View, is_secure
 from ..findings import Judgement
 from ..plans import Check, Expectation, Target
+from ..privacy import Privacy
 from .matching import checks_of, estimate, evaluate, find, names_a_page, same_text
 from .matching.candidates import is_empty
 from .matching.words import phrase
@@ -23,8 +24,8 @@ NEXT_TARGET = "the screen changed and the next step's target appeared"
 
 
 class Observer:
-    def __init__(self, judge: VisionJudge | None = None, models_only: bool = False) -> None:
-        self.model, self.models_only = judge, models_only
+    def __init__(self, judge: VisionJudge | None = None) -> None:
+        self.model = judge
 
     def judge(
         self,
@@ -38,10 +39,6 @@ class Observer:
 
         `use_model` allows the last resorts: a vision model or, where there is none, an estimate.
         """
-        if self.models_only:
-            return self._ask_model(expect, view, use_model) or Judgement(
-                by="model", verdict="unsure", evidence="there is no vision model or no screenshot"
-            )
         drafts_are_old = bool(before and _drafts(view) and _drafts(view) <= _drafts(before))
         found = _escalate(expect, view, drafts_are_old)
         if before and not changed(before, view):
@@ -73,12 +70,38 @@ class Observer:
             return False
         return evaluate(expect, view.screen).verdict == "pass"
 
+    def read_back(self, text: str, view: View, field: Point | None) -> Judgement | None:
+        return reads_back(text, view, field)
+
+    def describe(self, view: View, privacy: Privacy) -> str:
+        """The screen as the planner may know it: the paper's Pre-Understanding."""
+        return privacy.describe(View(with_ocr(view), view.frame))
+
     def _ask_model(self, expect: Expectation, view: View, use_model: bool) -> Judgement | None:
         if view.frame and is_secure(view):
             return Judgement(verdict="unsure", evidence="the screen is secure, so its picture is black")
         if use_model and self.model and self.model.ready and view.frame:
             return self.model.judge(expect.say, view.frame)
         return None
+
+
+class ModelObserver(Observer):
+    """Leaves every verdict and description to the vision model."""
+
+    def judge(self, expect: Expectation, view: View, *_: object, **__: object) -> Judgement:
+        no_model = Judgement(by="model", verdict="unsure", evidence="there is no vision model or no screenshot")
+        return self._ask_model(expect, view, use_model=True) or no_model
+
+    def already_holds(self, expect: Expectation, view: View) -> bool:
+        return False
+
+    def read_back(self, text: str, view: View, field: Point | None) -> Judgement | None:
+        return None
+
+    def describe(self, view: View, privacy: Privacy) -> str:
+        if self.model and view.frame:
+            return privacy.redact(self.model.describe(view.frame), "screen")
+        return super().describe(view, privacy)
 
 
 def _revised(found: Judgement, verdict: str, evidence: str) -> Judgement:

@@ -4,7 +4,7 @@ from typing import Protocol
 
 from pydantic import BaseModel, Field
 
-from ..events import new_id
+from ..ids import new_id
 from .model import Plan
 
 

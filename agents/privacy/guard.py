@@ -9,7 +9,6 @@ from types import MappingProxyType
 from ...device.errors import UserError
 from ...device.screen.frame import Frame, View, is_secure
 from ..events import Placeholder
-from ..perception.ocr import with_ocr
 from ..plans import Plan, Step
 from .screen.description import describe_screen
 from .screen.frames import without_content, without_secrets
@@ -76,9 +75,15 @@ class Privacy:
             self._task = redacted
         return redacted
 
+    def resume_task(self, task: str, cloud_task: str) -> None:
+        """Take up a stored task again: mark its values in descriptions, and watch for the names inside them."""
+        for part in PLACEHOLDER.split(task):  # a stored task has placeholders for its secrets
+            self.redact(part)
+        self._task = cloud_task
+
     def describe(self, view: View) -> str:
         self._hide_shown_passwords(view)
-        return describe_screen(with_ocr(view), self.vault, self._task, is_secure(view))
+        return describe_screen(view.screen, self.vault, self._task, is_secure(view))
 
     def protect_plan(self, plan: Plan, before: Plan | None = None) -> Plan:
         """Turn an operator's values into placeholders. What an edit left as it was `before` stays as it is."""

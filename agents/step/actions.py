@@ -10,7 +10,7 @@ from .. import events as ev
 from ..control import Interrupted
 from ..findings import Location
 from ..plans import Action, Step
-from .context import Context, Telling
+from .context import Context
 from .recovery import main_list
 from .text_input import type_into
 
@@ -30,18 +30,18 @@ class ActionResult:
     outcome_known: bool = True
 
 
-def act(context: Context, started: ev.ActionStarted, step: Step, location: Location | None) -> Telling[ActionResult]:
+def act(context: Context, started: ev.ActionStarted, step: Step, location: Location | None) -> ActionResult:
     phone, tracker = context.phone, context.tracker
     result = ActionResult(tracker.view, location and location.point, risky=bool(started.risk))
     with context.control.phone_lock:
-        yield started
+        context.emit(started)
         try:
             match step.action:
                 case "tap" | "long_press":
                     assert result.point
                     (phone.tap if step.action == "tap" else phone.long_press)(result.point)
                 case "type" | "clear":
-                    result.point = yield from type_into(context, started.step, result.point, step.typed)
+                    result.point = type_into(context, started.step, result.point, step.typed)
                     return result
                 case "scroll":
                     phone.swipe(*scroll_path(_scrolled_area(tracker.screen, result.point), step.direction or "down"))
@@ -55,9 +55,9 @@ def act(context: Context, started: ev.ActionStarted, step: Step, location: Locat
         except OutcomeUnknown:
             result.outcome_known = False
         except (PhoneLost, Interrupted):  # the action did not land or is safe to redo, so the step begins afresh
-            yield ev.StepStarted(step=started.step, frame=tracker.frame)
+            context.emit(ev.StepStarted(step=started.step, frame=tracker.frame))
             raise
-        yield from tracker.look(after=tracker.screen)
+        tracker.look(after=tracker.screen)
     return result
 
 

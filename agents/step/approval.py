@@ -7,7 +7,7 @@ from .. import events as ev
 from ..control import Halt
 from ..findings import Location
 from ..plans import Step
-from .context import Context, Telling
+from .context import Context
 from .risk import IN_A_DIALOG, risk_of
 
 CLOCK = re.compile(r"\d+:\d\d")
@@ -19,7 +19,7 @@ class Declined(Exception):
 
 def clear_to_act(
     context: Context, index: int, step: Step, location: Location | None
-) -> Telling[tuple[ev.ActionStarted, Location | None] | None]:
+) -> tuple[ev.ActionStarted, Location | None] | None:
     """The action's record and where it lands now, or None when the screen has become another one meanwhile."""
     control, tracker, request = context.control, context.tracker, context.request
     screen = tracker.screen
@@ -44,12 +44,12 @@ def clear_to_act(
     if asks or not tracker.is_fresh:
         tracker.require_unlocked()
         if tracker.has_changed() or (asks and location and location.by != "tree"):
-            yield from tracker.look()
+            tracker.look()
             if _scene(tracker.screen) != _scene(screen):
                 return None
             if location and step.target:
                 location = context.executor.locate(step.target, tracker.view)
-                yield ev.TargetSought(step=index, frame=tracker.frame, location=location)
+                context.emit(ev.TargetSought(step=index, frame=tracker.frame, location=location))
                 if not location.point or _risk(context, step, location) != risk:
                     return None
     signature = tracker.screen.signature

@@ -1,6 +1,6 @@
 """One step, from finding its target to its verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 
 from ...device.errors import PhoneError, PhoneLost, UserError
 from ...device.screen.frame import is_secure
@@ -11,7 +11,7 @@ from ..perception.reading import read
 from ..plans import Step, Target
 from .actions import PHONE_ACTIONS, ActionResult, act
 from .approval import Declined, clear_to_act
-from .context import Context, StepFailed, Telling
+from .context import Context, StepFailed
 from .recovery import Recovery
 from .verifier import StepVerifier
 
@@ -22,79 +22,79 @@ MAX_RELOCATIONS = 5
 class Attempt:
     """`planned` holds placeholders, as the cloud wrote it. `step` is the same with the values put back."""
 
-    def __init__(self, context: Context, index: int) -> None:
+    def __init__(self, context: Context, index: int, recovery: Recovery) -> None:
         self.context, self.index, self.tracker = context, index, context.tracker
         self.planned = self.step = context.steps[index]
-        self.recovery = Recovery(context, index)
+        self.recovery = recovery
         self.verifier = StepVerifier(context, index, self.recovery)
 
-    def run(self) -> Iterator[ev.Event]:
-        yield from self.tracker.refresh()
+    def run(self) -> None:
+        self.tracker.refresh()
         self.tracker.remember()
-        yield ev.StepStarted(step=self.index, frame=self.tracker.frame)
-        yield from self._judged(self._perform())
+        self.context.emit(ev.StepStarted(step=self.index, frame=self.tracker.frame))
+        self._judged(self._perform)
 
-    def judge_again(self) -> Iterator[ev.Event]:
+    def judge_again(self) -> None:
         """For an action that was begun before the phone or the process was lost. It is never repeated."""
-        yield from self.tracker.refresh()
-        yield from self._judged(self._judge_unknown())
+        self.tracker.refresh()
+        self._judged(self._judge_unknown)
 
-    def _judged(self, work: Telling[ev.StepJudged]) -> Iterator[ev.Event]:
+    def _judged(self, work: Callable[[], ev.StepJudged]) -> None:
         try:
-            judged = yield from work
+            judged = work()
         except Declined:
             judged = self.verifier.skipped()
         except StepFailed as failure:
             self.tracker.require_unlocked()
             judged = self.verifier.event(Judgement(verdict="fail", evidence=failure.evidence), failure.reason)
-        yield judged
+        self.context.emit(judged)
         if self.step.expect and self.tracker.view.frame and not judged.skipped:
             final = self.index == len(self.context.steps) - 1
             self.context.opinions.offer(judged, self.step.expect.say, self.tracker.view.frame, final)
 
-    def _judge_unknown(self) -> Telling[ev.StepJudged]:
+    def _judge_unknown(self) -> ev.StepJudged:
         self.step = self._filled(self.planned)
         begun = self.context.state.steps[self.index].action
         before = self.tracker.view if begun and begun.screen == self.tracker.screen.signature else None
-        return (yield from self.verifier.after(self.step, ActionResult(before, outcome_known=False)))
+        return self.verifier.after(self.step, ActionResult(before, outcome_known=False))
 
-    def _perform(self) -> Telling[ev.StepJudged]:
+    def _perform(self) -> ev.StepJudged:
         if self.planned.skip:
             raise Declined
         names_values = self.planned.action in ("read", "reveal")  # rather than using them
         blanks = {"text": None, "expect": None} if names_values else {}
         self.step = step = self._filled(self.planned.model_copy(update=blanks))
         if step.action not in PHONE_ACTIONS:
-            return (yield from self._perform_on_this_side(step))
-        if step.optional and step.target and not (yield from self._turns_up(step.target)):
+            return self._perform_on_this_side(step)
+        if step.optional and step.target and not self._turns_up(step.target):
             return self.verifier.not_needed(step)
 
         for _ in range(MAX_RELOCATIONS):
-            location = (yield from self._find(step.target)) if step.target and step.action != "open_app" else None
+            location = self._find(step.target) if step.target and step.action != "open_app" else None
             if already := self.verifier.already_done(step, location):
                 return already
-            if cleared := (yield from clear_to_act(self.context, self.index, step, location)):
+            if cleared := clear_to_act(self.context, self.index, step, location):
                 started, location = cleared
                 break
         else:
             raise StepFailed("the screen kept changing, so the action was not taken")
 
         try:
-            result = yield from act(self.context, started, step, location)
-            return (yield from self.verifier.after(step, result))
+            result = act(self.context, started, step, location)
+            return self.verifier.after(step, result)
         except PhoneLost:
             raise
         except PhoneError as error:
             raise StepFailed(str(error)) from error
 
-    def _perform_on_this_side(self, step: Step) -> Telling[ev.StepJudged]:
+    def _perform_on_this_side(self, step: Step) -> ev.StepJudged:
         vault = self.context.privacy.vault
         match step.action:
             case "wait":
-                return (yield from self.verifier.waited(step))
+                return self.verifier.waited(step)
             case "read":
                 assert step.target
-                found = yield from self._find(step.target, reading=True)
+                found = self._find(step.target, reading=True)
                 token = next(iter(vault.placeholders_in(self.planned.text or "")), None)
                 try:
                     vault.keep(token, found.text) if token else vault.hide(found.text, "VALUE", "read", "read")
@@ -102,14 +102,14 @@ class Attempt:
                     raise StepFailed(str(error)) from error
                 return self.verifier.was_read(self._filled(self.planned.model_copy(update={"text": None})), found)
             case "ask":
-                yield from self._hand_over(step.text or "")
+                self._hand_over(step.text or "")
                 return self.verifier.handed_back(step)
             case "reveal":
                 return self.verifier.event(self._release(vault.placeholders_in(self.planned.text or "")))
             case "give_up":
                 raise Halt("failed", f"The planner gave up: {step.text}")
             case "look":
-                yield from self.recovery.wait_until_idle()
+                self.recovery.wait_until_idle()
                 return self.verifier.event(Judgement(verdict="pass", evidence="The planner asked to see this screen."))
         return self.verifier.answered(step)
 
@@ -119,19 +119,19 @@ class Attempt:
         except UserError as error:
             raise StepFailed(str(error)) from error
 
-    def _turns_up(self, target: Target) -> Telling[bool]:
+    def _turns_up(self, target: Target) -> bool:
         def there() -> bool:
-            found = self.context.executor.locate(target, self.tracker.view, self.context.executor.models_only)
+            found = self.context.executor.locate(target, self.tracker.view, use_model=False)
             return bool(found.point) or found.ambiguous
 
-        return (yield from self.recovery.wait_until(there, TARGET_PATIENCE))
+        return self.recovery.wait_until(there, TARGET_PATIENCE)
 
-    def _find(self, target: Target, reading: bool = False) -> Telling[Location]:
+    def _find(self, target: Target, reading: bool = False) -> Location:
         """The tree and OCR first, then waiting and scrolling, and only then the vision model."""
         context, executor = self.context, self.context.executor
         found = Location(evidence="")
 
-        def search(use_model: bool = executor.models_only) -> bool:
+        def search(use_model: bool = False) -> bool:
             nonlocal found
             view = self.tracker.view
             found = context.control.abandonable(
@@ -140,30 +140,30 @@ class Attempt:
             return bool(found.point)
 
         if target.nth and target.nth < 0:  # the last one may lie below what is shown
-            yield from self.recovery.scroll_until(lambda: False, ways=["down"])
-        if not (yield from self.recovery.wait_until(search, TARGET_PATIENCE * context.recovers)):
+            self.recovery.scroll_until(lambda: False, ways=["down"])
+        if not self.recovery.wait_until(search, TARGET_PATIENCE):
             self.tracker.require_unlocked()
             if not found.ambiguous:
-                yield from self.recovery.scroll_until(lambda: search() or found.ambiguous)
-        if not found.point and not executor.models_only:
+                self.recovery.scroll_until(lambda: search() or found.ambiguous)
+        if not found.point and found.by != "model":
             search(use_model=True)
         if not found.point and is_secure(self.tracker.view):
-            yield from self._hand_over(f"This screen is secure, and {target.say} cannot be found on it. Go past it.")
+            self._hand_over(f"This screen is secure, and {target.say} cannot be found on it. Go past it.")
             if not search():
                 raise Declined
 
-        yield ev.TargetSought(step=self.index, frame=self.tracker.frame, location=found)
+        self.context.emit(ev.TargetSought(step=self.index, frame=self.tracker.frame, location=found))
         if not found.point:
             why = "several elements fit the target" if found.ambiguous else "the target is not on the screen"
             raise StepFailed(f"{why}, so nothing was done", found.evidence)
         return found
 
-    def _hand_over(self, message: str) -> Iterator[ev.Event]:
+    def _hand_over(self, message: str) -> None:
         control = self.context.control
         if control.ask("handover", message, "approve", "reject", step=self.index).choice == "reject":
             raise Halt("stopped", "The operator declined to take over.")
         control.wait_until_resumed()
-        yield from self.tracker.look()
+        self.tracker.look()
 
     def _release(self, tokens: list[str]) -> Judgement:
         vault = self.context.privacy.vault

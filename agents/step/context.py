@@ -1,23 +1,13 @@
-"""What the parts of the loop share during one run."""
+"""What the parts of a step share."""
 
-from collections.abc import Generator
 from dataclasses import dataclass
-from typing import TypeVar
 
-from ...device.phone import Phone
-from ..control import Control
+from ..agent import RunContext
 from ..events import Event
 from ..perception.executor import Executor
 from ..perception.observer import Observer
 from ..plans import Step
-from ..privacy import Privacy
-from ..request import RunRequest
-from ..state import RunState
-from .opinions import Opinions
 from .tracker import ScreenTracker
-
-T = TypeVar("T")
-Telling = Generator[Event, None, T]  # yields events on the way to its result
 
 
 class StepFailed(Exception):
@@ -28,20 +18,14 @@ class StepFailed(Exception):
 
 
 @dataclass
-class Context:
-    request: RunRequest
-    state: RunState
-    control: Control
-    phone: Phone
+class Context(RunContext):
     tracker: ScreenTracker
-    privacy: Privacy
     executor: Executor
     observer: Observer
-    opinions: Opinions
-    max_steps: int
-    max_replans: int
-    recovers: bool = True  # whether to wait, scroll and dismiss pop-ups before giving a step up
 
     @property
     def steps(self) -> list[Step]:
         return self.state.plan.steps if self.state.plan else []
+
+    def emit(self, event: Event) -> None:
+        self.control.emit(event)

@@ -3,14 +3,14 @@
 import contextlib
 import re
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from ...device.errors import OutcomeUnknown
 from ...device.screen import Element, Screen
 from ...device.screen.gestures import scroll_path
 from .. import events as ev
 from ..plans import Direction
-from .context import Context, StepFailed, Telling
+from .context import Context, StepFailed
 from .risk import PERMISSION_APPS, RISKS
 
 DECLINE = re.compile(
@@ -73,19 +73,19 @@ class Recovery:
         self._approved: set[str] = set()
         self.popups = 0
 
-    def dismiss_popup(self) -> Telling[bool]:
+    def dismiss_popup(self) -> bool:
         button = harmless_dismissal(self._tracker.screen)
-        if not (button and self._context.recovers and self.popups < MAX_POPUPS):
+        if not (button and self.popups < MAX_POPUPS):
             return False
         self.popups += 1
-        yield from self.touch(f'Dismiss a pop-up with "{button.label}"', self._context.phone.tap, button.box.centre)
+        self.touch(f'Dismiss a pop-up with "{button.label}"', self._context.phone.tap, button.box.centre)
         return True
 
-    def wait_until(self, done: Callable[[], bool], seconds: float) -> Telling[bool]:
+    def wait_until(self, done: Callable[[], bool], seconds: float) -> bool:
         """Watch for `seconds`, or for longer while the app shows that it is busy. Pop-ups are dismissed meanwhile."""
         started = time.monotonic()
         while not done():
-            if (yield from self.dismiss_popup()):
+            if self.dismiss_popup():
                 continue
             patience = max(seconds, BUSY_SECONDS) if is_busy(self._tracker.screen) else seconds
             while True:
@@ -94,24 +94,24 @@ class Recovery:
                 self._context.control.sleep(POLL_SECONDS)
                 if self._tracker.has_changed():
                     break
-            yield from self._tracker.look()
+            self._tracker.look()
         return True
 
-    def wait_until_idle(self) -> Telling[bool]:
+    def wait_until_idle(self) -> bool:
         return self.wait_until(
             lambda: not (is_busy(self._tracker.screen) or harmless_dismissal(self._tracker.screen)), 0
         )
 
-    def scroll_until(self, done: Callable[[], bool], ways: Sequence[Direction] = ("down", "up")) -> Telling[bool]:
+    def scroll_until(self, done: Callable[[], bool], ways: Sequence[Direction] = ("down", "up")) -> bool:
         """To the end of the main list, then back to its start."""
-        for direction in ways if self._context.recovers else ():
+        for direction in ways:
             for _ in range(MAX_SCROLLS):
                 before = self._tracker.screen
                 if not (scrollable := main_list(before)):
                     return False
                 path = scroll_path(scrollable.box, direction)
-                yield from self.touch(f"Scroll {direction} to look", self._context.phone.swipe, *path)
-                while (yield from self.dismiss_popup()):
+                self.touch(f"Scroll {direction} to look", self._context.phone.swipe, *path)
+                while self.dismiss_popup():
                     pass
                 if done():
                     return True
@@ -119,7 +119,7 @@ class Recovery:
                     break
         return False
 
-    def touch(self, how: str, gesture: Callable[..., object], *arguments: object) -> Iterator[ev.Event]:
+    def touch(self, how: str, gesture: Callable[..., object], *arguments: object) -> None:
         context, before = self._context, self._tracker.screen
         if self._asks and how not in self._approved:
             decision = context.control.ask("action", f"{how}?", "approve", "reject", step=self._step)
@@ -128,10 +128,23 @@ class Recovery:
             self._approved.add(how)
             context.control.wait_until_resumed()
             if self._tracker.has_changed():
-                yield from self._tracker.look()
+                self._tracker.look()
                 return
         with context.control.phone_lock:
-            yield ev.Recovering(step=self._step, how=how)
+            context.emit(ev.Recovering(step=self._step, how=how))
             with contextlib.suppress(OutcomeUnknown):
                 gesture(*arguments)
-            yield from self._tracker.look(after=before)
+            self._tracker.look(after=before)
+
+
+class NoRecovery(Recovery):
+    """Takes the screen as it finds it."""
+
+    def wait_until(self, done: Callable[[], bool], seconds: float) -> bool:
+        return done()
+
+    def scroll_until(self, done: Callable[[], bool], ways: Sequence[Direction] = ()) -> bool:
+        return False
+
+    def touch(self, how: str, gesture: Callable[..., object], *arguments: object) -> None:
+        pass

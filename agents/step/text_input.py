@@ -1,21 +1,18 @@
 """Typing, which replaces the text of whichever field has the focus, and so must be sure which one that is."""
 
-from collections.abc import Iterator
-
 from ...device.screen import Element, Point, Screen
-from .. import events as ev
 from ..perception.matching import same_text
-from .context import Context, StepFailed, Telling
+from .context import Context, StepFailed
 from .recovery import Recovery
 
 FOCUS_PATIENCE = 0.8
 
 
-def type_into(context: Context, index: int, point: Point | None, text: str) -> Telling[Point]:
+def type_into(context: Context, index: int, point: Point | None, text: str) -> Point:
     """Returns where the field is now. Ends with a look at the result."""
     tracker = context.tracker
     if point:
-        yield from _focus(context, index, point)
+        _focus(context, index, point)
     before = tracker.screen
     point = before.focused_field.box.centre if before.focused_field else point or _implied_field(context, index)
     field = before.focused_field or before.element_at(point)
@@ -23,29 +20,29 @@ def type_into(context: Context, index: int, point: Point | None, text: str) -> T
         context.privacy.vault.hide(text, "SECRET", "typed into a password field", "operator")
     context.control.proceed()
     context.phone.replace_text(text)
-    yield from tracker.look(after=before)
+    tracker.look(after=before)
 
     if field and not before.focused_field and (stray := _overwritten(before, tracker.screen, field, text)):
         context.phone.replace_text("" if stray.text == stray.hint else stray.text)
-        yield from tracker.look(after=tracker.screen)
+        tracker.look(after=tracker.screen)
         raise StepFailed("the field did not take the focus, so the text was taken back")
     return point
 
 
-def _focus(context: Context, index: int, point: Point) -> Iterator[ev.Event]:
+def _focus(context: Context, index: int, point: Point) -> None:
     tracker, recovery = context.tracker, Recovery(context, index, asks=False)
     before, other = tracker.screen, tracker.screen.focused_field
     if other and other.box.contains(point):
         return
     context.phone.tap(point)
-    yield from tracker.look(after=before)
+    tracker.look(after=before)
 
     def moved() -> bool:
         return tracker.screen.focused_field is not None and tracker.screen.signature != before.signature
 
     if before.fields or tracker.screen.signature != before.signature:
-        if not (yield from recovery.wait_until(moved, FOCUS_PATIENCE)) and tracker.screen.signature == before.signature:
-            yield from recovery.touch("Tap the field again", context.phone.tap, point)
+        if not recovery.wait_until(moved, FOCUS_PATIENCE) and tracker.screen.signature == before.signature:
+            recovery.touch("Tap the field again", context.phone.tap, point)
         if other and not moved():
             raise StepFailed("the field did not take the focus, so nothing was typed")
 

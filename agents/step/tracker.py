@@ -1,8 +1,7 @@
-"""The loop's latest look at the phone."""
+"""The agent's latest look at the phone."""
 
 import time
 from collections import deque
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...device.driver.settle import settle
@@ -34,8 +33,8 @@ def seen(view: View, privacy: Privacy) -> ev.ScreenSeen:
 
 
 class ScreenTracker:
-    def __init__(self, phone: Phone, privacy: Privacy) -> None:
-        self._phone, self._privacy = phone, privacy
+    def __init__(self, phone: Phone, privacy: Privacy, emit: ev.Report) -> None:
+        self._phone, self._privacy, self._emit = phone, privacy, emit
         self._latest = Snapshot("", View(Screen([], 0, 0, "")))
         self._taken = float("-inf")
         self.trail: deque[Snapshot] = deque(maxlen=REMEMBERED)  # the screens that the last steps began on
@@ -56,18 +55,18 @@ class ScreenTracker:
     def is_fresh(self) -> bool:
         return time.monotonic() - self._taken < FRESH_SECONDS
 
-    def look(self, after: Screen | None = None) -> Iterator[ev.Event]:
+    def look(self, after: Screen | None = None) -> None:
         """Wait for a stable screen. `after` is the one that an action has just been taken on."""
         view = View(settle(self._phone, after), self._phone.screenshot())
         event = seen(view, self._privacy)
-        yield event
+        self._emit(event)
         self._latest, self._taken = Snapshot(event.frame, view), time.monotonic()
 
-    def refresh(self) -> Iterator[ev.Event]:
+    def refresh(self) -> None:
         """Look again, unless the last look has only just been taken."""
         if not self.is_fresh:
             self.require_unlocked()
-            yield from self.look()
+            self.look()
 
     def forget(self) -> None:
         self._taken = float("-inf")

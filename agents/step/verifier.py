@@ -12,7 +12,7 @@ from ..plans import Step, Target
 from ..privacy import UnknownPlaceholder
 from ..privacy.screen.wording import is_launcher
 from .actions import ActionResult
-from .context import Context, Telling
+from .context import Context
 from .recovery import Recovery, harmless_dismissal, is_busy
 
 CHANGE_PATIENCE = 2.5  # seconds for a screen that has not reacted at all
@@ -63,7 +63,7 @@ class StepVerifier:
     def already_done(self, step: Step, location: Location | None) -> ev.StepJudged | None:
         """Only a step that sets a state, on the element that has it: tapping a right switch would set it wrong."""
         context, view = self._context, self._tracker.view
-        if not (context.recovers and step.expect and location and context.observer.already_holds(step.expect, view)):
+        if not (step.expect and location and context.observer.already_holds(step.expect, view)):
             return None
         if step.action == "type":
             following = self._following()
@@ -82,34 +82,32 @@ class StepVerifier:
         evidence = f"its target did not appear, so nothing was done; {judgement.evidence}"
         return self.event(judgement.model_copy(update={"evidence": evidence}))
 
-    def after(self, step: Step, result: ActionResult) -> Telling[ev.StepJudged]:
+    def after(self, step: Step, result: ActionResult) -> ev.StepJudged:
         judgement = Judgement(verdict="unsure", evidence="")
 
         def settled() -> bool:
             nonlocal judgement
-            judgement = self._judge(step, result, use_model=self._context.observer.models_only)
+            judgement = self._judge(step, result, use_model=False)
             if judgement.verdict == "unsure" and not (self._unchanged(result) or is_busy(self._tracker.screen)):
                 # Without checks to say otherwise, the dialog may be what the step was to open.
                 return not (step.expect and step.expect.checks and harmless_dismissal(self._tracker.screen))
             return judgement.verdict == "pass"
 
-        if not self._context.recovers:
-            settled()
-        elif not (yield from self._recovery.wait_until(settled, self._patience(step, result))):
+        if not self._recovery.wait_until(settled, self._patience(step, result)):
             self._tracker.require_unlocked()
             if step.action == "tap" and result.point and self._was_swallowed(step, result, judgement):
-                yield from self._recovery.touch("Tap again, as nothing happened", self._context.phone.tap, result.point)
-                yield from self._recovery.wait_until(settled, CONTENT_PATIENCE)
+                self._recovery.touch("Tap again, as nothing happened", self._context.phone.tap, result.point)
+                self._recovery.wait_until(settled, CONTENT_PATIENCE)
             if self._may_be_off_screen(step, result, judgement):
-                yield from self._recovery.scroll_until(settled)
-        if judgement.verdict == "unsure" and not self._context.observer.models_only:
+                self._recovery.scroll_until(settled)
+        if judgement.verdict == "unsure" and judgement.by != "model":
             judgement = self._judge(step, result, use_model=True)
         if judgement.verdict == "unsure" and not result.outcome_known:
             judgement = self._ask_outcome(step)
         unchanged = judgement.verdict == "fail" and self._unchanged(result)
         return self.event(judgement, f"the screen did not change; {self._reason(judgement)}" if unchanged else "")
 
-    def waited(self, step: Step) -> Telling[ev.StepJudged]:
+    def waited(self, step: Step) -> ev.StepJudged:
         def holds() -> bool:
             return self._expectation(step, None, use_model=False).verdict != "fail" and not is_busy(
                 self._tracker.screen
@@ -117,8 +115,8 @@ class StepVerifier:
 
         if step.seconds or not (step.expect and step.expect.checks):
             self._context.control.sleep(step.seconds or PLAIN_WAIT)
-            yield from self._tracker.look()
-        yield from self._recovery.wait_until(holds, WAIT_PATIENCE)
+            self._tracker.look()
+        self._recovery.wait_until(holds, WAIT_PATIENCE)
         return self.event(self._expectation(step, None, use_model=True))
 
     def handed_back(self, step: Step) -> ev.StepJudged:
@@ -152,8 +150,8 @@ class StepVerifier:
 
     def _judge(self, step: Step, result: ActionResult, use_model: bool) -> Judgement:
         view = self._tracker.view
-        if step.action in ("type", "clear") and not self._context.observer.models_only:
-            read_back = reads_back(step.typed, view, result.point)
+        types = step.action in ("type", "clear")
+        if types and (read_back := self._context.observer.read_back(step.typed, view, result.point)):
             expected = self._expectation(step, None, use_model and read_back.verdict != "pass")
             if expected.verdict == "unsure" or (read_back.verdict == "fail" and expected.verdict == "pass"):
                 return read_back

@@ -20,7 +20,7 @@ CONTEXT = 50  # characters shown on each side of a match
 @dataclass(frozen=True)
 class Hit:
     run: str
-    request: str
+    request: str  # empty for the words that went with a screenshot
     at: float
     destination: str
     before: str
@@ -74,6 +74,11 @@ def was_sent(ledger: Ledger, value: str, owner: str | None = None, run_id: str |
         screenshots += sum(map(is_picture, texts))
         if found := next(filter(None, (excerpt(text) for text in texts if not is_picture(text))), None):
             hits.append(Hit(run, request.request, request.at, request.destination, *found))
+    for run, shared in ledger.events(ScreenshotShared, owner, run_id):
+        if found := excerpt(shared.text):
+            hits.append(Hit(run, "", shared.at, shared.destination, *found))
+        searched, ever = searched + bool(shared.text), ever + bool(shared.text)
+    hits.sort(key=lambda hit: hit.at)
     scrubbed = ledger.count(RequestSent, owner, run_id, scrubbed=True)
     return Answer(hits, searched, max(0, ever - searched), scrubbed, screenshots)
 

@@ -24,7 +24,7 @@ WITHHELD = "[withheld]"
 
 # Ids, keywords, numbers and the program's own fixed phrases. Points stay out, since taps on a keypad spell a number.
 ALLOWED: dict[type[BaseModel], str] = {
-    ev.RunStarted: "mode planner recorded demo hold",
+    ev.RunStarted: "mode agent profile plan_author allow_risky hold first_screenshot today planner recorded demo",
     ev.ValuesHidden: "placeholders",
     ev.Placeholder: "token reason origin released",
     ev.ScreenSeen: "frame width height secure",

@@ -68,7 +68,7 @@ class Visitor:
     def run(self, plan: Plan | None) -> Session:
         assert self.station.demo
         self.station.demo.reset()
-        return self.hub.start(self.station, RunRequest("Look through the settings", "auto", plan=plan))
+        return self.hub.start(self.station, RunRequest(task="Look through the settings", mode="auto", plan=plan))
 
     def captures_a_second(self, seconds: float = 3) -> float:
         assert self.station.demo

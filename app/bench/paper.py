@@ -6,16 +6,19 @@ the ladder's does, the verdict and the description share one encoding, and the d
 """
 
 import time
-from collections.abc import Callable
+from functools import partial
 from statistics import median
 from typing import Any
 
+from ...agents.agent import AgentFactory
+from ...agents.eco.loop import ClosedLoop
+from ...agents.eco.strategy import PaperStrategy
 from ...agents.findings import Judgement
-from ...agents.perception.observer import Observer
+from ...agents.perception.observer import ModelObserver, Observer
+from ...agents.perception.vision import VisionJudge
 from ...agents.plans import Expectation
 from ...agents.request import RunRequest
 from ...agents.state import RunState
-from ...agents.step.context import Context
 from ...device.errors import UserError
 from ...device.screen.frame import View
 from ..hub import Hub
@@ -33,16 +36,13 @@ TAPS = [
 ]
 
 
-class _PaperObserver(Observer):
+class _PaperObserver(ModelObserver):
     """Describes every screen, as the paper does. The profile alone describes only those that a request needs."""
 
     def __init__(self) -> None:
-        super().__init__(models_only=True)
+        super().__init__()
         self.verdicts: list[float] = []
         self.descriptions: list[float] = []
-
-    def stand_in(self, context: Context) -> None:
-        self.model, context.observer = context.observer.model, self
 
     def judge(self, expect: Expectation, view: View, *more: Any, **named: Any) -> Judgement:
         model: Any = self.model
@@ -60,6 +60,15 @@ class _PaperObserver(Observer):
         return judgement
 
 
+class _Timed(PaperStrategy):
+    def __init__(self, timed: _PaperObserver) -> None:
+        self._timed = timed
+
+    def observer(self, judge: VisionJudge | None) -> Observer:
+        self._timed.model = judge
+        return self._timed
+
+
 def measure(settings: Settings) -> Figures:
     observer = _PaperObserver()
     with (
@@ -69,8 +78,8 @@ def measure(settings: Settings) -> Figures:
     ):
         hub.models.wait("observer")
         ladder = median(seconds for _ in range(DEFAULT_RUNS) for seconds in step_seconds(_run(hub)))
-        hub.settings = own.model_copy(update={"profile": "paper"})
-        state = _run(hub, observer.stand_in)
+        hub.models.wait("executor")
+        state = _run(hub, partial(ClosedLoop, strategy=_Timed(observer)))
     steps = [*state.steps.values()]
     if len(observer.descriptions) != len(TAPS):
         raise UserError(f"The paper profile did not finish its steps: {state.ended and state.ended.reason}")
@@ -87,10 +96,12 @@ def measure(settings: Settings) -> Figures:
     }
 
 
-def _run(hub: Hub, adapt: Callable[[Context], None] | None = None) -> RunState:
+def _run(hub: Hub, agent: AgentFactory | None = None) -> RunState:
     station = hub.demo_station()
     assert station.demo
     station.demo.reset()
     station.phone.open_app("Settings")
-    request = RunRequest("Open the Bluetooth settings", "auto", plan_of(TAPS), allow_risky=True, attended=False)
-    return see_through(hub.start(station, request, adapt))
+    request = RunRequest(
+        task="Open the Bluetooth settings", mode="auto", plan=plan_of(TAPS), allow_risky=True, attended=False
+    )
+    return see_through(hub.start(station, request, agent))

@@ -44,7 +44,9 @@ def measure(settings: Settings, runs: int = 11, length: int = 100) -> Figures:
         def run(number: int, plan: Plan | None = None) -> list[float]:
             assert station.demo
             station.demo.reset(number)
-            return step_seconds(see_through(hub.start(station, RunRequest(f"Take tour {number}", "auto", plan))))
+            return step_seconds(
+                see_through(hub.start(station, RunRequest(task=f"Take tour {number}", mode="auto", plan=plan)))
+            )
 
         run(0, plan_of(WEB_PAGE))
         run(0)

@@ -62,7 +62,7 @@ class Timer:
 
     def streaming(self) -> Figures:
         """On the stopwatch, which never stands still."""
-        self._run(RunRequest("Start the stopwatch", "auto", plan_of(TO_STOPWATCH)))
+        self._run(RunRequest(task="Start the stopwatch", mode="auto", plan=plan_of(TO_STOPWATCH)))
         frames: list[object] = []
         stop = self.station.stream.watch(frames.append)
         time.sleep(STREAM_SECONDS)
@@ -71,7 +71,7 @@ class Timer:
 
     def running(self, scale: int) -> Figures:
         steps = STEPS * scale
-        seconds, _ = self._run(RunRequest("Take a tour", "auto", tour(steps)))
+        seconds, _ = self._run(RunRequest(task="Take a tour", mode="auto", plan=tour(steps)))
         self.phone.reset()
         words = ["run", "Take a tour", "--mode", "auto", "--no-routines", "--plan", self._plan_file(steps)]
         return {
@@ -102,7 +102,7 @@ class Timer:
 
     def auditing(self, scale: int) -> Figures:
         """In a store of copies of one real run, which asked the planner."""
-        _, events = self._run(RunRequest(SENTENCES[0], "auto"))
+        _, events = self._run(RunRequest(task=SENTENCES[0], mode="auto"))
         runs, folder = RUNS * scale, self.folder / f"store {scale}"
         with closing(Store(folder)) as store:
             ids = [store.begin_run() for _ in range(runs)]

@@ -4,22 +4,26 @@ import json
 import re
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from ...agents import events as ev
+from ...agents.agent import Agent, RunContext
+from ...agents.eco.loop import ClosedLoop
+from ...agents.eco.strategy import Strategy
 from ...agents.findings import Judgement
+from ...agents.ids import new_id
 from ...agents.perception.observer import Observer
-from ...agents.perception.vision import VisionModels
-from ...agents.plans import Goal, Plan, Step, Target
+from ...agents.perception.vision import VisionJudge, VisionModels
+from ...agents.plans import Expectation, Goal, Plan, Step, Target
 from ...agents.request import RunRequest
 from ...agents.state import RunState
-from ...agents.step.context import Context
+from ...agents.step.recovery import NoRecovery
 from ...device.demo import Disturbances
 from ...device.errors import UserError
-from ..api import answer
+from ...device.screen.frame import View
 from ..hub import Hub
+from ..runs.driver import finish
 from ..runs.session import Session
 from ..runs.station import Station
 from ..settings import Settings
@@ -87,35 +91,37 @@ def run_trials(
         def run_series(template: Template, conditions: list[Condition]) -> None:
             if stop.is_set():
                 return
-            station = hub.demo_station(owner=f"bench-{ev.new_id()}")  # a new owner has no routines
+            station = hub.demo_station(owner=f"bench-{new_id()}")  # a new owner has no routines
             for condition in conditions:
                 chosen = _other_values(template, station, seed) if condition == "again" else seed
-                trial = run_trial(hub, station, template, condition, chosen, stop)
+                trial = run_trial(hub, station, template, condition, chosen)
                 if stop.is_set():
                     return
                 trials.append(trial)
                 progress(len(trials), total)
 
+        waiting = {pool.submit(run_series, template, each) for template in templates for each in series}
         try:
-            for future in [pool.submit(run_series, template, each) for template in templates for each in series]:
-                future.result()
-        except BaseException:  # Ctrl-C too
-            stop.set()
-            raise
+            while waiting and not stop.is_set():
+                done, waiting = wait(waiting, 0.05)
+                for future in done:
+                    future.result()
+        finally:
+            while wait(waiting, 0.05).not_done:  # stopped, failed or interrupted
+                stop.set()
+                hub.stop_runs()
     return trials
 
 
-def run_trial(
-    hub: Hub, station: Station, template: Template, condition: Condition, seed: int, stop: threading.Event
-) -> Trial:
+def run_trial(hub: Hub, station: Station, template: Template, condition: Condition, seed: int) -> Trial:
     assert station.demo
     station.demo.disturbances = Disturbances.all() if condition == "disturbed" else Disturbances()
     task = template.stage(station.demo, seed)
     planted, earlier = station.demo.data.personal_values(), station.session and station.session.snapshot().started
     plan = _unplanned(task.words) if condition == "executor alone" else None
-    request = RunRequest(task.words, "auto", plan, allow_risky=True)
-    session = hub.start(station, request, adapt=_blind if condition in ABLATIONS else None)
-    state = see_through(session, stop)
+    request = RunRequest(task=task.words, mode="auto", plan=plan, allow_risky=True)
+    session = hub.start(station, request, _open_loop if condition in ABLATIONS else None)
+    state = see_through(session)
     assert state.started and state.ended
     claimed = state.status == "succeeded"
     grade = task.grade(state.ended.answer, claimed)
@@ -151,19 +157,9 @@ def _other_values(template: Template, station: Station, seed: int) -> int:
     )
 
 
-def see_through(session: Session, stop: threading.Event | None = None) -> RunState:
-    """As an operator who consents to whatever is asked but lends no hand."""
-    state = session.context.state
-    while not session.ended:
-        question, paused = state.question, state.paused
-        if stop and stop.is_set():
-            session.stop()
-        elif question and question.topic in ("risky", "release", "send"):
-            answer(session, question, "approve")
-        elif reason := (question and question.message) or (paused and paused.reason):
-            session.stop("needs_operator", reason)
-        session.join(0.05)
-    return session.snapshot()
+def see_through(session: Session) -> RunState:
+    """As an operator who consents to whatever is asked, but does nothing on the phone."""
+    return finish(session, "risky", "release", "send")
 
 
 def _holds(text: str, value: str) -> bool:
@@ -186,9 +182,19 @@ class _NoObserver(Observer):
     def judge(self, *_: Any, **__: Any) -> Judgement:
         return Judgement(verdict="unsure", evidence="There is no observer.")
 
+    def already_holds(self, expect: Expectation, view: View) -> bool:
+        return False
 
-def _blind(context: Context) -> None:
-    context.observer, context.recovers, context.max_replans = _NoObserver(), False, 0
+
+class _Unobserved(Strategy):
+    recovery = NoRecovery
+
+    def observer(self, judge: VisionJudge | None) -> Observer:
+        return _NoObserver()
+
+
+def _open_loop(run: RunContext) -> Agent:
+    return ClosedLoop(replace(run, max_replans=0), _Unobserved())
 
 
 def _unplanned(task: str) -> Plan:

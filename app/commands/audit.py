@@ -66,6 +66,8 @@ def _print_requests(store: Store, run_id: str | None) -> None:
             _say(f"--- reply\n{reply.body}\n" if reply else "")
     for run, shared in store.ledger.events(ScreenshotShared, run_id=run_id):
         _say(f"{when(shared.at)}  {run}  screen  {size(shared.size):>8}  {shared.destination}  (for {shared.model})")
+        if run_id and shared.text:
+            _say(f"--- with the words\n{shared.text}\n")
     print(f"{counted(len(exchanges), 'request')}, {size(sum(sent.size for _, sent, _ in exchanges))} in all.")
     if ever > len(exchanges):
         print(f"{counted(ever - len(exchanges), 'other request')} went with deleted runs.")

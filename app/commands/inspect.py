@@ -9,6 +9,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ValidationError, model_validator
 
+from ...agents.cloud.gate import Gate
+from ...agents.eco.strategy import STRATEGIES
 from ...agents.events import Event
 from ...agents.perception import matching
 from ...agents.perception.executor import Executor
@@ -21,7 +23,7 @@ from ...device.errors import UserError
 from ...device.screen.frame import Frame, View
 from ...device.screen.hierarchy import MAX_BYTES, parse_screen
 from ..settings import Settings
-from ..setup.wiring import configure_models, make_eyes, make_privacy
+from ..setup.wiring import configure_models, make_privacy
 
 NEEDS = {"locate": ("xml", "target"), "verify": ("xml", "expect"), "describe": ("xml",), "redact": ("text",)}
 
@@ -46,12 +48,12 @@ class Inspector:
 
     def __init__(self, settings: Settings, folder: Path) -> None:
         self.settings, self.folder = settings, folder
-        self._eyes: tuple[Executor, Observer] | None = None
+        self._agents: tuple[Executor, Observer] | None = None
         self._privacy_is_warm = False
 
     def answer(self, question: Question) -> dict[str, Any]:
         if question.ask in ("locate", "verify"):
-            self._eyes = self._eyes or self._load_eyes()
+            self._agents = self._agents or self._load_agents()
         elif not self._privacy_is_warm:
             make_privacy(self.settings).redact("Call Ada at home")
             self._privacy_is_warm = True
@@ -59,18 +61,18 @@ class Inspector:
         return self._ask(question) | {"ms": round(1000 * (time.perf_counter() - started), 2)}
 
     def _ask(self, question: Question) -> dict[str, Any]:
-        if self._eyes and question.ask == "locate" and question.target:
-            found = self._eyes[0].locate(question.target, self._view(question))
+        if self._agents and question.ask == "locate" and question.target:
+            found = self._agents[0].locate(question.target, self._view(question))
             return found.model_dump(include={"point", "by", "evidence"})
-        if self._eyes and question.ask == "verify" and question.expect:
-            judged = self._eyes[1].judge(question.expect, self._view(question))
+        if self._agents and question.ask == "verify" and question.expect:
+            judged = self._agents[1].judge(question.expect, self._view(question))
             return judged.model_dump(include={"verdict", "by", "evidence"})
         privacy = make_privacy(self.settings)
         if question.ask == "describe":
-            return {"text": privacy.describe(self._view(question)), "by": "tree"}
+            return {"text": Observer().describe(self._view(question), privacy), "by": "tree"}
         return {"text": privacy.redact(question.text or ""), "by": "patterns" if privacy.degraded else "recogniser"}
 
-    def _load_eyes(self) -> tuple[Executor, Observer]:
+    def _load_agents(self) -> tuple[Executor, Observer]:
         try:
             matching.warm_up()
         except UserError as error:
@@ -82,7 +84,9 @@ class Inspector:
         for status in (models.wait("observer"), models.wait("executor")):
             if status.state != "ready":
                 print(f"ecoagent: no {status.role} model is used. {status.message}", file=sys.stderr)
-        return make_eyes(self.settings, models, _say_shared)[:2]
+        strategy = STRATEGIES[self.settings.profile]
+        judge, grounder = models.for_run(Gate(make_privacy(self.settings).vault, _say_shared))
+        return strategy.executor(grounder, judge), strategy.observer(judge)
 
     def _view(self, question: Question) -> View:
         screen = parse_screen(_read(self.folder / (question.xml or ""), MAX_BYTES + 1))

@@ -10,6 +10,5 @@ from .run import has_terminal, supervise
 
 def main(options: argparse.Namespace, settings: Settings) -> int:
     with Hub(settings) as hub:
-        past = len(hub.store.events(options.run))
         session = hub.resume(ready_station(hub), options.run, attended=has_terminal())
-        return supervise(session, options.json, after=past)
+        return supervise(session, options.json)

@@ -3,19 +3,21 @@
 import argparse
 import json
 import sys
+from functools import partial
 
 from ...agents import events as ev
 from ...agents.plans.reader import read_plan_file
 from ...agents.request import RunRequest
 from ...agents.state import RunState
-from ...device.errors import UserError
 from ..api import ready_station
 from ..hub import Hub
+from ..runs.driver import drive
 from ..runs.narration import narrate
 from ..runs.session import Session
 from ..settings import Settings
 from .terminal import printable
 
+RESUME = "Press Enter to resume, or Ctrl-C to stop."
 WORDING: dict[ev.Choice, str] = {
     "approve": "[y]es",
     "reject": "[n]o",
@@ -28,8 +30,8 @@ WORDING: dict[ev.Choice, str] = {
 
 def main(options: argparse.Namespace, settings: Settings) -> int:
     request = RunRequest(
-        options.task,
-        settings.mode,
+        task=options.task,
+        mode=settings.mode,
         plan=options.plan and read_plan_file(options.plan),
         plan_author="file",
         allow_risky=bool(options.allow_risky),
@@ -44,18 +46,13 @@ def has_terminal() -> bool:
     return bool(sys.stdin) and sys.stdin.isatty()
 
 
-def supervise(session: Session, as_json: bool, after: int = 0) -> int:
-    state = RunState.of(session.events[:after])
+def supervise(session: Session, as_json: bool) -> int:
+    state = RunState.of(session.events[: session.first_event])
     try:
-        for event in session.follow(after):
+        for event in drive(session, partial(_put, state), partial(_read, RESUME)):
             state.apply(event)
             if line := narrate(event, state):
                 _say(line)
-            if isinstance(event, ev.QuestionAsked):
-                _put(event, state, session)
-            elif isinstance(event, ev.Paused):
-                _read("Press Enter to resume, or Ctrl-C to stop.")
-                session.resume()
         session.context.opinions.finish()
     except (KeyboardInterrupt, EOFError):
         session.stop()
@@ -84,20 +81,14 @@ def _report(run_id: str, state: RunState, as_json: bool) -> int:
     return 0 if state.status == "succeeded" else 1
 
 
-def _put(question: ev.QuestionAsked, state: RunState, session: Session) -> None:
+def _put(state: RunState, question: ev.QuestionAsked) -> ev.Decision:
     if proposal := state.proposal:
         _say(proposal.plan.thought)
         for number, step in list(enumerate(proposal.plan.steps, 1))[proposal.finished :]:
             _say(f"  {number}. {step.summary}" + (f"  → {step.expect.say}" if step.expect else ""))
     _say(f"{question.detail}\n{question.message}".strip())
-    while True:
-        choice, text = _paste() if question.topic == "paste" else _choose(question)
-        try:
-            return session.decide(ev.Decision(question=question.question, choice=choice, text=text))
-        except UserError as error:
-            _say(str(error))
-            if session.ended:
-                return None
+    choice, text = _paste() if question.topic == "paste" else _choose(question)
+    return ev.Decision(question=question.question, choice=choice, text=text)
 
 
 def _choose(question: ev.QuestionAsked) -> tuple[ev.Choice, str]:

@@ -9,7 +9,7 @@ import gradio as gr
 from fastapi import APIRouter, Request, Response
 
 from ...agents.eco.routines import caveat_for
-from ...agents.events import new_id
+from ...agents.ids import new_id
 from ...agents.plans import Plan
 from ...agents.plans.reader import read_routine_file
 from ...agents.plans.routine import Routine

@@ -4,9 +4,8 @@ import gradio as gr
 from fastapi import APIRouter
 from gradio.components import Component
 
-from ...agents.events import Mode
 from ...agents.plans.reader import read_plan
-from ...agents.request import RunRequest
+from ...agents.request import Mode, RunRequest
 from ...device.errors import UserError
 from ..demo.samples import SAMPLES
 from ..hub import Hub
@@ -83,8 +82,8 @@ def _start_on(hub: Hub, task: gr.Textbox, run: gr.Button, options: list[Componen
     def start(request: gr.Request, serial: str, draft: str, text: str, mode: Mode, *ticked: bool) -> None:
         show_targets, hold, allow_risky, screenshot = ticked
         asked = RunRequest(
-            text,
-            mode,
+            task=text,
+            mode=mode,
             plan=read_plan(draft) if draft else None,
             allow_risky=allow_risky,
             hold=hold,

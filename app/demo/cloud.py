@@ -8,10 +8,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from ...agents.cloud.client import Cloud
+from ...agents.cloud.client import ChatModel, Cloud
 from ...agents.cloud.gate import Gate, Message
 from ...agents.control import Halt
-from ...agents.eco.planner import Model
 from ...agents.events import Purpose
 
 RECORDINGS = Path(__file__).with_name("recordings.json")
@@ -54,7 +53,7 @@ class DemoCloud:
         memory = content if isinstance(content, str) else content[0]["text"]
         return self._replies.get(memory) or self._replies.get(situation(memory))
 
-    def model(self, gate: Gate, otherwise: Model | None) -> Model:
+    def model(self, gate: Gate, otherwise: ChatModel | None) -> ChatModel:
         return _Recorded(self, Cloud(gate, base_url=self.url, api_key=None, model="recorded", timeout=10), otherwise)
 
     def close(self) -> None:
@@ -66,7 +65,7 @@ class DemoCloud:
 class _Recorded:
     demo: DemoCloud
     client: Cloud
-    otherwise: Model | None
+    otherwise: ChatModel | None
 
     def complete(self, messages: list[Message], purpose: Purpose) -> str:
         if not (model := self.client if self.demo.reply_to(messages) else self.otherwise):

@@ -38,6 +38,8 @@ class Journal:
                 if isinstance(event, MAY_NAME_VALUES):
                     self._record_new_values()
                 self._record(_masked(event, self._vault.mask_secrets))
+                if isinstance(event, ev.RunStarted):  # its task and plan are of no use to a resume without them
+                    self._record_new_values()
             except StoreError as error:
                 if not self.state.ended:
                     self._show(ev.RunEnded(status="failed", reason=str(error)))

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from ...agents.events import Mode
 from ...agents.plans.routine import Routine
 from ...agents.privacy.vault.placeholders import PLACEHOLDER, kind_of, mentions
-from ...agents.request import RunRequest
+from ...agents.request import Mode, RunRequest
 from ...agents.state import RunState
 from ...device.errors import UserError
 
@@ -23,7 +22,7 @@ def request_again(past: RunState, mode: Mode) -> RunRequest:
         plan = None
     given = [one for one in past.placeholders.values() if one.origin in ("task", "operator")]
     values = {one.token: one.value for one in given if one.value}
-    return RunRequest(past.started.task, mode, plan, values=values, hold=past.started.hold)
+    return RunRequest(task=past.started.task, mode=mode, plan=plan, values=values, hold=past.started.hold)
 
 
 def request_of(routine: Routine, values: Mapping[str, str], mode: Mode) -> RunRequest:
@@ -32,7 +31,7 @@ def request_of(routine: Routine, values: Mapping[str, str], mode: Mode) -> RunRe
         raise UserError(f"Give a value for {', '.join(missing)}, or type the whole task in the Console.")
     shown = {token: value for token, value in values.items() if kind_of(token) != "SECRET"}
     task = PLACEHOLDER.sub(lambda token: shown.get(token[0], token[0]), routine.task)
-    return RunRequest(task, mode, routine=routine, values=values)
+    return RunRequest(task=task, mode=mode, routine=routine, values=dict(values))
 
 
 def parameters(text: str) -> list[str]:

@@ -8,15 +8,17 @@ from functools import partial
 from typing import Literal
 
 from ...agents import events as ev
-from ...agents.cloud.client import Cloud, endpoint
+from ...agents.cloud.client import endpoint
 from ...agents.cloud.gate import Gate
+from ...agents.eco.strategy import STRATEGIES
 from ...agents.perception.vision import Role
 from ...agents.privacy import Privacy, Vault
 from ...device.errors import UserError
 from ...device.screen.frame import View, is_secure
 from ..hub import Hub
+from ..runs.cloud_access import provider_at
 from ..runs.station import Station
-from ..settings import Settings, revealed
+from ..settings import Settings
 
 LOW_DISK = 500e6  # bytes
 TEST_TASK = "Test the connection to the provider"
@@ -82,13 +84,7 @@ def check_provider(hub: Hub, settings: Settings, owner: str = "") -> Result:
         )
 
     def call(report: ev.Report) -> str:
-        cloud = Cloud(
-            Gate(Vault(), report),
-            base_url=settings.base_url,
-            api_key=revealed(settings.api_key),
-            model=settings.model,
-            timeout=settings.cloud_timeout,
-        )
+        cloud = provider_at(Gate(Vault(), report), settings)
         started = time.monotonic()
         cloud.complete([{"role": "user", "content": "Reply with the one word OK."}], "test")
         return f"{settings.model} at {endpoint(settings.base_url).host} answered in {time.monotonic() - started:.1f} s."
@@ -118,6 +114,6 @@ def check_model(hub: Hub, role: Role) -> Result:
     status = hub.models.status(role)
     if status.state == "off":
         return Result("note", f"{status.message} Steps that the screen's text cannot decide stay unsure.")
-    if status.state in ("absent", "downloading") and hub.settings.profile != "paper":
+    if status.state in ("absent", "downloading") and not STRATEGIES[hub.settings.profile].needs_models:
         return Result("note", f"{status.message} Runs work without it. Download it in the console's Setup tab.")
     return attempt(partial(hub.models.test, role))

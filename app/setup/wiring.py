@@ -3,10 +3,8 @@
 import os
 from collections.abc import Iterable
 
-from ...agents.events import Placeholder, Report
-from ...agents.perception.executor import Executor
-from ...agents.perception.observer import Observer
-from ...agents.perception.vision import ModelChoice, VisionJudge, VisionModels
+from ...agents.events import Placeholder
+from ...agents.perception.vision import ModelChoice, VisionModels
 from ...agents.privacy import Privacy
 from ..settings import Settings, revealed
 
@@ -31,9 +29,3 @@ def configure_models(models: VisionModels, settings: Settings) -> None:
         executor=executor if settings.vlm else None,
         trusted_hosts=settings.trusted_hosts,
     )
-
-
-def make_eyes(settings: Settings, models: VisionModels, report: Report) -> tuple[Executor, Observer, VisionJudge]:
-    judge, grounder = models.for_run(report)
-    models_only = settings.profile == "paper"
-    return Executor(grounder, judge, models_only), Observer(judge, models_only), judge

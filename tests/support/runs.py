@@ -54,7 +54,7 @@ class Run:
 
     @classmethod
     def start(cls, hub, task="Turn on the dark theme", mode="auto", **request):
-        return cls(hub.start(hub.demo_station(), RunRequest(task, mode, **request)))
+        return cls(hub.start(hub.demo_station(), RunRequest(task=task, mode=mode, **request)))
 
     def until(self, kind, **fields):
         for event in self._events:

@@ -9,7 +9,7 @@ from PIL import Image
 
 from ....device.errors import UserError
 from ....device.screen.frame import Frame
-from ...events import Report
+from ...cloud.gate import Gate
 
 
 class ModelError(UserError):
@@ -49,7 +49,7 @@ class Prompt:
     lead: str = ""
     system: str = ""
     background: bool = False  # no step is waiting for the answer
-    report: Report | None = None  # None only for the drawn sample screen
+    gate: Gate | None = None  # None only for the drawn sample screen
 
     def image(self) -> Image.Image:
         return self.frame.image.resize(self.budget.size_for(*self.frame.size), Image.Resampling.BICUBIC)

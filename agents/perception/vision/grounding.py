@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Protocol
 
 from ....device.screen.frame import Frame
-from ...events import Report
+from ...cloud.gate import Gate
 from .backend import Backend, ImageBudget, Prompt
 
 Fractions = tuple[float, float]
@@ -35,8 +35,8 @@ class Format:
     lead: str = ""
     system: str = ""
 
-    def locate(self, backend: Backend, words: str, frame: Frame, report: Report | None) -> Fractions | None:
-        prompt = Prompt(frame, self.budget, self.question.format(words), self.lead, self.system, report=report)
+    def locate(self, backend: Backend, words: str, frame: Frame, gate: Gate | None) -> Fractions | None:
+        prompt = Prompt(frame, self.budget, self.question.format(words), self.lead, self.system, gate=gate)
         return self.read(backend.generate(prompt, MAX_TOKENS))
 
     def read(self, reply: str) -> Fractions | None:

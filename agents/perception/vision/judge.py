@@ -4,7 +4,7 @@ import re
 from typing import Protocol
 
 from ....device.screen.frame import Frame
-from ...events import Report
+from ...cloud.gate import Gate
 from ...findings import Judgement, Verdict
 from . import sample
 from .backend import Backend, ImageBudget, Prompt
@@ -63,8 +63,8 @@ class Judge:
         self.name, self.backend = name, backend
         self.flaw = self._self_test()
 
-    def judge(self, statement: str, frame: Frame, background: bool = False, report: Report | None = None) -> Judgement:
-        words = self._ask(statement, frame, background, report)
+    def judge(self, statement: str, frame: Frame, background: bool = False, gate: Gate | None = None) -> Judgement:
+        words = self._ask(statement, frame, background, gate)
         probability = yes_probability(words)
         verdict = verdict_for(probability)
         if probability is None:
@@ -77,11 +77,11 @@ class Judge:
             verdict, evidence = "unsure", f"{evidence} {self.flaw}"
         return Judgement(by="model", model=self.name, verdict=verdict, probability=probability, evidence=evidence)
 
-    def write(self, request: str, frame: Frame, background: bool, report: Report) -> str:
-        return self.backend.generate(Prompt(frame, BUDGET, request, background=background, report=report), MAX_TOKENS)
+    def write(self, request: str, frame: Frame, background: bool, gate: Gate) -> str:
+        return self.backend.generate(Prompt(frame, BUDGET, request, background=background, gate=gate), MAX_TOKENS)
 
-    def _ask(self, statement: str, frame: Frame, background: bool, report: Report | None) -> dict[str, float]:
-        prompt = Prompt(frame, BUDGET, QUESTION.format(statement), background=background, report=report)
+    def _ask(self, statement: str, frame: Frame, background: bool, gate: Gate | None) -> dict[str, float]:
+        prompt = Prompt(frame, BUDGET, QUESTION.format(statement), background=background, gate=gate)
         return self.backend.first_words(prompt)
 
     def _self_test(self) -> str | None:

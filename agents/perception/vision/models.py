@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ....device.screen.frame import Frame
-from ...events import Report
+from ...cloud.gate import Gate
 from ...findings import Judgement
 from . import sample
 from .backend import ModelError
@@ -78,11 +78,11 @@ class VisionModels:
             raise ModelError(fault)
         return f"{status.model} answered rightly on {slot.backend.place} in {time.perf_counter() - started:.1f} s."
 
-    def for_run(self, report: Report) -> tuple[VisionJudge, Grounder]:
+    def for_run(self, gate: Gate) -> tuple[VisionJudge, Grounder]:
         for slot in list(self._slots.values()):
             if slot.choice.url:  # its server may have come up since
                 slot.advance()
-        return RunJudge(self._slots, "observer", report), RunGrounder(self._slots, "executor", report)
+        return RunJudge(self._slots, "observer", gate), RunGrounder(self._slots, "executor", gate)
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class RunModel:
 
     slots: dict[Role, Slot]
     role: Role
-    report: Report
+    gate: Gate
 
     @property
     def slot(self) -> Slot | None:
@@ -114,7 +114,7 @@ class RunJudge(RunModel):
 
     def judge(self, statement: str, frame: Frame, background: bool = False) -> Judgement:
         try:
-            return self._ask(lambda judge: judge.judge(statement, frame, background, self.report))
+            return self._ask(lambda judge: judge.judge(statement, frame, background, self.gate))
         except ModelError as error:
             return Judgement(by="model", model=self.name, verdict="unsure", evidence=str(error))
 
@@ -126,7 +126,7 @@ class RunJudge(RunModel):
 
     def _write(self, request: str, frame: Frame, background: bool) -> str:
         try:
-            return self._ask(lambda judge: judge.write(request, frame, background, self.report))
+            return self._ask(lambda judge: judge.write(request, frame, background, self.gate))
         except ModelError:
             return ""
 
@@ -143,5 +143,5 @@ class RunGrounder(RunModel):
         slot = self.slot
         if slot and self.ready and slot.wait().state == "ready" and slot.backend:
             with suppress(ModelError), slot.asking():
-                return FORMATS[slot.choice.format].locate(slot.backend, words, frame, self.report)
+                return FORMATS[slot.choice.format].locate(slot.backend, words, frame, self.gate)
         return None

@@ -4,12 +4,13 @@ import base64
 import io
 import math
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 import httpx
 
-from ...cloud.wire import is_loopback
-from ...events import ScreenshotShared
+from ...cloud.credentials import Credentials
+from ...cloud.policy import may_see_screens
 from .backend import ModelError, Prompt
 from .catalogue import ModelChoice
 
@@ -27,8 +28,7 @@ def trusted_url(address: str, trusted_hosts: Collection[str]) -> httpx.URL:
         url = httpx.URL()
     if url.scheme not in ("http", "https") or not url.host:
         raise ModelError("The model server's address is not a URL. Write it like http://127.0.0.1:8000/v1.")
-    trusted = {host.strip().lower() for host in trusted_hosts}
-    if not (is_loopback(url.host) or url.host in trusted or url.netloc.decode() in trusted):
+    if not may_see_screens(url, trusted_hosts):
         raise ModelError(
             f"{url.host} is another computer, and would receive the phone's screenshots. "
             "If you trust it with them, add it to the setting trusted_hosts."
@@ -65,9 +65,9 @@ class ModelServer:
         jpeg = io.BytesIO()
         prompt.image().save(jpeg, "JPEG", quality=90)
         image = {"url": "data:image/jpeg;base64," + base64.b64encode(jpeg.getvalue()).decode()}
+        if prompt.gate:
+            prompt = replace(prompt, text=prompt.gate.share(prompt.text, jpeg.tell(), self.place, self._model))
         messages = prompt.messages({"type": "image_url", "image_url": image})
-        if prompt.report:
-            prompt.report(ScreenshotShared(destination=self.place, model=self._model, size=jpeg.tell()))
         response = self._post({"model": self._model, "messages": messages, "temperature": 0, **options})
         try:
             choice = response.json()["choices"][0]
@@ -88,7 +88,7 @@ class ModelServer:
             if response.status_code in (401, 403)
             else f"Check that the address ends in /v1 and that it serves {self._model} with images."
         )
-        cause = response.text or response.reason_phrase
+        cause = Credentials.of(response.request, "").scrub_error(response.text) or response.reason_phrase
         raise fault.because(f"{self.place} answered {response.status_code}", cause, remedy)
 
 

@@ -5,6 +5,7 @@ import pytest
 from ecoagent.agents.cloud import wire
 from ecoagent.agents.cloud.client import PastedCloud
 from ecoagent.agents.cloud.errors import CloudError, Stopped
+from ecoagent.agents.cloud.policy import Policy
 from support.provider import Provider, drops, fault, raw, says
 
 KEY = "sk-planted-0123456789"
@@ -70,7 +71,7 @@ def test_a_stop_while_the_ledger_is_written_still_prevents_the_sending(provider,
 
 @pytest.mark.parametrize("seed", range(12))
 def test_values_planted_in_any_field_never_reach_the_server(provider, connect, seed):
-    rng, run = random.Random(seed), connect(first_screenshot=True)
+    rng, run = random.Random(seed), connect(policy=Policy(first_screenshot=True))
     cores = ["".join(rng.choices("bcdfgkqvxz", k=9)) for _ in range(6)] + [str(rng.randrange(10**9, 10**10))]
     shapes = [("PERSON", "Zoë {}"), ("EMAIL", "{}@example.org"), ("TEXT", 'say "{}"\nagain'), ("SECRET", "p\\{}!")]
     shapes += [("TEXT", "钥匙{}在花盆下"), ("PRIVATE", "{}"), ("PHONE", "+44{}")]
@@ -128,13 +129,13 @@ def test_a_screenshot_needs_the_opt_in(provider, connect):
     with pytest.raises(CloudError, match="did not opt in"):
         connect().cloud.complete(with_pictures(picture()), "plan")
     with pytest.raises(CloudError, match="did not opt in"):
-        connect(first_screenshot=True).cloud.complete(with_pictures(picture(), picture("BBBB")), "plan")
+        connect(policy=Policy(first_screenshot=True)).cloud.complete(with_pictures(picture(), picture("BBBB")), "plan")
     assert provider.bodies == []
 
 
 def test_the_opt_in_covers_the_first_screenshot_alone(provider, connect):
     provider.will("not a plan", "done")
-    run = connect(first_screenshot=True)
+    run = connect(policy=Policy(first_screenshot=True))
     run.cloud.complete(with_pictures(picture()), "plan")
     run.cloud.complete(with_pictures(picture()), "repair")
     assert provider.requests[0].messages[0]["content"][1] == picture()

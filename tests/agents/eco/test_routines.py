@@ -51,7 +51,9 @@ def test_what_was_learned_on_the_demo_phone_never_drives_another(hub):
     station = hub.demo_station()
     station.demo = None
     with pytest.raises(UserError, match="demo phone"):
-        hub.start(station, RunRequest("Anything", routine=Routine(task="Anything", plan=plan(*DARK_THEME), demo=True)))
+        hub.start(
+            station, RunRequest(task="Anything", routine=Routine(task="Anything", plan=plan(*DARK_THEME), demo=True))
+        )
 
 
 @pytest.mark.parametrize(

@@ -179,8 +179,10 @@ def test_a_secret_is_not_typed_into_an_ordinary_field_unasked(hub, monkeypatch):
 def test_no_order_of_clicks_breaks_the_rules(hub, phone, seed):
     random_ = random.Random(seed)
     round_trip = plan(*TO_DISPLAY, step("back", shown="Battery"), step("home", shown="Clock"))
-    session = hub.start(hub.demo_station(), RunRequest("Look around", random_.choice(["step", "auto"]), round_trip))
-    hub.settings.max_replans = session.context.max_replans = 0
+    hub.configure(max_replans=0)
+    session = hub.start(
+        hub.demo_station(), RunRequest(task="Look around", mode=random_.choice(["step", "auto"]), plan=round_trip)
+    )
 
     def decide():
         if question := session.snapshot().question:

@@ -2,8 +2,8 @@ from dataclasses import dataclass, field
 
 import pytest
 from ecoagent.agents.findings import Judgement
-from ecoagent.agents.perception.executor import Executor
-from ecoagent.agents.perception.observer import Observer
+from ecoagent.agents.perception.executor import Executor, ModelExecutor
+from ecoagent.agents.perception.observer import ModelObserver, Observer
 from ecoagent.agents.plans import Expectation, Target
 from ecoagent.device.screen.frame import View
 from ecoagent.device.screen.hierarchy import parse_screen
@@ -95,5 +95,5 @@ def test_doubt_goes_to_the_judge_but_an_unchanged_screen_cannot_pass():
 
 def test_the_paper_profile_leaves_everything_to_the_models():
     model = Model("fail", (1.0, 1.0))
-    assert Executor(model, model, models_only=True).locate(Target(say="Queue"), PAGE).point == (1079, 2399)
-    assert Observer(model, models_only=True).judge(Expectation(say='"Queue" is shown'), PAGE).verdict == "fail"
+    assert ModelExecutor(model, model).locate(Target(say="Queue"), PAGE).point == (1079, 2399)
+    assert ModelObserver(model).judge(Expectation(say='"Queue" is shown'), PAGE).verdict == "fail"

@@ -1,6 +1,6 @@
 import pytest
+from ecoagent.agents import agent
 from ecoagent.agents import events as ev
-from ecoagent.agents.eco import loop
 from ecoagent.db.store import StoreError
 from ecoagent.device.demo import Disturbances
 from support.runs import DARK_THEME, TO_DISPLAY, Run, open_app, plan, tap, texting, type_in
@@ -87,7 +87,7 @@ def test_a_lost_phone_pauses_the_run_until_it_is_back(hub, phone, fault):
 
 
 def test_with_nobody_there_a_locked_phone_needs_an_operator(hub, phone, monkeypatch):
-    monkeypatch.setattr(loop, "RETURN_SECONDS", 0)
+    monkeypatch.setattr(agent, "RETURN_SECONDS", 0)
     phone.faults.locked = True
     state = Run.start(hub, attended=False).end()
     assert (state.status, state.cloud_calls) == ("needs_operator", 0)

@@ -3,9 +3,11 @@ import json
 import socket
 
 import pytest
+from ecoagent.agents.cloud.gate import Gate
 from ecoagent.agents.perception.vision import ModelChoice
 from ecoagent.agents.perception.vision.backend import ModelError
 from ecoagent.agents.perception.vision.server import trusted_url
+from ecoagent.agents.privacy import Vault
 from ecoagent.device.screen.frame import Frame
 from support.model_server import believes, self_test
 from support.provider import Provider, drops, fault, raw, says
@@ -14,12 +16,12 @@ from support.provider import Provider, drops, fault, raw, says
 def observer_on(models, url, report=lambda event: None, trusted=(), **choice):
     models.configure(ModelChoice("qwen", url, **choice), None, trusted)
     models.wait("observer")
-    return models.for_run(report)[0]
+    return models.for_run(Gate(Vault(secrets=["tangerine-88"]), report))[0]
 
 
 def executor_on(models, url, name="showui"):
     models.configure(None, ModelChoice("pointer", url, name))
-    return models.for_run(lambda event: None)[1]
+    return models.for_run(Gate(Vault(), lambda event: None))[1]
 
 
 def image_in(request):
@@ -64,6 +66,20 @@ def test_each_screenshot_is_reported_before_it_is_sent(models, frame):
     assert [sent for _, sent in seen] == [8, 9, 10]
     for event, sent in seen:
         assert (event.destination, event.size) == (server.url, len(image_in(server.requests[sent]).data))
+
+
+def test_the_words_beside_a_screenshot_are_recorded_and_hold_no_secret(models, frame):
+    seen = []
+    with Provider(*self_test(), believes(0.9)) as server:
+        observer_on(models, server.url, seen.append).judge("The field holds tangerine-88 for Ann", frame)
+    assert seen[0].text.endswith("The field holds <SECRET_0> for Ann")
+    assert b"tangerine" not in server.bodies[-1]
+
+
+def test_a_key_that_the_server_echoes_is_not_shown(models, frame):
+    with Provider(*self_test(), fault(401, "Bad key vision-key-0123456789")) as server:
+        found = observer_on(models, server.url, api_key="vision-key-0123456789").judge("It is open", frame)
+    assert "Bad key [key]" in found.evidence
 
 
 def test_nothing_is_sent_if_it_cannot_be_recorded(models, frame):

@@ -169,7 +169,7 @@ def test_handover_release_routine_and_unknown_outcome(planned, provider):
     assert b"ada@example.org" in provider.bodies[1] and b"grace@" not in provider.bodies[1]
 
     routine = Routine(task="Open it", plan=Plan.model_validate(plan(OPEN_SETTINGS)), caveat="It named a date.")
-    hub.start(station, RunRequest("Open it", routine=routine))
+    hub.start(station, RunRequest(task="Open it", routine=routine))
     expect(card(page, "routine")).to_contain_text("It named a date.")
     button(page, "Use the routine").click()
     expect(page.locator(".step.pass")).to_contain_text(["open app Settings"])
@@ -180,6 +180,6 @@ def test_handover_release_routine_and_unknown_outcome(planned, provider):
     spot(page, station, "Delete")
     station.demo.faults.lost_reply = "dropped"
     delete = Plan.model_validate(plan({"action": "tap", "target": "Delete", "expect": "All is as it should be"}))
-    hub.start(station, RunRequest("Delete it", plan=delete, allow_risky=True))
+    hub.start(station, RunRequest(task="Delete it", plan=delete, allow_risky=True))
     button(card(page, "outcome"), "Yes, it worked").click()
     expect(page.locator(".step")).to_contain_text(["The operator saw that it worked."])

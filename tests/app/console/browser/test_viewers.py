@@ -51,7 +51,7 @@ def test_phones_run_side_by_side_and_are_captured_only_while_watched(serve, visi
     first, second = console.adb.add("pixel-1"), console.adb.add("pixel-2")
     page = visit(console)
     waits = Plan.model_validate(plan({"action": "ask", "text": "Wait here"}))
-    console.hub.start(console.hub.station(serial="pixel-2"), RunRequest("The second phone's task", plan=waits))
+    console.hub.start(console.hub.station(serial="pixel-2"), RunRequest(task="The second phone's task", plan=waits))
     run_task(page, "The first phone's task")
     card(page, "paste")
 
@@ -94,7 +94,7 @@ def test_a_run_whose_phone_is_unplugged_is_still_there_after_a_reload(serve, vis
 
     phone = console.adb.add("pixel-1")
     steps = Plan.model_validate(plan({"action": "ask", "text": "Wait here"}, OPEN_SETTINGS))
-    session = console.hub.start(console.hub.station(), RunRequest("Open the settings", plan=steps))
+    session = console.hub.start(console.hub.station(), RunRequest(task="Open the settings", plan=steps))
     eventually(page, lambda: session.snapshot().question)
     phone.faults.unplugged = True
     page.reload()
@@ -113,7 +113,7 @@ def test_a_run_whose_phone_is_unplugged_is_still_there_after_a_reload(serve, vis
 def test_an_idle_page_draws_nothing_and_a_pause_does_not_wait_for_another_phone(serve, visit):
     console = serve()
     console.adb.add("pixel-1")
-    waits = RunRequest("Wait", plan=Plan.model_validate(plan({"action": "ask", "text": "Wait here"})))
+    waits = RunRequest(task="Wait", plan=Plan.model_validate(plan({"action": "ask", "text": "Wait here"})))
     console.hub.start(console.hub.station(), waits)
     page = visit(console, "/healthz", ready="body")
     page.add_init_script(NOTE_DRAWING)

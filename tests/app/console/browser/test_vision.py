@@ -49,7 +49,7 @@ def test_the_model_is_asked_about_a_step_and_its_disagreement_is_marked(serve, v
     console.hub.models.wait("observer")
     page = visit(console)
     steps = Plan.model_validate(plan(OPEN_SETTINGS, OPEN_DISPLAY))
-    console.hub.start(console.hub.station(), RunRequest("Open the display settings", plan=steps))
+    console.hub.start(console.hub.station(), RunRequest(task="Open the display settings", plan=steps))
     expect_status(page, "succeeded")
     first, last = page.locator(".step").first, page.locator(".step").last
     expect(last).to_contain_text("It is the display page.")

@@ -9,7 +9,7 @@ from ...device.errors import UserError
 from ...device.screen.frame import Frame
 from .. import events as ev
 from ..findings import Judgement
-from ..perception.vision import VisionJudge
+from .vision import VisionJudge
 
 
 class Opinions:
