@@ -93,7 +93,7 @@ class Panels:
             "station": self.station,
             "phones": self._phones,
             "others": [self._glimpse(phone) for phone in self._phones] if self.selection.wall else [],
-            "wish": self.selection,
+            "selection": self.selection,
             "pasted": PASTED,
             "samples": SAMPLES,
             "run": session and session.id,
