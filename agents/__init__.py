@@ -3,3 +3,4 @@
 import os
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read when huggingface_hub is first imported
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

@@ -5,6 +5,7 @@ from collections import OrderedDict
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 import transformers
 
@@ -53,34 +54,39 @@ class LocalModel:
                 module.register_forward_pre_hook(lambda *_: TURNS.give_way())
 
     def first_words(self, prompt: Prompt) -> dict[str, float]:
-        best = self._continue(prompt, 1)[1].float().softmax(-1).topk(10)
-        return {self.processor.decode([token]): float(p) for p, token in zip(best.values, best.indices, strict=True)}
+        chances = self._continue(prompt, 1)[1]
+        return {self.processor.decode([token]): float(chances[token]) for token in chances.argsort()[:-11:-1].tolist()}
 
     def generate(self, prompt: Prompt, max_tokens: int) -> str:
         return self.processor.decode(self._continue(prompt, max_tokens)[0], skip_special_tokens=True).strip()
 
-    def _continue(self, prompt: Prompt, max_tokens: int) -> tuple[torch.Tensor, torch.Tensor]:
-        """The reply's tokens and the logits of its first. A frame that was seen lately is not encoded again."""
-        frame_key = (prompt.frame.data, prompt.budget, prompt.system, prompt.lead)
+    def _continue(self, prompt: Prompt, max_tokens: int) -> tuple[list[int], np.ndarray]:
+        """The reply's tokens and the chances of its first. No tensor outlives the turn: freeing one is torch work."""
         try:
             with TURNS.take(prompt.background), torch.inference_mode():
-                inputs = self._inputs(prompt)
-                tokens = inputs["input_ids"][0]
-                if (cache := self._recall(frame_key, tokens)) is not None:
-                    inputs = {name: inputs[name] for name in ("input_ids", "position_ids") if name in inputs}
-                output = self.model.generate(
-                    **inputs,
-                    cache=cache,
-                    max_new_tokens=max_tokens,
-                    do_sample=False,
-                    output_logits=True,
-                    return_dict_in_generate=True,
-                )
-                self._remember(frame_key, tokens, output.cache)
-                return output.sequences[0, len(tokens) :].cpu(), output.logits[0][0].cpu()
+                return self._compute(prompt, max_tokens)
         except (RuntimeError, MemoryError) as error:
             remedy = "Free some memory, or use a smaller model or a model server."
             raise ModelError.because(f"The vision model failed on {self.place}", error, remedy) from error
+
+    def _compute(self, prompt: Prompt, max_tokens: int) -> tuple[list[int], np.ndarray]:
+        """A frame that was seen lately is not encoded again."""
+        frame_key = (prompt.frame.data, prompt.budget, prompt.system, prompt.lead)
+        inputs = self._inputs(prompt)
+        tokens = inputs["input_ids"][0]
+        if (cache := self._recall(frame_key, tokens)) is not None:
+            inputs = {name: inputs[name] for name in ("input_ids", "position_ids") if name in inputs}
+        output = self.model.generate(
+            **inputs,
+            cache=cache,
+            max_new_tokens=max_tokens,
+            do_sample=False,
+            output_logits=True,
+            return_dict_in_generate=True,
+        )
+        self._remember(frame_key, tokens, output.cache)
+        chances = output.logits[0][0].float().softmax(-1).cpu()
+        return output.sequences[0, len(tokens) :].tolist(), chances.numpy().copy()
 
     def _inputs(self, prompt: Prompt) -> dict[str, Any]:
         image = prompt.image()

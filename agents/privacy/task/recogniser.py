@@ -3,6 +3,7 @@
 The six layers run on NumPy, because importing torch and transformers would add seconds to every command.
 """
 
+import atexit
 import json
 import threading
 from functools import cache
@@ -18,7 +19,8 @@ from ..vault.placeholders import Span
 MODEL = "dslim/distilbert-NER"  # Apache-2.0
 WINDOW, OVERLAP = 192, 24  # in the model's tokens
 KINDS = {"PER": "PERSON", "LOC": "PLACE", "ORG": "ORG", "MISC": "TEXT"}
-_loading = threading.Lock()
+_loading, _reading = threading.Lock(), threading.Lock()
+atexit.register(_reading.acquire)  # a thread that is in native code when Python exits would abort the process
 
 
 class Recogniser:
@@ -26,9 +28,10 @@ class Recogniser:
         config = json.loads(_fetch("config.json").read_bytes())
         self._layers, self._heads = config["n_layers"], config["n_heads"]
         self._kinds = [KINDS.get(label[2:]) for label in config["id2label"].values()]
-        weights = load_file(_fetch("model.safetensors"))
+        weights_file, tokenizer_file = _fetch("model.safetensors"), _fetch("tokenizer.json")
+        with _reading:
+            weights, self._tokenizer = load_file(weights_file), Tokenizer.from_file(str(tokenizer_file))
         self._weights = {name.removeprefix("distilbert."): weight for name, weight in weights.items()}
-        self._tokenizer = Tokenizer.from_file(str(_fetch("tokenizer.json")))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(WINDOW, stride=OVERLAP)
 

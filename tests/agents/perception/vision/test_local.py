@@ -53,8 +53,8 @@ def test_a_frame_is_encoded_once_and_answers_as_a_plain_generate_does(checkpoint
     encodings = count_encodings(backend)
     for prompt, (tokens, logits) in zip(prompts, expected, strict=True):
         reply, first = backend._continue(prompt, 8)
-        assert reply.tolist() == tokens
-        assert first.tolist() == pytest.approx(logits.tolist(), abs=1e-4)
+        assert reply == tokens
+        assert first.tolist() == pytest.approx(logits.softmax(-1).tolist(), rel=1e-3)
     assert len(encodings) == 2
 
 
@@ -73,7 +73,7 @@ def test_a_step_is_answered_in_the_middle_of_background_work_which_then_ends_unh
 
     backend.model.model.visual.blocks[0].register_forward_hook(let_a_step_arrive)
     backend.model.lm_head.register_forward_hook(lambda *_: order.append(threading.current_thread()))
-    assert backend._continue(describing, 8)[0].tolist() == expected
+    assert backend._continue(describing, 8)[0] == expected
     step.join()
     assert order[0] is step
 
