@@ -8,7 +8,7 @@ from typing import Protocol
 from ..device.errors import PhoneLost, UserError
 from ..device.phone import Phone
 from .cloud.client import ChatModel
-from .cloud.errors import Stopped
+from .cloud.errors import CloudError, Stopped
 from .cloud.gate import Gate
 from .control import Control, Halt, Interrupted
 from .perception.opinions import Opinions
@@ -64,9 +64,9 @@ def run_agent(agent: Agent, control: Control) -> None:
             else:
                 _wait_for_phone(control, error, time.monotonic() - lost_since)
         except Halt as halt:
-            control.stop(halt.status, halt.reason)
+            control.stop(halt.status, halt.reason, halt.cause)
         except UserError as error:
-            control.stop("failed", str(error))
+            control.stop("failed", str(error), "provider" if isinstance(error, CloudError) else None)
 
 
 def _wait_for_phone(control: Control, error: PhoneLost, seconds_lost: float) -> None:

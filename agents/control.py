@@ -1,7 +1,7 @@
 """The operator's hold on a run: pause, stop, decisions and edits, from any thread."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import TypeVar
@@ -18,8 +18,9 @@ T = TypeVar("T")
 class Halt(BaseException):
     """Ends the run."""
 
-    def __init__(self, status: ev.Outcome, reason: str) -> None:
+    def __init__(self, status: ev.Outcome, reason: str, cause: ev.Cause | None = None) -> None:
         self.status: ev.Outcome = status
+        self.cause: ev.Cause | None = cause
         self.reason = reason
 
 
@@ -55,11 +56,13 @@ class Control:
             if self.state.paused:
                 self.report(ev.Resumed())
 
-    def stop(self, status: ev.Outcome = "stopped", reason: str = "Stopped by the operator.") -> None:
+    def stop(
+        self, status: ev.Outcome = "stopped", reason: str = "Stopped by the operator.", cause: ev.Cause | None = None
+    ) -> None:
         self.stopped.set()
         with self._changed:
             if not self.state.ended:
-                self.report(ev.RunEnded(status=status, reason=reason))
+                self.report(ev.RunEnded(status=status, reason=reason, cause=cause))
 
     def decide(self, decision: ev.Decision) -> None:
         with self._changed:
@@ -68,12 +71,15 @@ class Control:
                 raise UserError("That question is no longer open, so nothing was done. Look at the run again.")
             if decision.choice not in question.choices:
                 raise UserError(f"This question takes one of: {', '.join(question.choices)}.")
+            if decision.option is not None and decision.option not in range(len(question.options)):
+                raise UserError("The question has no such option.")
+            text = decision.text if decision.option is None else question.options[decision.option]
             edit = decision.plan if decision.choice == "approve" else None
             if self.state.proposal and edit == self.state.proposal.plan:
                 edit = None
             if edit:
                 self._check_edit(edit)
-            self.report(ev.QuestionAnswered(question=question.question, choice=decision.choice, text=decision.text))
+            self.report(ev.QuestionAnswered(question=question.question, choice=decision.choice, text=text))
             self._decisions[question.question] = decision
             if edit:
                 self.edit(edit)
@@ -140,11 +146,19 @@ class Control:
                 raise Interrupted
 
     def ask(
-        self, topic: ev.Topic, message: str, *choices: ev.Choice, step: int | None = None, detail: str = ""
+        self,
+        topic: ev.Topic,
+        message: str,
+        *choices: ev.Choice,
+        step: int | None = None,
+        detail: str = "",
+        options: Sequence[str] = (),
     ) -> ev.Decision:
         if not self.attended:
             raise Halt("needs_operator", f"Nobody is there to answer: {message}")
-        question = ev.QuestionAsked(topic=topic, message=message, choices=list(choices), step=step, detail=detail)
+        question = ev.QuestionAsked(
+            topic=topic, message=message, choices=list(choices), step=step, detail=detail, options=[*options]
+        )
         with self._changed:
             self.emit(question)
             self._wait_for(lambda: question.question in self._decisions)

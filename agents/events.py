@@ -10,12 +10,13 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from ..device.screen import Point
-from .findings import Judgement, Location
+from .findings import Judgement, Location, Page
 from .ids import new_id
 from .plans import Plan
 from .request import Author, RunOptions
 
 Outcome = Literal["succeeded", "failed", "unverified", "stopped", "needs_operator", "interrupted"]
+Cause = Literal["gave_up", "provider"]  # of a failure, where it was the planner's choice or its provider's fault
 Purpose = Literal["plan", "replan", "look", "repair", "test"]
 Topic = Literal[
     "plan",  # approve, or reject with a hint
@@ -24,6 +25,7 @@ Topic = Literal[
     "action",  # approve or skip the next action; reject stops the run
     "risky",  # as "action"
     "outcome",  # a risky action may or may not have worked: overrule (it did) or reject (it did not)
+    "choose",  # several rows fit: approve with one of the options, or reject
     "handover",  # the operator acts on the phone, then approves
     "release",  # approve or reject showing the planner a value
     "send",  # approve, mask more or reject a held request
@@ -49,6 +51,7 @@ class Decision(Record):
     choice: Choice
     text: str = ""  # a hint, a pasted reply, or words to mask (one a line)
     plan: Plan | None = None  # the whole plan as the operator edited it
+    option: int | None = None  # an index into the question's options
 
 
 class Happening(Record):
@@ -81,6 +84,7 @@ class ScreenSeen(Happening):
     height: int
     package: str
     secure: bool = False
+    page: Page | None = Field(None, repr=False)  # none is kept of a secure screen
 
 
 class ScreenDescribed(Happening):
@@ -199,6 +203,7 @@ class QuestionAsked(Happening):
     choices: list[Choice]
     step: int | None = None
     detail: str = ""  # the held request, the text to paste, or the value to release
+    options: list[str] = []
 
 
 class QuestionAnswered(Happening):
@@ -232,6 +237,7 @@ class RunEnded(Happening):
     status: Outcome
     reason: str
     answer: str | None = None
+    cause: Cause | None = None
 
 
 Event = Annotated[

@@ -1,6 +1,6 @@
 """What the on-device agents answer. Each answer names its source and its evidence."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
@@ -24,10 +24,48 @@ class Location(Finding):
     point: Point | None = None
     box: Box | None = None
     text: str = ""  # the value that a `read` of this target keeps
+    role: str = ""  # "row" for a list's entry, or else the role of what takes the tap
     ambiguous: bool = False  # several elements fit, so scrolling will not help
+    rivals: list[Point] = []  # the elements that fit equally, or else the rows that only mention its name
 
 
 class Judgement(Finding):
     verdict: Verdict
     failed_check: int | None = None  # an index into the expectation's own checks
+    held_before: bool = False  # the expectation held before the action too
     probability: float | None = None  # of "yes", from a vision model
+
+    def revised(self, verdict: Verdict, evidence: str) -> "Judgement":
+        return self.model_copy(update={"verdict": verdict, "evidence": evidence, "failed_check": None})
+
+
+class Line(NamedTuple):
+    """One text on a page."""
+
+    text: str
+    row: str = ""  # the title of the list's entry that it stands in
+    state: str = ""  # "on" or "off", if it or its row has a switch
+
+
+class Draft(NamedTuple):
+    """Text that stands in a field."""
+
+    text: str
+    field: str  # "search", "message" or "other"
+
+
+class Page(BaseModel):
+    """What a screen showed, as far as a run's outcome can depend on it. It stays on the device."""
+
+    model_config = ConfigDict(frozen=True)
+
+    package: str = ""
+    heading: str = ""
+    tab: str = ""  # the selected one
+    dialog: bool = False
+    inner: bool = False  # it has a way up, so it is not where the app begins
+    scrolls: bool = False
+    pending: bool = False  # it has a Save or an OK, so what is entered on it may not count yet
+    controls: list[str] = []  # the ids and labels outside its rows, by which it is known again
+    lines: list[Line] = []
+    drafts: list[Draft] = []

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from . import events as ev
-from .findings import Location, Verdict
+from .findings import Location, Page, Verdict
 from .plans import Plan
 from .request import Author
 
@@ -24,6 +24,7 @@ class StepState:
     recoveries: list[str] = field(default_factory=list)
     judged: ev.StepJudged | None = None
     opinion: ev.ModelJudged | None = None
+    taken_over: bool = False  # the operator used the phone during it
     seconds: float = 0.0  # without the time spent waiting for a person
 
     @property
@@ -55,6 +56,8 @@ class RunState:
     paused: ev.Paused | None = None
     question: ev.QuestionAsked | None = None
     versions: dict[int, ev.PlanProposed] = field(default_factory=dict)
+    used: list[ev.PlanProposed] = field(default_factory=list)  # the versions that were adopted
+    hints: list[str] = field(default_factory=list)  # the operator's, to the planner
     adopted: ev.PlanProposed | None = None
     steps: dict[int, StepState] = field(default_factory=dict)
     screens: dict[str, ev.ScreenSeen] = field(default_factory=dict)
@@ -135,6 +138,14 @@ class RunState:
     def tokens_estimated(self) -> bool:
         return any(exchange.reply and exchange.reply.tokens_estimated for exchange in self.exchanges.values())
 
+    def page(self, frame: str) -> Page:
+        seen = self.screens.get(frame)
+        return (seen and seen.page) or Page()
+
+    @property
+    def pages(self) -> list[Page]:
+        return [seen.page for seen in self.screens.values() if seen.page]
+
     def proposing(self, plan: Plan, author: Author, failure: str | None = None) -> ev.PlanProposed:
         """The event that makes this plan the next version."""
         version = len(self.versions) + 1
@@ -156,6 +167,8 @@ class RunState:
             case ev.QuestionAsked():
                 self.question = event
             case ev.QuestionAnswered():
+                if self.proposal and event.choice == "reject" and event.text:
+                    self.hints.append(event.text)
                 self.question = None
             case ev.ValuesHidden():
                 self.placeholders |= {placeholder.token: placeholder for placeholder in event.placeholders}
@@ -171,10 +184,13 @@ class RunState:
                 self.shared.append(event)
             case ev.OperatorActed():
                 self.takeovers.append(event)
+                if self.current:
+                    self.current.taken_over = True
             case ev.PlanProposed():
                 self.versions[event.version] = event
             case ev.PlanAdopted():
                 self.adopted, self.question = self.versions[event.version], None
+                self.used.append(self.adopted)
                 self.steps = {index: step for index, step in self.steps.items() if index < self.adopted.finished}
             case ev.StepStarted():
                 self.steps[event.step] = StepState(event, event.frame)

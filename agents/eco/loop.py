@@ -1,13 +1,13 @@
 """The closed loop: plan once, then act and verify on the device, and return to the planner only after a setback."""
 
-from .. import events as ev
 from ..agent import RunContext
 from ..control import Halt
 from ..step.attempt import Attempt
 from ..step.context import Context
 from ..step.tracker import ScreenTracker
+from .outcome import conclude
 from .proposals import Proposals
-from .routines import routine_from
+from .routines import learn
 from .strategy import STRATEGIES, Strategy
 
 
@@ -52,27 +52,7 @@ class ClosedLoop:
             self._context.control.end_step()
 
     def _end(self) -> None:
-        ended = self._conclusion()
+        ended = conclude(self._state)
         if ended.status == "succeeded":
-            self._keep_routine()
+            learn(self._context)
         self._context.emit(ended)
-
-    def _keep_routine(self) -> None:
-        """A routine that ran as it was saved is left alone."""
-        adopted, routines = self._state.adopted, self._context.routines
-        if routines and adopted and adopted.author != "routine" and (routine := routine_from(self._context)):
-            saved = routines.find(routine.task)
-            if not (routine.demo and saved and not saved.demo):
-                routines.save(routine)
-
-    def _conclusion(self) -> ev.RunEnded:
-        steps, fill = self._context.steps, self._context.privacy.vault.fill
-        results = [self._state.steps[index] for index in range(len(steps))]
-        given = [s for s, result in zip(steps, results, strict=True) if s.action == "answer" and result.carried_out]
-        answer = fill(given[-1].text or "") if given else None
-        if results[-1].verdict == "pass":
-            return ev.RunEnded(status="succeeded", reason="The last expectation passed.", answer=answer)
-        if results[-1].verdict == "fail":
-            return ev.RunEnded(status="failed", reason="The last step failed.")
-        reason = "The steps are done, but the end could not be confirmed. Check the phone."
-        return ev.RunEnded(status="unverified", reason=reason, answer=answer)

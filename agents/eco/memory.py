@@ -29,7 +29,7 @@ class Memory:
         if RELATIVE_DATE.search(task):
             lines.append(f"Today: {context.request.today:%A %Y-%m-%d}")
 
-        now = Snapshot(tracker.frame, tracker.view)
+        now = tracker.latest
         earlier = {
             snapshot.frame: snapshot
             for snapshot in tracker.trail

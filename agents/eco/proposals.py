@@ -12,6 +12,7 @@ from ..state import StepState
 from ..step.context import Context
 from .memory import Memory
 from .planner import Planner
+from .routines import recall
 
 MAX_LOOKS = 10
 
@@ -106,8 +107,8 @@ class Proposals:
         """One with a caveat is only offered, so it needs an operator who expects to be asked."""
         context = self._context
         assert context.state.started
-        routine = self._routines.find(context.state.started.cloud_task) if self._routines else None
-        if not routine or routine.demo != context.state.started.demo:
+        started = context.state.started
+        if not (self._routines and (routine := recall(self._routines, started.cloud_task, started.demo))):
             return None
         asks = context.request.attended and context.request.mode != "auto"
         return routine if asks or not self._caveat(routine) else None

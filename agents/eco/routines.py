@@ -2,55 +2,95 @@
 
 import re
 
-from ..plans import Plan, Step
-from ..plans.routine import Routine
+from ..plans import Check, Expectation, Plan, Step, Target
+from ..plans.routine import Routine, Routines
+from ..privacy import Vault
 from ..privacy.vault.placeholders import mentions
-from ..state import StepState
+from ..privacy.vocabulary import is_everyday
+from ..state import RunState
 from ..step.context import Context
 from .memory import RELATIVE_DATE
+from .moves import Move, moves_of
+from .parameters import acted_on, refit
 
 RELATIVE_STATE = re.compile(
     r"\b(toggle|flip|invert|increase|decrease|if|unless|whether)\b|切换|如果|是否|调[高低大小]", re.I
 )
 
 
-def routine_from(context: Context) -> Routine | None:
-    """The whole path of a run that succeeded, from its first step. None if a wrong turn was part of it."""
-    state, vault = context.state, context.privacy.vault
+def learn(context: Context) -> None:
+    """Keep the plan of a proved run as a routine. Only a routine that was itself learned and only offered gives way."""
+    if context.routines and (routine := routine_from(context.state, context.privacy.vault)):
+        saved = context.routines.find(routine.task)
+        is_better = saved and saved.learned and (saved.demo > routine.demo or (saved.caveat and not routine.caveat))
+        if not saved or (is_better and saved.demo >= routine.demo):
+            context.routines.save(routine)
+
+
+def recall(routines: Routines, task: str, demo: bool) -> Routine | None:
+    """The routine for this redacted task, or one for the same task with other times, numbers or states, refitted."""
+    fitting = [refit(routine, task) for routine in routines.list() if routine.demo == demo]
+    return min(filter(None, fitting), key=lambda routine: bool(routine.caveat), default=None)
+
+
+def routine_from(state: RunState, vault: Vault) -> Routine | None:
+    """The whole path of a run. None unless it is the planner's own way of doing the task as it was given."""
     assert state.started and state.plan
-    failed = {index for index, step in state.steps.items() if step.verdict == "fail"}
+    was_steered = state.takeovers or state.hints or any(version.author != "planner" for version in state.used)
+    if was_steered or any(item.released for item in vault.placeholders()):  # the plan may depend on a released value
+        return None
+    moves = moves_of(state)
+    if any(move.result.verdict != "fail" and not move.passed and _by_operator(move) for move in moves):
+        return None
+    failed = {move.index for move in moves if move.result.verdict == "fail"}
     # A step whose check was only badly guessed has worked, and takes the expectation that then proved it.
+    acted = {index for index in failed if moves[index].result.action}
+    if not all(moves[index + 1].step.action == "wait" and moves[index + 1].passed for index in acted):
+        return None
     steps = state.plan.steps
-    acted = {index for index in failed if state.steps[index].action}
-    if state.takeovers or not all(_is_proof(steps[index + 1], state.steps[index + 1]) for index in acted):
-        return None
-    if any(item.released for item in vault.placeholders()):  # the plan may repeat or depend on the value
-        return None
-    declined = {index for index, step in state.steps.items() if not step.carried_out} - failed
-    left_out = (failed - acted) | declined | {index + 1 for index in acted}
+    left_out = (failed - acted) | {index + 1 for index in acted}
+    kept = {
+        index for index, step in enumerate(steps) if index not in left_out and step.action not in ("look", "reveal")
+    }
     proven = {id(steps[index]): steps[index].model_copy(update={"expect": steps[index + 1].expect}) for index in acted}
     goals = [
         goal.model_copy(update={"steps": [proven.get(id(step), step) for step in goal.steps]})
-        for goal in state.plan.keeping(
-            lambda index, step: index not in left_out and step.action not in ("look", "reveal")
-        )
+        for goal in state.plan.keeping(lambda index, _: index in kept)
     ]
-    if not goals:
-        return None
-    plan = Plan(goals=goals).rewrite(vault.mask)
+    plan, starts_in = _from_the_first_screen(Plan(goals=goals), [moves[index] for index in sorted(kept)])
+    plan = plan.rewrite(vault.mask)
     caveat = caveat_for(state.started.cloud_task, plan)
-    if declined:
-        caveat = "The operator skipped some of its steps."
-    elif any(step.action == "look" for step in context.steps):
-        caveat = caveat or "The planner chose part of it after looking at that run's screen."
-    opens_first = plan.steps[0].action in ("open_app", "home")
+    if len(state.used) > 1:
+        caveat = caveat or "The planner wrote part of it later, after a failure or a look at that run's screen."
     return Routine(
         task=state.started.cloud_task,
         plan=plan,
         demo=state.started.demo,
         caveat=caveat,
-        starts_in=None if opens_first else state.screens[state.steps[0].started.frame].package,
+        starts_in=starts_in,
+        learned=True,
     )
+
+
+def _by_operator(move: Move) -> bool:
+    """Skipped or overruled. A handover is part of the plan."""
+    return move.step.action != "ask" and bool(move.result.judged and move.result.judged.judgement.by == "operator")
+
+
+def _from_the_first_screen(plan: Plan, moves: list[Move]) -> tuple[Plan, str | None]:
+    """The plan with the steps that lead to the screen it began on, or else the app that must be in front."""
+    first = next((move for move in moves if move.step.action not in ("open_app", "home")), moves[-1])
+    page, opening = first.before, moves.index(first)
+    if page.inner and not opening:
+        return plan, page.package
+    way = [] if opening else [Step(action="open_app", text=page.package)]
+    if page.tab and not page.inner and first.role != "tab" and is_everyday(page.tab):
+        tab = Target(say=f"the {page.tab} tab", labels=[page.tab], role="tab")
+        selected = Check.model_validate({"is": "selected", "any": [page.tab]})
+        way += [Step(action="tap", target=tab, expect=Expectation(say=f"{page.tab} is selected", checks=[selected]))]
+    before, rest = (plan.keeping(lambda index, _, early=early: (index < opening) == early) for early in (True, False))
+    rest[0] = rest[0].model_copy(update={"steps": [*way, *rest[0].steps]})
+    return (Plan(goals=before).continued(opening, Plan(goals=rest)) if before else Plan(goals=rest)), None
 
 
 def caveat_for(task: str, plan: Plan) -> str | None:
@@ -59,32 +99,23 @@ def caveat_for(task: str, plan: Plan) -> str | None:
         return "Its task names a date relative to the day on which it was planned."
     if RELATIVE_STATE.search(task):
         return "Its task depends on the state that the phone was in."
-    parameters, values_read = _tokens(task), set()
-    if unused := parameters - _tokens(" ".join(text for step in plan.steps for text in _binding(step))):
+    parameters, values_read = _placeholders(task), set()
+    if unused := parameters - _placeholders(" ".join(text for step in plan.steps for text in _binding(step))):
         return f"It does not use {', '.join(sorted(unused))}, so it may not fit other values."
     for step in plan.steps:
         if step.action == "read":
-            values_read |= _tokens(step.text or "")
-        if foreign := _tokens(step.model_dump_json()) - parameters - values_read:
+            values_read |= _placeholders(step.text or "")
+        if foreign := _placeholders(step.model_dump_json()) - parameters - values_read:
             return f"It uses {', '.join(sorted(foreign))}, which came from that run and not from the task."
-        if step.action == "answer" and not values_read & _tokens(step.text or ""):
+        if step.action == "answer" and not values_read & _placeholders(step.text or ""):
             return "Its answer is not read from the phone."
     return None
 
 
-def _is_proof(step: Step, result: StepState) -> bool:
-    return step.action == "wait" and result.verdict == "pass"
-
-
 def _binding(step: Step) -> list[str]:
-    """The texts that decide what a step does or proves. Words beside hints or checks only describe it."""
-    texts = [step.text or ""]
-    if target := step.target:
-        texts += [*(target.labels or [target.say]), target.near or ""]
-    if expect := step.expect:
-        texts += [label for check in expect.checks for label in check.any]
-    return texts
+    """The texts that decide what a step does or proves."""
+    return [*acted_on(step), *(label for check in (step.expect.checks if step.expect else []) for label in check.any)]
 
 
-def _tokens(text: str) -> set[str]:
+def _placeholders(text: str) -> set[str]:
     return {mention.token for mention in mentions(text)}

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ...device.screen import Box, Point
+from ...device.screen import Box, Element, Point
 from ...device.screen.frame import View, is_secure
 from ..findings import Location, Source
 from ..plans import Target
-from .matching import Match, find, guess, inline_link, may_be, tap_point, value_of
+from .matching import Match, asks_for_a_figure, find, inline_link, may_be, row_of, tap_point, title_of, value_of
 from .matching.words import phrase, quote
 from .ocr import read_lines, with_ocr
 
 if TYPE_CHECKING:
     from .vision import Grounder, VisionJudge
 
+MOST_RIVALS = 8
 SECURE = "the screen is secure, so its picture is black"
 
 
@@ -23,31 +25,39 @@ class Executor:
         self.grounder, self.judge = grounder, judge
 
     def locate(self, target: Target, view: View, use_model: bool = True) -> Location:
-        """`use_model` allows the last resorts: a grounding model or, where there is none, the likeliest fit."""
+        """`use_model` allows the last resort, a grounding model."""
         match, source = _escalate(target, view)
         if candidate := match.candidate:
             if link := inline_link(target, candidate):
                 return _locate_words(link, candidate.box, view) or _found(match, source, view)
             return _found(match, source, view)
-        missed = Location(by=source, evidence=match.evidence, ambiguous=bool(match.candidates))
+        missed = _missed(match, source)
         if use_model and self.grounder and self.grounder.ready and view.frame and not is_secure(view):
             return self._ask_models(target, view, match) or missed
-        if use_model and (likely := guess(target, with_ocr(view))):
-            return _found(likely, "ocr" if likely.candidates[0].element.class_name == "ocr" else "tree", view)
         if not view.screen.elements and is_secure(view):
             return Location(evidence=SECURE)
         return missed
+
+    def locate_in(self, row: Element, target: Target, view: View) -> Location:
+        """The target within one row of a list: a control of that row, or else the row itself."""
+        alone = replace(view.screen, elements=row.subtree())
+        match = find(target.model_copy(update={"nth": None}), alone)
+        if not match.candidate:
+            match = find(Target(say="the row", labels=[title_of(row)]), alone)
+        return _found(match, "tree", view) if match.candidates else _missed(match, "tree")
 
     def read(self, target: Target, view: View) -> Location:
         """The target's text, or the value beside it when the target names a label."""
         match, source = _escalate(target, view, reading=True)
         if not match.candidate:
-            return Location(by=source, evidence=match.evidence, ambiguous=bool(match.candidates))
+            return _missed(match, source)
         holder, text = value_of(target, match.candidate, with_ocr(view) if source == "ocr" else view.screen)
         if holder.password:
             return Location(by=source, evidence="a password cannot be read")
         if not text:
             return Location(by=source, evidence=f"{match.candidate.title} holds no value")
+        if asks_for_a_figure(target) and not any(map(str.isnumeric, text)):
+            return Location(by=source, evidence=f"{match.candidate.title} has no number in it or beside it")
         return Location(by=source, evidence=match.evidence, point=holder.box.centre, box=holder.box, text=text)
 
     def _ground(self, target: Target, view: View) -> Location:
@@ -97,13 +107,19 @@ def _escalate(target: Target, view: View, reading: bool = False) -> tuple[Match,
     return match, "tree"
 
 
+def _missed(match: Match, source: Source) -> Location:
+    rivals = [one.box.centre for one in match.candidates or match.mentions][:MOST_RIVALS]
+    return Location(by=source, evidence=match.evidence, ambiguous=bool(match.candidates), rivals=rivals)
+
+
 def _found(match: Match, source: Source, view: View) -> Location:
     element, owner = match.candidates[0].element, match.candidates[0].owner
     point = tap_point(match.candidates[0], view.screen)
     if not point:
         return Location(by=source, evidence=f"{match.candidates[0].title} is covered")
+    role = "row" if row_of(element, view.screen) in (owner, element) and owner.role != "switch" else owner.role
     text = "" if element.password else element.label
-    return Location(by=source, evidence=match.evidence, point=point, box=owner.box, text=text)
+    return Location(by=source, evidence=match.evidence, point=point, box=owner.box, text=text, role=role)
 
 
 def _locate_words(words: str, within: Box, view: View) -> Location | None:

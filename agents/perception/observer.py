@@ -9,18 +9,13 @@ from PIL import ImageChops
 from ...device.screen import Element, Point, Screen
 from ...device.screen.frame import View, is_secure
 from ..findings import Judgement
-from ..plans import Check, Expectation, Target
+from ..plans import Check, Expectation
 from ..privacy import Privacy
-from .matching import checks_of, estimate, evaluate, find, names_a_page, same_text
-from .matching.candidates import is_empty
-from .matching.words import phrase
+from .matching import checks_of, evaluate, is_empty, same_text
 from .ocr import is_thin, with_ocr
 
 if TYPE_CHECKING:
     from .vision import VisionJudge
-
-UNCHANGED = "the screen did not change, and this already held before the action"
-NEXT_TARGET = "the screen changed and the next step's target appeared"
 
 
 class Observer:
@@ -28,38 +23,14 @@ class Observer:
         self.model = judge
 
     def judge(
-        self,
-        expect: Expectation,
-        view: View,
-        before: View | None = None,
-        next_target: Target | None = None,
-        use_model: bool = True,
+        self, expect: Expectation, view: View, use_model: bool = True, task: str = "", drafts_are_old: bool = False
     ) -> Judgement:
-        """`before` is the view before an action that should change something.
+        """On one screen. `use_model` allows the last resort, a vision model. `task` may give a number its unit.
 
-        `use_model` allows the last resorts: a vision model or, where there is none, an estimate.
+        `drafts_are_old`: the fields held their text before the action, so it does not show that anything happened.
         """
-        drafts_are_old = bool(before and _drafts(view) and _drafts(view) <= _drafts(before))
-        found = _escalate(expect, view, drafts_are_old)
-        if before and not changed(before, view):
-            if found.verdict == "fail" or (found.verdict == "pass" and self.already_holds(expect, view)):
-                return found
-            if found.verdict == "pass":
-                return _revised(found, "unsure", UNCHANGED)
-            asked = self._ask_model(expect, view, use_model)
-            denied = asked if asked and asked.verdict == "fail" else None
-            return denied or _revised(found, "unsure", "the screen did not change")
-        if before and next_target and found.verdict != "pass" and _appeared(next_target, before, view):
-            is_description = found.verdict == "unsure" and all(check.kind == "shown" for check in checks_of(expect))
-            if is_description or names_a_page(expect):
-                return _revised(found, "pass", NEXT_TARGET)
-            if _is_guesswork(expect, found):
-                found = _revised(found, "unsure", f"{found.evidence}, but {NEXT_TARGET}")
-        if found.verdict == "unsure":
-            asked = self._ask_model(expect, view, use_model)
-            may_estimate = use_model and not (asked or expect.checks)
-            return asked or (estimate(expect, with_ocr(view), drafts_are_old) if may_estimate else None) or found
-        return found
+        found = _escalate(expect, view, task, drafts_are_old)
+        return (self._ask_model(expect, view, use_model) if found.verdict == "unsure" else None) or found
 
     def already_holds(self, expect: Expectation, view: View) -> bool:
         """Whether the expectation is a state that the screen is in, so that the step has nothing to do."""
@@ -68,7 +39,7 @@ class Observer:
         others = [check for check in checks if check not in states]
         if not states or any(check.kind == "field" and check.any for check in others):
             return False
-        return evaluate(expect, view.screen).verdict == "pass"
+        return evaluate(expect, view).verdict == "pass"
 
     def read_back(self, text: str, view: View, field: Point | None) -> Judgement | None:
         return reads_back(text, view, field)
@@ -104,26 +75,18 @@ class ModelObserver(Observer):
         return super().describe(view, privacy)
 
 
-def _revised(found: Judgement, verdict: str, evidence: str) -> Judgement:
-    return found.model_copy(update={"verdict": verdict, "evidence": evidence, "failed_check": None})
-
-
-def _drafts(view: View) -> set[str]:
-    return {element.text for element in view.screen.elements if element.role == "field" and not is_empty(element)}
-
-
-def _escalate(expect: Expectation, view: View, drafts_are_old: bool) -> Judgement:
+def _escalate(expect: Expectation, view: View, task: str, drafts_are_old: bool) -> Judgement:
     """A thin tree cannot show that something is absent, so then the picture has its say."""
-    found = evaluate(expect, view.screen, drafts_are_old)
+    found = evaluate(expect, view, task, drafts_are_old)
     rests_on_absence = found.verdict != "pass" or any(check.kind == "gone" for check in checks_of(expect))
     if not (rests_on_absence and is_thin(view.screen)):
         return found
     richer = with_ocr(view)
     if richer is not view.screen:
-        return evaluate(expect, richer, drafts_are_old).model_copy(update={"by": "ocr"})
+        return evaluate(expect, View(richer, view.frame), task, drafts_are_old).model_copy(update={"by": "ocr"})
     is_blind = not view.frame or is_secure(view)
     if (is_blind and found.verdict == "pass") or not any(element.label for element in view.screen.elements):
-        return _revised(found, "unsure", "the screen has no text to go by")
+        return found.revised("unsure", "the screen has no text to go by")
     return found
 
 
@@ -135,21 +98,6 @@ def changed(before: View, after: View) -> bool:
         return False
     old, new = (frame.image.convert("L").resize((96, 96)).crop((0, 5, 96, 96)) for frame in (before.frame, after.frame))
     return any(ImageChops.difference(old, new).histogram()[24:])
-
-
-def _appeared(target: Target, before: View, after: View) -> bool:
-    return find(target, after.screen).is_by_name and not find(target, before.screen).candidates
-
-
-def _is_guesswork(expect: Expectation, found: Judgement) -> bool:
-    """Whether what failed was only the planner's guess at a page's wording, and not a value that it stated."""
-    if found.failed_check is None:
-        return False
-    check = expect.checks[found.failed_check]
-    said = phrase(expect.say)
-    return check.kind == "shown" and (
-        len(check.any) > 1 or not any(said.contains(phrase(label)) for label in check.any)
-    )
 
 
 def _is_state(check: Check, screen: Screen) -> bool:

@@ -7,10 +7,11 @@ from functools import cached_property
 from types import MappingProxyType
 
 from ...device.errors import UserError
+from ...device.screen import Element, Screen
 from ...device.screen.frame import Frame, View, is_secure
 from ..events import Placeholder
 from ..plans import Plan, Step
-from .screen.description import describe_screen
+from .screen.description import describe_elements, describe_screen
 from .screen.frames import without_content, without_secrets
 from .screen.regions import is_password_field
 from .screen.wording import Wording
@@ -84,6 +85,9 @@ class Privacy:
     def describe(self, view: View) -> str:
         self._hide_shown_passwords(view)
         return describe_screen(view.screen, self.vault, self._task, is_secure(view))
+
+    def describe_elements(self, screen: Screen, elements: list[Element]) -> str:
+        return describe_elements(screen, elements, self.vault, self._task) if elements else ""
 
     def protect_plan(self, plan: Plan, before: Plan | None = None) -> Plan:
         """Turn an operator's values into placeholders. What an edit left as it was `before` stays as it is."""

@@ -8,10 +8,10 @@ from ...device.screen.frame import View
 from ...device.screen.gestures import scroll_path, swipe_path
 from .. import events as ev
 from ..control import Interrupted
-from ..findings import Location
+from ..findings import Location, Page
+from ..perception.pages import main_list
 from ..plans import Action, Step
 from .context import Context
-from .recovery import main_list
 from .text_input import type_into
 
 PHONE_ACTIONS: frozenset[Action] = frozenset(
@@ -24,6 +24,7 @@ class ActionResult:
     """What the verdict needs to know of an action."""
 
     before: View | None
+    page: Page  # the one that it was taken on
     point: Point | None = None  # where it landed, or the field that was typed into
     package: str | None = None  # the app that was opened
     risky: bool = False
@@ -32,7 +33,7 @@ class ActionResult:
 
 def act(context: Context, started: ev.ActionStarted, step: Step, location: Location | None) -> ActionResult:
     phone, tracker = context.phone, context.tracker
-    result = ActionResult(tracker.view, location and location.point, risky=bool(started.risk))
+    result = ActionResult(tracker.view, tracker.page, location and location.point, risky=bool(started.risk))
     with context.control.phone_lock:
         context.emit(started)
         try:
@@ -58,6 +59,7 @@ def act(context: Context, started: ev.ActionStarted, step: Step, location: Locat
             context.emit(ev.StepStarted(step=started.step, frame=tracker.frame))
             raise
         tracker.look(after=tracker.screen)
+        tracker.scrolled += [tracker.page] if step.action in ("scroll", "swipe") else []
     return result
 
 

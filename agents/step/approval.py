@@ -77,3 +77,10 @@ def _may_repeat(context: Context, risk: str) -> bool:
 def _scene(screen: Screen) -> tuple[str, list[tuple[str, bool]]]:
     """What an approval was given for: all that the screen says, wherever it stands and whatever the time."""
     return screen.package, [(CLOCK.sub("", e.label), e.checked) for e in screen.elements if e.label or e.checkable]
+
+
+def hand_over(context: Context, index: int, message: str) -> None:
+    if context.control.ask("handover", message, "approve", "reject", step=index).choice == "reject":
+        raise Halt("stopped", "The operator declined to take over.")
+    context.control.wait_until_resumed()
+    context.tracker.look()

@@ -1,21 +1,21 @@
-"""One step, from finding its target to its verdict."""
+"""One attempt at one step, from finding its target to its verdict."""
 
 from collections.abc import Callable
 
 from ...device.errors import PhoneError, PhoneLost, UserError
-from ...device.screen.frame import is_secure
 from .. import events as ev
 from ..control import Halt
-from ..findings import Judgement, Location
-from ..perception.reading import read
-from ..plans import Step, Target
+from ..findings import Judgement
+from ..plans import Step
 from .actions import PHONE_ACTIONS, ActionResult, act
-from .approval import Declined, clear_to_act
+from .answers import judge_answer
+from .approval import Declined, clear_to_act, hand_over
+from .confirmation import Confirmation
 from .context import Context, StepFailed
+from .locator import Locator
 from .recovery import Recovery
 from .verifier import StepVerifier
 
-TARGET_PATIENCE = 0.6  # seconds for a target to appear before the list is scrolled
 MAX_RELOCATIONS = 5
 
 
@@ -23,42 +23,58 @@ class Attempt:
     """`planned` holds placeholders, as the cloud wrote it. `step` is the same with the values put back."""
 
     def __init__(self, context: Context, index: int, recovery: Recovery) -> None:
-        self.context, self.index, self.tracker = context, index, context.tracker
+        self.context, self.index, self.tracker, self.recovery = context, index, context.tracker, recovery
         self.planned = self.step = context.steps[index]
-        self.recovery = recovery
-        self.verifier = StepVerifier(context, index, self.recovery)
+        self.verifier = StepVerifier(context, index)
+        self.confirmation = Confirmation(context, index, recovery, self.verifier)
+        self._preface = ""  # to the reason for a failure
+        self._skipped = False
 
     def run(self) -> None:
         self.tracker.refresh()
         self.tracker.remember()
         self.context.emit(ev.StepStarted(step=self.index, frame=self.tracker.frame))
-        self._judged(self._perform)
+        self._record(self._perform)
 
     def judge_again(self) -> None:
         """For an action that was begun before the phone or the process was lost. It is never repeated."""
         self.tracker.refresh()
-        self._judged(self._judge_unknown)
+        self._record(self._judge_unknown)
 
-    def _judged(self, work: Callable[[], ev.StepJudged]) -> None:
+    def _record(self, work: Callable[[], Judgement]) -> None:
         try:
-            judged = work()
+            judgement = work()
+            reason = self._preface + self.verifier.reason(judgement) if judgement.verdict == "fail" else ""
         except Declined:
-            judged = self.verifier.skipped()
+            judgement, reason = self._declined(), ""
         except StepFailed as failure:
             self.tracker.require_unlocked()
-            judged = self.verifier.event(Judgement(verdict="fail", evidence=failure.evidence), failure.reason)
+            judgement, reason = Judgement(verdict="fail", evidence=failure.evidence), failure.reason
+        frame, view, _ = self.confirmation.judged_on or self.tracker.latest
+        judged = ev.StepJudged(step=self.index, frame=frame, judgement=judgement, reason=reason, skipped=self._skipped)
         self.context.emit(judged)
-        if self.step.expect and self.tracker.view.frame and not judged.skipped:
+        if self.step.expect and view.frame and not judged.skipped:
             final = self.index == len(self.context.steps) - 1
-            self.context.opinions.offer(judged, self.step.expect.say, self.tracker.view.frame, final)
+            self.context.opinions.offer(judged, self.step.expect.say, view.frame, final)
 
-    def _judge_unknown(self) -> ev.StepJudged:
+    def _declined(self) -> Judgement:
+        """The operator may have done the step by hand, and then the phone shows it."""
+        self._skipped = True
+        skipped = Judgement(verdict="unsure", by="operator", evidence="Skipped.")
+        if not self.context.state.steps[self.index].taken_over:
+            return skipped
+        self.tracker.look()
+        found = self.confirmation.as_it_stands(self.step)
+        return found if found.verdict == "pass" else skipped
+
+    def _judge_unknown(self) -> Judgement:
         self.step = self._filled(self.planned)
-        begun = self.context.state.steps[self.index].action
-        before = self.tracker.view if begun and begun.screen == self.tracker.screen.signature else None
-        return self.verifier.after(self.step, ActionResult(before, outcome_known=False))
+        state = self.context.state
+        begun = state.steps[self.index]
+        before = self.tracker.view if begun.action and begun.action.screen == self.tracker.screen.signature else None
+        return self._confirm(ActionResult(before, state.page(begun.before), outcome_known=False))
 
-    def _perform(self) -> ev.StepJudged:
+    def _perform(self) -> Judgement:
         if self.planned.skip:
             raise Declined
         names_values = self.planned.action in ("read", "reveal")  # rather than using them
@@ -66,13 +82,20 @@ class Attempt:
         self.step = step = self._filled(self.planned.model_copy(update=blanks))
         if step.action not in PHONE_ACTIONS:
             return self._perform_on_this_side(step)
-        if step.optional and step.target and not self._turns_up(step.target):
-            return self.verifier.not_needed(step)
+        target = step.target if step.action != "open_app" else None
+        if target and step.action in ("type", "clear"):
+            target = target.model_copy(update={"role": "field"})
+        locator = target and Locator(self.context, self.index, self.recovery, target)
+        if step.optional and locator and not locator.turns_up():
+            found = self.confirmation.as_it_stands(step)
+            evidence = f"its target did not appear, so nothing was done; {found.evidence}"
+            return found.model_copy(update={"evidence": evidence})
 
         for _ in range(MAX_RELOCATIONS):
-            location = self._find(step.target) if step.target and step.action != "open_app" else None
-            if already := self.verifier.already_done(step, location):
-                return already
+            location = locator.find() if locator else None
+            if self.verifier.already_done(step, location):
+                self._skipped = True
+                return Judgement(verdict="pass", evidence="This already held, so nothing was done.")
             if cleared := clear_to_act(self.context, self.index, step, location):
                 started, location = cleared
                 break
@@ -80,90 +103,79 @@ class Attempt:
             raise StepFailed("the screen kept changing, so the action was not taken")
 
         try:
-            result = act(self.context, started, step, location)
-            return self.verifier.after(step, result)
+            return self._confirm(act(self.context, started, step, location))
         except PhoneLost:
             raise
         except PhoneError as error:
             raise StepFailed(str(error)) from error
 
-    def _perform_on_this_side(self, step: Step) -> ev.StepJudged:
-        vault = self.context.privacy.vault
+    def _confirm(self, result: ActionResult) -> Judgement:
+        judgement = self.confirmation.after_action(self.step, result)
+        self._preface = "the screen did not change; " * self.confirmation.is_unchanged(result)
+        if judgement.verdict != "unsure" or result.outcome_known:
+            return judgement
+        message = f"Neither the phone nor its screen confirms it. Did this happen: {self.step.summary}?"
+        if self.context.control.ask("outcome", message, "overrule", "reject", step=self.index).choice == "overrule":
+            return Judgement(verdict="pass", by="operator", evidence="The operator saw that it worked.")
+        return Judgement(verdict="fail", by="operator", evidence="The operator saw that it did not work.")
+
+    def _perform_on_this_side(self, step: Step) -> Judgement:
         match step.action:
             case "wait":
-                return self.verifier.waited(step)
+                return self.confirmation.after_wait(step)
             case "read":
-                assert step.target
-                found = self._find(step.target, reading=True)
-                token = next(iter(vault.placeholders_in(self.planned.text or "")), None)
-                try:
-                    vault.keep(token, found.text) if token else vault.hide(found.text, "VALUE", "read", "read")
-                except UserError as error:
-                    raise StepFailed(str(error)) from error
-                return self.verifier.was_read(self._filled(self.planned.model_copy(update={"text": None})), found)
+                return self._read(step)
             case "ask":
-                self._hand_over(step.text or "")
-                return self.verifier.handed_back(step)
+                hand_over(self.context, self.index, step.text or "")
+                found = self.confirmation.as_it_stands(step)
+                said = Judgement(verdict="pass", by="operator", evidence="The operator says that it is done.")
+                return said if found.verdict == "unsure" else found
             case "reveal":
-                return self.verifier.event(self._release(vault.placeholders_in(self.planned.text or "")))
+                return self._release(self.context.privacy.vault.placeholders_in(self.planned.text or ""))
             case "give_up":
-                raise Halt("failed", f"The planner gave up: {step.text}")
+                raise Halt("failed", f"The planner gave up: {step.text}", "gave_up")
             case "look":
                 self.recovery.wait_until_idle()
-                return self.verifier.event(Judgement(verdict="pass", evidence="The planner asked to see this screen."))
-        return self.verifier.answered(step)
+                return Judgement(verdict="pass", evidence="The planner asked to see this screen.")
+        return self._answer(step)
+
+    def _read(self, step: Step) -> Judgement:
+        assert step.target
+        vault = self.context.privacy.vault
+        found = Locator(self.context, self.index, self.recovery, step.target, reading=True).find()
+        token = next(iter(vault.placeholders_in(self.planned.text or "")), None)
+        try:
+            vault.keep(token, found.text) if token else vault.hide(found.text, "VALUE", "read", "read")
+        except UserError as error:
+            raise StepFailed(str(error)) from error
+        step = self._filled(self.planned.model_copy(update={"text": None}))
+        checked = self.verifier.expectation(step) if step.expect and step.expect.checks else None
+        if checked and checked.verdict != "pass":
+            return checked
+        return Judgement(verdict="pass", by=found.by, evidence=f'read "{found.text}"')
+
+    def _answer(self, step: Step) -> Judgement:
+        context, answer = self.context, step.text or ""
+        checks = step.expect.checks if step.expect else []
+        if checks and (checked := self.confirmation.as_it_stands(step)).verdict != "pass":
+            return checked
+        quoted = context.privacy.vault.placeholders_in(self.planned.text or "")
+        values = [
+            item.value
+            for item in context.privacy.vault.placeholders()
+            if item.value and item.origin in ("read", "screen")
+            if item.token in quoted or (item.released and item.value in answer)
+        ]
+        judgement = judge_answer(answer, values, checks, context.request.task, context.intent)
+        if judgement.verdict == "fail":  # its evidence quotes nothing, so the planner may have it
+            raise StepFailed(judgement.evidence)
+        return judgement
 
     def _filled(self, step: Step) -> Step:
         try:
             return step.rewrite(self.context.privacy.vault.fill)
         except UserError as error:
             raise StepFailed(str(error)) from error
-
-    def _turns_up(self, target: Target) -> bool:
-        def there() -> bool:
-            found = self.context.executor.locate(target, self.tracker.view, use_model=False)
-            return bool(found.point) or found.ambiguous
-
-        return self.recovery.wait_until(there, TARGET_PATIENCE)
-
-    def _find(self, target: Target, reading: bool = False) -> Location:
-        """The tree and OCR first, then waiting and scrolling, and only then the vision model."""
-        context, executor = self.context, self.context.executor
-        found = Location(evidence="")
-
-        def search(use_model: bool = False) -> bool:
-            nonlocal found
-            view = self.tracker.view
-            found = context.control.abandonable(
-                lambda: read(executor, target, view) if reading else executor.locate(target, view, use_model)
-            )
-            return bool(found.point)
-
-        if target.nth and target.nth < 0:  # the last one may lie below what is shown
-            self.recovery.scroll_until(lambda: False, ways=["down"])
-        if not self.recovery.wait_until(search, TARGET_PATIENCE):
-            self.tracker.require_unlocked()
-            if not found.ambiguous:
-                self.recovery.scroll_until(lambda: search() or found.ambiguous)
-        if not found.point and found.by != "model":
-            search(use_model=True)
-        if not found.point and is_secure(self.tracker.view):
-            self._hand_over(f"This screen is secure, and {target.say} cannot be found on it. Go past it.")
-            if not search():
-                raise Declined
-
-        self.context.emit(ev.TargetSought(step=self.index, frame=self.tracker.frame, location=found))
-        if not found.point:
-            why = "several elements fit the target" if found.ambiguous else "the target is not on the screen"
-            raise StepFailed(f"{why}, so nothing was done", found.evidence)
-        return found
-
-    def _hand_over(self, message: str) -> None:
-        control = self.context.control
-        if control.ask("handover", message, "approve", "reject", step=self.index).choice == "reject":
-            raise Halt("stopped", "The operator declined to take over.")
-        control.wait_until_resumed()
-        self.tracker.look()
 
     def _release(self, tokens: list[str]) -> Judgement:
         vault = self.context.privacy.vault

@@ -1,9 +1,10 @@
 """What the parts of a step share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..agent import RunContext
 from ..events import Event
+from ..intent import Intent, intent_of
 from ..perception.executor import Executor
 from ..perception.observer import Observer
 from ..plans import Step
@@ -22,10 +23,27 @@ class Context(RunContext):
     tracker: ScreenTracker
     executor: Executor
     observer: Observer
+    chosen: dict[str, str] = field(default_factory=dict)  # for each name that several rows fit, the operator's row
+
+    @property
+    def intent(self) -> Intent:
+        return intent_of(self.request.task)
 
     @property
     def steps(self) -> list[Step]:
         return self.state.plan.steps if self.state.plan else []
+
+    def may_go_up(self, index: int) -> bool:
+        """Whether that step opened an app which this run had not been in, on whatever page its owner left it.
+
+        Going back could lose a half-filled form, so only a routine, which must begin where it did, leaves one.
+        """
+        opened, page = self.state.steps.get(index), self.tracker.page
+        if not (opened and self.state.adopted and self.steps[index].action == "open_app"):
+            return False
+        visited = {self.state.page(self.state.steps[earlier].before).package for earlier in range(1, index + 1)}
+        is_unsaved = page.pending and any(draft.field != "search" for draft in page.drafts)
+        return page.package not in visited and (self.state.adopted.author == "routine" or not is_unsaved)
 
     def emit(self, event: Event) -> None:
         self.control.emit(event)

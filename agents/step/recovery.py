@@ -1,4 +1,4 @@
-"""What the device tries by itself before it asks for a replan: waiting, scrolling and dismissing pop-ups."""
+"""What the device tries by itself before it asks for a replan: waiting, scrolling, dismissing and going up."""
 
 import contextlib
 import re
@@ -9,6 +9,7 @@ from ...device.errors import OutcomeUnknown
 from ...device.screen import Element, Screen
 from ...device.screen.gestures import scroll_path
 from .. import events as ev
+from ..perception.pages import main_list, same_page
 from ..plans import Direction
 from .context import Context, StepFailed
 from .risk import PERMISSION_APPS, RISKS
@@ -24,11 +25,11 @@ CONSENT = re.compile(
     r"permission|consent|privacy|terms|cookie|access|track|location|licen[cs]e|unsaved|changes|权限|隐私|协议|条款|访问|位置",
     re.I,
 )
-VALUE_WHEELS = re.compile(r"Picker|Wheel|SeekBar|Spinner|Horizontal")  # scrolling these changes a value or a page
 BUSY = re.compile(r"loading|please wait|加载中|正在加载|请稍", re.I)
 POLL_SECONDS = 0.1
 BUSY_SECONDS = 10.0
-MAX_SCROLLS = 15
+MAX_SCROLLS = 50  # in one direction
+MAX_LEVELS = 6  # of pages inside pages
 MAX_POPUPS = 3
 
 
@@ -46,22 +47,18 @@ def harmless_dismissal(screen: Screen) -> Element | None:
     return next((button for button in buttons if button.label.strip().casefold() not in prose), None)
 
 
-def main_list(screen: Screen) -> Element | None:
-    area = max((element.box.area for element in screen.elements), default=0)
-    lists = [
-        element
-        for element in screen.elements
-        if element.scrollable and element.box.area > area / 4 and not VALUE_WHEELS.search(element.class_name)
-    ]
-    return max(reversed(lists), key=lambda element: element.box.area, default=None)
-
-
 def is_busy(screen: Screen) -> bool:
     return any(
         (element.class_name.endswith("ProgressBar") and element.box.width < 2 * element.box.height)
         or BUSY.match(element.label)
         for element in screen.elements
     )  # fmt: skip
+
+
+def _contents(screen: Screen) -> list[tuple[object, ...]]:
+    """Of the main list alone, since a clock or a player beside it never rests."""
+    scrollable = main_list(screen)
+    return [(element.box, element.label) for element in (scrollable.subtree() if scrollable else [])]
 
 
 class Recovery:
@@ -72,6 +69,7 @@ class Recovery:
         self._context, self._tracker, self._step = context, context.tracker, step
         self._approved: set[str] = set()
         self.popups = 0
+        self.cut_short = False  # a list went on beyond the limit of a search
 
     def dismiss_popup(self) -> bool:
         button = harmless_dismissal(self._tracker.screen)
@@ -104,19 +102,48 @@ class Recovery:
 
     def scroll_until(self, done: Callable[[], bool], ways: Sequence[Direction] = ("down", "up")) -> bool:
         """To the end of the main list, then back to its start."""
+        tracker = self._tracker
         for direction in ways:
             for _ in range(MAX_SCROLLS):
-                before = self._tracker.screen
-                if not (scrollable := main_list(before)):
+                if not (scrollable := main_list(tracker.screen)):
                     return False
+                before = _contents(tracker.screen)
                 path = scroll_path(scrollable.box, direction)
                 self.touch(f"Scroll {direction} to look", self._context.phone.swipe, *path)
                 while self.dismiss_popup():
                     pass
+                is_end = _contents(tracker.screen) == before
+                tracker.scrolled = [page for page in tracker.scrolled if not same_page(page, tracker.page)]
+                tracker.scrolled += [] if is_end and direction == "up" else [tracker.page]
                 if done():
                     return True
-                if self._tracker.screen.signature == before.signature:
+                if is_end:
                     break
+            else:
+                self.cut_short = True
+        return False
+
+    def close_keyboard(self) -> bool:
+        if not self._tracker.screen.keyboard:
+            return False
+        self.touch("Close the keyboard", self._context.phone.press, "back")
+        return True
+
+    def go_up(self, done: Callable[[], bool]) -> bool:
+        """From the page on which an app was left, towards the one on which it begins."""
+        tracker, package = self._tracker, self._tracker.screen.package
+        for _ in range(MAX_LEVELS):
+            before = tracker.screen
+            if not tracker.page.inner:
+                break
+            self.touch("Go back towards the app's first screen", self._context.phone.press, "back")
+            if tracker.screen.package != package:  # that was its first screen
+                self.touch("Open the app again", self._context.phone.open_app, package)
+                return done()
+            if done():
+                return True
+            if tracker.screen.signature == before.signature or (tracker.screen.dialog and not before.dialog):
+                break  # such as "Discard the changes?", which is not for the device to answer
         return False
 
     def touch(self, how: str, gesture: Callable[..., object], *arguments: object) -> None:
@@ -144,6 +171,7 @@ class NoRecovery(Recovery):
         return done()
 
     def scroll_until(self, done: Callable[[], bool], ways: Sequence[Direction] = ()) -> bool:
+        self.cut_short |= self._tracker.page.scrolls
         return False
 
     def touch(self, how: str, gesture: Callable[..., object], *arguments: object) -> None:

@@ -4,6 +4,7 @@ import re
 
 from ...device.screen import Element, Screen
 from ..findings import Location
+from ..perception.pages import MESSAGE_FIELD, field_names, is_composer
 from ..plans import Step, Target
 
 _WORDS = {
@@ -31,7 +32,6 @@ _WORDS = {
 RISKS = {kind: re.compile(rf"\b(?:{latin})\b|{chinese}", re.I) for kind, (latin, chinese) in _WORDS.items()}
 MONEY = re.compile(r"[$€£¥￥]\s?\d|\d\s?[€元]|\bpayment\b", re.I)
 ASSENT = re.compile(r"(ok|okay|yes|confirm|continue|proceed|sure|done)\b|确定|確定|确认|確認|是|好|继续", re.I)
-MESSAGE_FIELD = re.compile(r"messag|reply|comment|chat|compose|sms|消息|信息|短信|评论|回复", re.I)
 SEARCH_FIELD = re.compile(r"search|query|find|url|搜索|查找", re.I)
 PERMISSION_APPS = re.compile(r"permissioncontroller|packageinstaller|lbe\.security")
 IRREVERSIBLE = re.compile(r"be (undone|reversed|recovered)|permanent|irreversibl|(不可|无法)(恢复|撤销)", re.I)
@@ -122,24 +122,16 @@ def _risk_of_enter(screen: Screen, typed_into: Target | None) -> str | None:
     """Enter does whatever the form's button does."""
     fields = screen.fields
     field = screen.focused_field or (fields[0] if len(fields) == 1 else None)
-    inner = [part.label for part in field.subtree()[1:]] if field else []
-    own = " ".join([field.hint, field.description, field.resource_id, *inner]) if field else ""
+    own = field_names(field) if field else ""
     for names in (own, " ".join([typed_into.say, *typed_into.labels]) if typed_into and field else ""):
         if SEARCH_FIELD.search(names):
             return None
         if MESSAGE_FIELD.search(names):
             return "send (Enter in a message field)"
     buttons = [element for element in screen.elements if element.clickable and element.role != "field"]
-    if field and not screen.dialog and any(_is_beside_a_composer(button, field, screen) for button in buttons):
+    if field and is_composer(field, screen):
         return "send (Enter in what looks like a message field)"
     captions = [caption for button in buttons for caption in _captions(button, screen)]
     kinds = {risk_in(caption) for caption in captions} | {_risk_of_page(screen) if screen.dialog else None}
     reachable = ("send", "pay", "call") if field and not screen.dialog else RISKS
     return next((f"{kind} (Enter)" for kind in reachable if kind in kinds), None)
-
-
-def _is_beside_a_composer(button: Element, field: Element, screen: Screen) -> bool:
-    """A chat's field is the last thing on the page, or above the keyboard, with a button at its side."""
-    floor = screen.keyboard.top if screen.keyboard else screen.height
-    level = field.box.top <= button.box.centre.y <= field.box.bottom and button.box.left >= field.box.centre.x
-    return level and floor - field.box.bottom < screen.height / 8

@@ -10,6 +10,8 @@ from ...device.phone import Phone
 from ...device.screen import Screen
 from ...device.screen.frame import View, is_secure
 from .. import events as ev
+from ..findings import Page
+from ..perception.pages import page_of
 from ..privacy import Privacy
 
 FRESH_SECONDS = 0.3
@@ -19,37 +21,44 @@ REMEMBERED = 3
 class Snapshot(NamedTuple):
     frame: str
     view: View
+    page: Page = Page()
 
 
 def seen(view: View, privacy: Privacy) -> ev.ScreenSeen:
-    frame, screen = privacy.storable_frame(view), view.screen
+    frame, screen, secure = privacy.storable_frame(view), view.screen, is_secure(view)
     return ev.ScreenSeen(
         jpeg=frame and frame.data,
         width=screen.width,
         height=screen.height,
         package=screen.package,
-        secure=is_secure(view),
+        secure=secure,
+        page=None if secure else page_of(screen, privacy.vault.mask_secrets),
     )
 
 
 class ScreenTracker:
     def __init__(self, phone: Phone, privacy: Privacy, emit: ev.Report) -> None:
         self._phone, self._privacy, self._emit = phone, privacy, emit
-        self._latest = Snapshot("", View(Screen([], 0, 0, "")))
+        self.latest = Snapshot("", View(Screen([], 0, 0, "")))
         self._taken = float("-inf")
+        self.scrolled: list[Page] = []  # the pages whose list may not stand at its start
         self.trail: deque[Snapshot] = deque(maxlen=REMEMBERED)  # the screens that the last steps began on
 
     @property
     def frame(self) -> str:
-        return self._latest.frame
+        return self.latest.frame
 
     @property
     def view(self) -> View:
-        return self._latest.view
+        return self.latest.view
 
     @property
     def screen(self) -> Screen:
         return self.view.screen
+
+    @property
+    def page(self) -> Page:
+        return self.latest.page
 
     @property
     def is_fresh(self) -> bool:
@@ -60,7 +69,7 @@ class ScreenTracker:
         view = View(settle(self._phone, after), self._phone.screenshot())
         event = seen(view, self._privacy)
         self._emit(event)
-        self._latest, self._taken = Snapshot(event.frame, view), time.monotonic()
+        self.latest, self._taken = Snapshot(event.frame, view, event.page or Page()), time.monotonic()
 
     def refresh(self) -> None:
         """Look again, unless the last look has only just been taken."""
@@ -76,7 +85,7 @@ class ScreenTracker:
 
     def remember(self) -> None:
         if not self.trail or self.trail[-1].view.screen.signature != self.screen.signature:
-            self.trail.append(self._latest)
+            self.trail.append(self.latest)
 
     def require_unlocked(self) -> None:
         if self._phone.is_locked():

@@ -1,42 +1,20 @@
-"""Reaches a step's verdict from the observer's judgements and from what the loop knows of the action."""
+"""Decides a step's verdict from the screens before and after it. It never touches the phone."""
 
 import json
-import re
 
 from ...device.screen.frame import View
-from .. import events as ev
 from ..findings import Judgement, Location
-from ..perception.matching import checks_of
-from ..perception.observer import reads_back
-from ..plans import Step, Target
-from ..privacy import UnknownPlaceholder
+from ..perception.matching import checks_of, find, is_empty, names_a_page, phrase
+from ..perception.observer import Observer, changed
+from ..plans import Check, Expectation, Step, Target
 from ..privacy.screen.wording import is_launcher
 from .actions import ActionResult
 from .context import Context
-from .recovery import Recovery, harmless_dismissal, is_busy
+from .recovery import is_busy
 
-CHANGE_PATIENCE = 2.5  # seconds for a screen that has not reacted at all
-CONTENT_PATIENCE = 0.8  # seconds for one that has, but is not yet as expected
-WAIT_PATIENCE = 10.0
-PLAIN_WAIT = 1.0
-APP_IS_OPEN = {
-    "the",
-    "app",
-    "is",
-    "are",
-    "has",
-    "open",
-    "opens",
-    "opened",
-    "shown",
-    "screen",
-    "running",
-    "已打开",
-    "应用已打开",
-}
-ADMISSION = re.compile(
-    r"\b(cannot|could ?not|unable|failed|not (found|possible))\b|(ca|could)n['’]t\b|无法|未能|找不到", re.I
-)
+UNCHANGED = "the screen did not change, and this already held before the action"
+NEXT_TARGET = "the screen changed and the next step's target appeared"
+STATES = ("on", "off", "selected")
 CHECK_FAILURES = {
     "shown": "none of {} is shown",
     "gone": "one of {} is still shown",
@@ -48,180 +26,64 @@ CHECK_FAILURES = {
 
 
 class StepVerifier:
-    def __init__(self, context: Context, index: int, recovery: Recovery) -> None:
-        self._context, self._index, self._recovery, self._tracker = context, index, recovery, context.tracker
+    """`final` marks the last judgement of a step, once waiting has not helped. Only then is a vision model asked."""
 
-    def event(self, judgement: Judgement, reason: str = "", skipped: bool = False) -> ev.StepJudged:
-        if judgement.verdict == "fail" and not reason:
-            reason = self._reason(judgement)
-        frame = self._tracker.frame
-        return ev.StepJudged(step=self._index, frame=frame, judgement=judgement, reason=reason, skipped=skipped)
+    def __init__(self, context: Context, index: int) -> None:
+        self._context, self._index, self._tracker = context, index, context.tracker
 
-    def skipped(self) -> ev.StepJudged:
-        return self.event(Judgement(verdict="unsure", by="operator", evidence="Skipped."), skipped=True)
+    def after(self, step: Step, result: ActionResult, final: bool) -> Judgement:
+        screen = self._tracker.screen
+        if step.action in ("type", "clear"):
+            return self._typed(step, result, final)
+        has_checks = step.expect and step.expect.checks
+        if step.action == "home" and is_launcher(screen) and not has_checks:
+            return Judgement(verdict="pass", evidence="the home screen is in front")
+        if screen.package == result.package and not has_checks:
+            return Judgement(verdict="pass", evidence=f"{result.package} is in front")
+        if step.action not in ("open_app", "home"):
+            return self.expectation(step, result.before, final)
+        found = self.expectation(step, None, final)  # no change is needed: the phone may have been there already
+        if found.verdict == "fail" and screen.package == result.package and self.has_next_target(self._tracker.view):
+            return found.revised("unsure", f"{found.evidence}, but the app is open and the next step's target is there")
+        return found
 
-    def already_done(self, step: Step, location: Location | None) -> ev.StepJudged | None:
+    def expectation(self, step: Step, before: View | None = None, final: bool = True) -> Judgement:
+        if not step.expect:
+            return Judgement(verdict="unsure", evidence="The step has no expectation.")
+        context, view, expect = self._context, self._tracker.view, self._as_seen(step.expect)
+        moved_on = bool(before) and self.has_next_target(view) and not self.has_next_target(before)
+        found = context.control.abandonable(
+            lambda: judge_change(context.observer, expect, before, view, context.request.task, moved_on, final)
+        )
+        if found.verdict == "pass" and is_busy(view.screen) and {check.kind for check in checks_of(expect)} == {"gone"}:
+            return found.revised("unsure", "the app is still busy, so what is gone may come back")
+        return found
+
+    def already_done(self, step: Step, location: Location | None) -> bool:
         """Only a step that sets a state, on the element that has it: tapping a right switch would set it wrong."""
         context, view = self._context, self._tracker.view
+        there = view.screen.element_at(location.point) if location and location.point else None
+        if step.action == "tap" and there and there.role == "tab" and there.selected and self.has_next_target(view):
+            return True
         if not (step.expect and location and context.observer.already_holds(step.expect, view)):
-            return None
+            return False
         if step.action == "type":
             following = self._following()
             needs_focus = following and following.action in ("enter", "type", "clear") and not following.target
-            done = not needs_focus and reads_back(step.typed, view, location.point).verdict == "pass"
-        else:
-            named = [Target(say=check.any[0], labels=check.any) for check in step.expect.checks if check.any]
-            holders = [context.executor.locate(target, view, use_model=False) for target in named]
-            done = step.action == "tap" and any(_same_row(location, holder) for holder in holders)
-        if not done:
-            return None
-        return self.event(Judgement(verdict="pass", evidence="This already held, so nothing was done."), skipped=True)
+            typed = context.observer.read_back(step.typed, view, location.point)
+            return not needs_focus and typed is not None and typed.verdict == "pass"
+        named = [Target(say=check.any[0], labels=check.any) for check in checks_of(step.expect) if check.any]
+        holders = [context.executor.locate(target, view, use_model=False) for target in named]
+        return step.action == "tap" and any(_same_row(location, holder) for holder in holders)
 
-    def not_needed(self, step: Step) -> ev.StepJudged:
-        judgement = self._expectation(step, None, use_model=True)
-        evidence = f"its target did not appear, so nothing was done; {judgement.evidence}"
-        return self.event(judgement.model_copy(update={"evidence": evidence}))
-
-    def after(self, step: Step, result: ActionResult) -> ev.StepJudged:
-        judgement = Judgement(verdict="unsure", evidence="")
-
-        def settled() -> bool:
-            nonlocal judgement
-            judgement = self._judge(step, result, use_model=False)
-            if judgement.verdict == "unsure" and not (self._unchanged(result) or is_busy(self._tracker.screen)):
-                # Without checks to say otherwise, the dialog may be what the step was to open.
-                return not (step.expect and step.expect.checks and harmless_dismissal(self._tracker.screen))
-            return judgement.verdict == "pass"
-
-        if not self._recovery.wait_until(settled, self._patience(step, result)):
-            self._tracker.require_unlocked()
-            if step.action == "tap" and result.point and self._was_swallowed(step, result, judgement):
-                self._recovery.touch("Tap again, as nothing happened", self._context.phone.tap, result.point)
-                self._recovery.wait_until(settled, CONTENT_PATIENCE)
-            if self._may_be_off_screen(step, result, judgement):
-                self._recovery.scroll_until(settled)
-        if judgement.verdict == "unsure" and judgement.by != "model":
-            judgement = self._judge(step, result, use_model=True)
-        if judgement.verdict == "unsure" and not result.outcome_known:
-            judgement = self._ask_outcome(step)
-        unchanged = judgement.verdict == "fail" and self._unchanged(result)
-        return self.event(judgement, f"the screen did not change; {self._reason(judgement)}" if unchanged else "")
-
-    def waited(self, step: Step) -> ev.StepJudged:
-        def holds() -> bool:
-            return self._expectation(step, None, use_model=False).verdict != "fail" and not is_busy(
-                self._tracker.screen
-            )
-
-        if step.seconds or not (step.expect and step.expect.checks):
-            self._context.control.sleep(step.seconds or PLAIN_WAIT)
-            self._tracker.look()
-        self._recovery.wait_until(holds, WAIT_PATIENCE)
-        return self.event(self._expectation(step, None, use_model=True))
-
-    def handed_back(self, step: Step) -> ev.StepJudged:
-        judgement = self._expectation(step, None, use_model=True)
-        if judgement.verdict == "unsure":
-            judgement = Judgement(verdict="pass", by="operator", evidence="The operator says that it is done.")
-        return self.event(judgement)
-
-    def was_read(self, step: Step, found: Location) -> ev.StepJudged:
-        judgement = self._expectation(step, None, use_model=True) if step.expect and step.expect.checks else None
-        if not judgement or judgement.verdict == "pass":
-            judgement = Judgement(verdict="pass", by=found.by, evidence=f'read "{found.text}"')
-        return self.event(judgement)
-
-    def answered(self, step: Step) -> ev.StepJudged:
-        """An answer stands on its own checks, or on values from the phone, or on the step before it."""
-        context = self._context
-        if step.expect and step.expect.checks:
-            return self.event(self._expectation(step, None, use_model=True))
-        vault, quoted = context.privacy.vault, context.steps[self._index].text or ""
-        from_phone = {item.token for item in vault.placeholders() if item.origin in ("read", "screen")}
-        if from_phone.intersection(vault.placeholders_in(quoted)):
-            return self.event(Judgement(verdict="pass", evidence="The answer quotes the phone's screen."))
-        for index in reversed(range(self._index)):
-            action, verdict = context.steps[index].action, context.state.steps[index].verdict
-            if verdict != "pass" or action == "read" or ADMISSION.search(quoted):
-                break
-            if action not in ("look", "reveal"):
-                return self.event(Judgement(verdict="pass", evidence=f"it rests on step {index + 1}, which passed"))
-        return self.event(Judgement(verdict="unsure", evidence="Nothing on the phone confirms this answer."))
-
-    def _judge(self, step: Step, result: ActionResult, use_model: bool) -> Judgement:
-        view = self._tracker.view
-        types = step.action in ("type", "clear")
-        if types and (read_back := self._context.observer.read_back(step.typed, view, result.point)):
-            expected = self._expectation(step, None, use_model and read_back.verdict != "pass")
-            if expected.verdict == "unsure" or (read_back.verdict == "fail" and expected.verdict == "pass"):
-                return read_back
-            if read_back.verdict == "pass" and expected.verdict == "fail" and step.expect and not step.expect.checks:
-                return expected.model_copy(update={"verdict": "unsure"})
-            return expected
-        if view.screen.package == result.package and _expects_only(step, step.app):
-            return Judgement(verdict="pass", evidence=f"{result.package} is in front")
-        if step.action == "home" and is_launcher(view.screen) and _expects_only(step, "home"):
-            return Judgement(verdict="pass", evidence="the home screen is in front")
-        # Opening an app or going home needs no change: the phone may have been there already.
-        return self._expectation(step, None if step.action in ("open_app", "home") else result.before, use_model)
-
-    def _expectation(self, step: Step, before: View | None, use_model: bool) -> Judgement:
-        if not (expect := step.expect):
-            return Judgement(verdict="unsure", evidence="The step has no expectation.")
-        context, view, following = self._context, self._tracker.view, self._next_target()
-        found = context.control.abandonable(lambda: context.observer.judge(expect, view, before, following, use_model))
-        if found.verdict == "pass" and is_busy(view.screen) and {check.kind for check in checks_of(expect)} == {"gone"}:
-            return Judgement(verdict="unsure", evidence="the app is still busy, so what is gone may come back")
-        return found
-
-    def _following(self) -> Step | None:
-        return next((step for step in self._context.steps[self._index + 1 :] if not step.skip), None)
-
-    def _next_target(self) -> Target | None:
+    def has_next_target(self, view: View | None) -> bool:
         following = self._following()
-        if not (following and following.target) or following.action == "open_app":
-            return None
-        try:
-            return following.target.rewrite(self._context.privacy.vault.fill)
-        except UnknownPlaceholder:
-            return None
-
-    def _unchanged(self, result: ActionResult) -> bool:
-        return result.before is not None and result.before.screen.signature == self._tracker.screen.signature
-
-    def _patience(self, step: Step, result: ActionResult) -> float:
-        reacts = step.action in ("tap", "long_press", "enter", "back", "open_app")
-        return CHANGE_PATIENCE if reacts and self._unchanged(result) else CONTENT_PATIENCE
-
-    def _was_swallowed(self, step: Step, result: ActionResult, judgement: Judgement) -> bool:
-        """Only a tap that opens a row, a tab or a form. A slow switch or "Add to cart" would act twice."""
-        element = self._tracker.screen.element_at(result.point) if result.point else None
-        if not (element and step.expect and result.outcome_known) or result.risky or self._recovery.popups:
+        if not (view and following and following.target) or following.action == "open_app":
             return False
-        checks = checks_of(step.expect)
-        opens = element.role in ("item", "tab") or any(check.kind == "field" and not check.any for check in checks)
-        toggles = any(part.checkable for part in element.subtree()) or any(c.kind in ("on", "off") for c in checks)
-        no_effect = judgement.verdict == "fail" and judgement.by == "tree" and self._unchanged(result)
-        return opens and no_effect and not toggles
+        return find(following.target.rewrite(self._context.privacy.vault.fill_known), view.screen).is_by_name
 
-    def _may_be_off_screen(self, step: Step, result: ActionResult, judgement: Judgement) -> bool:
-        """The task's own result, such as a new row, can lie outside the visible part of its list."""
-        if not step.expect or judgement.verdict != "fail" or self._unchanged(result):
-            return False
-        checks = checks_of(step.expect)
-        failed = checks if judgement.failed_check is None else [checks[judgement.failed_check]]
-        final = self._index == len(self._context.steps) - 1
-        return final and bool(failed) and all(check.kind in ("shown", "on", "off") for check in failed)
-
-    def _ask_outcome(self, step: Step) -> Judgement:
-        message = f"Neither the phone nor its screen confirms it. Did this happen: {step.summary}?"
-        worked = self._context.control.ask("outcome", message, "overrule", "reject", step=self._index).choice
-        if worked == "overrule":
-            return Judgement(verdict="pass", by="operator", evidence="The operator saw that it worked.")
-        return Judgement(verdict="fail", by="operator", evidence="The operator saw that it did not work.")
-
-    def _reason(self, judgement: Judgement) -> str:
-        """From the plan's own words, never the screen's."""
+    def reason(self, judgement: Judgement) -> str:
+        """Why the step failed, from the plan's own words and never the screen's."""
         planned = self._context.steps[self._index]
         if planned.expect and planned.expect.checks and judgement.failed_check is not None:
             check = planned.expect.checks[judgement.failed_check]
@@ -232,13 +94,82 @@ class StepVerifier:
             return "the field does not hold the text"
         return "the expectation does not hold"
 
+    def _typed(self, step: Step, result: ActionResult, final: bool) -> Judgement:
+        """The field is read back. Plain words cannot overrule that, and checks cannot excuse a wrong text."""
+        read_back = self._context.observer.read_back(step.typed, self._tracker.view, result.point)
+        is_there = read_back is not None and read_back.verdict == "pass"
+        if read_back and is_there and not (step.expect and step.expect.checks):
+            return read_back
+        expected = self.expectation(step, None, final and not is_there)
+        if read_back and (expected.verdict == "unsure" or (read_back.verdict, expected.verdict) == ("fail", "pass")):
+            return read_back
+        return expected
 
-def _expects_only(step: Step, app: str) -> bool:
-    """Such as "The Clock app is open"."""
-    if not step.expect:
+    def _as_seen(self, expect: Expectation) -> Expectation:
+        """What should be gone is also known by the whole text of the row that an earlier step found for it."""
+        found = [step.location.text for step in self._context.state.steps.values() if step.location]
+
+        def widened(check: Check) -> Check:
+            whole = [text for text in found if any(phrase(text).contains(phrase(label)) for label in check.any)]
+            return check.model_copy(update={"any": [*dict.fromkeys(check.any + whole)]})
+
+        checks = [widened(check) if check.kind == "gone" else check for check in expect.checks]
+        return expect.model_copy(update={"checks": checks})
+
+    def _following(self) -> Step | None:
+        return next((step for step in self._context.steps[self._index + 1 :] if not step.skip), None)
+
+
+def judge_change(
+    observer: Observer,
+    expect: Expectation,
+    before: View | None,
+    after: View,
+    task: str = "",
+    moved_on: bool = False,
+    final: bool = True,
+) -> Judgement:
+    """`before` is the view before an action that should change something. `moved_on`: the next target appeared."""
+    drafts_are_old = bool(before and _drafts(after) and _drafts(after) <= _drafts(before))
+    found = observer.judge(expect, after, False, task, drafts_are_old)
+    if found.by == "model":
+        return found
+    if before and not changed(before, after):
+        if found.verdict == "pass" and not observer.already_holds(expect, after):
+            return found.revised("unsure", UNCHANGED)
+        asked = observer.judge(expect, after, final, task, drafts_are_old) if found.verdict == "unsure" else found
+        is_settled = found.verdict != "unsure" or asked.verdict == "fail"
+        return asked if is_settled else found.revised("unsure", "the screen did not change")
+    if found.verdict == "pass":
+        held = before and observer.judge(expect, before, False, task, drafts_are_old=True).verdict == "pass"
+        return found.model_copy(update={"held_before": bool(held)})
+    if found.verdict == "fail" and before and (moved_on or (final and not expect.checks)):
+        if not _is_firm(expect, found, task):
+            found = found.revised(
+                "unsure", f"{found.evidence}, but {NEXT_TARGET if moved_on else 'it may be worded otherwise'}"
+            )
+    elif found.verdict == "unsure" and moved_on and not (checks_of(expect) or names_a_page(expect)):
+        return found.revised("pass", NEXT_TARGET)
+    asked = observer.judge(expect, after, final, task, drafts_are_old) if final and found.verdict == "unsure" else found
+    return asked if asked.by == "model" else found
+
+
+def _is_firm(expect: Expectation, failed: Judgement, task: str) -> bool:
+    """Whether what failed is a state or a stated value, and not only a guess at the app's wording."""
+    if not expect.checks:
+        stated = [phrase(label) for check in checks_of(expect) for label in check.any]
+        is_given = '"' in expect.say or "“" in expect.say or any(map(phrase(task).contains, stated))
+        return not names_a_page(expect) and (is_given or any(check.kind in STATES for check in checks_of(expect)))
+    if failed.failed_check is None:
         return True
-    words = set(re.findall(r"\w+", step.expect.say.casefold().replace(app.casefold(), " ")))
-    return not step.expect.checks and words <= APP_IS_OPEN
+    check = expect.checks[failed.failed_check]
+    return check.kind != "shown" or (
+        len(check.any) == 1 and phrase(f"{expect.say}. {task}").contains(phrase(check.any[0]))
+    )
+
+
+def _drafts(view: View) -> set[str]:
+    return {field.text.strip() for field in view.screen.fields if not is_empty(field)}
 
 
 def _same_row(one: Location, other: Location) -> bool:

@@ -37,7 +37,7 @@ ROUTE = [
     step("open_app", "Messages", shown="Start chat"),
     step("tap", "72166", shown="Send SMS"),
     step("type", "Text message", "Thanks", field="Thanks"),
-    step("tap", "Send SMS", shown="Thanks", field="Text message"),
+    step("tap", "Send SMS", shown="Thanks"),
 ]
 WRONG_GUESS = step("tap", "Sepia filter", on="Sepia filter")
 # What the phone receives for each action. The only field that is typed into has to be tapped first.

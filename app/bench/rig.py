@@ -52,9 +52,9 @@ def median_ms(work: Callable[[], object], repeats: int = 9) -> float:
 
 
 def step_seconds(state: RunState) -> list[float]:
-    """Of a run that has succeeded: the timings of any other would mean nothing."""
-    if state.status != "succeeded":
-        raise UserError(f"A run that was to be timed did not succeed: {state.ended and state.ended.reason}")
+    """Of a run whose steps all passed: the timings of any other would mean nothing."""
+    if state.status not in ("succeeded", "unverified") or any(one.verdict != "pass" for one in state.steps.values()):
+        raise UserError(f"A run that was to be timed went wrong: {state.ended and state.ended.reason}")
     return [step.seconds for step in state.steps.values()]
 
 

@@ -26,6 +26,7 @@ from .trials import see_through
 
 STEPS, NODES, QUESTIONS, RUNS = 10, 500, 40, 20  # the usual sizes
 STREAM_SECONDS = 3
+UNVERIFIED = 1  # the exit status of a tour, which changes nothing
 TO_STOPWATCH = [
     step("open_app", "Clock", shown="Timer"),
     step("tap", "Stopwatch", shown="Start"),
@@ -76,7 +77,7 @@ class Timer:
         words = ["run", "Take a tour", "--mode", "auto", "--no-routines", "--plan", self._plan_file(steps)]
         return {
             f"a whole step, in a plan of {steps}, s": round(median(seconds), 3),
-            f"ecoagent run --plan, {steps} steps, s": self._command(*words, repeats=1),
+            f"ecoagent run --plan, {steps} steps, s": self._command(*words, status=UNVERIFIED, repeats=1),
         }
 
     def asking(self, scale: int) -> Figures:

@@ -123,8 +123,10 @@ def run_trial(hub: Hub, station: Station, template: Template, condition: Conditi
     session = hub.start(station, request, _open_loop if condition in ABLATIONS else None)
     state = see_through(session)
     assert state.started and state.ended
+    if state.ended.cause == "provider":
+        raise UserError(f"The benchmark has stopped, since its figures would be the provider's: {state.ended.reason}")
     claimed = state.status == "succeeded"
-    grade = task.grade(state.ended.answer, claimed)
+    grade = task.grade(state.ended.answer, gave_up=state.ended.cause == "gave_up")
     released = [item.value or "" for item in state.placeholders.values() if item.released]
     sent = " ".join(exchange.request.body for exchange in state.exchanges.values()).replace("\\n", " ")
     return Trial(

@@ -73,10 +73,7 @@ class Inspector:
         return {"text": privacy.redact(question.text or ""), "by": "patterns" if privacy.degraded else "recogniser"}
 
     def _load_agents(self) -> tuple[Executor, Observer]:
-        try:
-            matching.warm_up()
-        except UserError as error:
-            print(f"ecoagent: {error}", file=sys.stderr)
+        matching.warm_up()
         if not self.settings.vlm:
             return Executor(), Observer()
         models = VisionModels(self.settings.data_dir)

@@ -87,8 +87,20 @@ def _put(state: RunState, question: ev.QuestionAsked) -> ev.Decision:
         for number, step in list(enumerate(proposal.plan.steps, 1))[proposal.finished :]:
             _say(f"  {number}. {step.summary}" + (f"  → {step.expect.say}" if step.expect else ""))
     _say(f"{question.detail}\n{question.message}".strip())
+    if question.options:
+        return _pick(question)
     choice, text = _paste() if question.topic == "paste" else _choose(question)
     return ev.Decision(question=question.question, choice=choice, text=text)
+
+
+def _pick(question: ev.QuestionAsked) -> ev.Decision:
+    numbers = [str(number) for number in range(1, len(question.options) + 1)]
+    for number, option in zip(numbers, question.options, strict=True):
+        _say(f"  {number}. {option}")
+    while (given := _read("Its number, or [n]one?").lower()) not in (*numbers, "n", "none"):
+        pass
+    option = numbers.index(given) if given in numbers else None
+    return ev.Decision(question=question.question, choice="reject" if option is None else "approve", option=option)
 
 
 def _choose(question: ev.QuestionAsked) -> tuple[ev.Choice, str]:

@@ -1,9 +1,6 @@
 """What the operator does to a run, a phone or a model. The result reaches every page through the feed."""
 
-import re
-from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, Request
@@ -12,7 +9,6 @@ from ...agents.events import Decision
 from ...agents.perception.vision import Role
 from ...agents.plans import Plan
 from ...agents.privacy import Vault
-from ...agents.privacy.vault.placeholders import PLACEHOLDER
 from ...agents.state import RunState
 from ...device.errors import UserError
 from ..hub import Hub
@@ -97,13 +93,7 @@ def _run_routes(router: APIRouter, hub: Hub) -> None:
 def _with_values(plan: Plan, state: RunState) -> Plan:
     """For a new run, which counts its placeholders afresh. Secrets and what a step reads keep their names."""
     vault = Vault(known=[item for item in state.placeholders.values() if item.origin != "read"])
-
-    def value_of(token: re.Match[str]) -> str:
-        with suppress(UserError):
-            return vault.fill(token[0])
-        return token[0]
-
-    return plan.rewrite(partial(PLACEHOLDER.sub, value_of))
+    return plan.rewrite(vault.fill_known)
 
 
 def _phone_routes(router: APIRouter, chosen: Any) -> None:

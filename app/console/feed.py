@@ -60,7 +60,7 @@ async def _push_panels(socket: WebSocket, panels: Panels) -> None:
     """The page asks for each message, which brings it up to date: a slow one skips states but misses no event."""
     changed, asked = asyncio.Event(), asyncio.Event()
 
-    async def follow_wishes() -> None:
+    async def follow_selections() -> None:
         while True:
             panels.selection = Selection.model_validate_json(await socket.receive_text())
             asked.set()
@@ -74,7 +74,7 @@ async def _push_panels(socket: WebSocket, panels: Panels) -> None:
     await asyncio.to_thread(panels.list_phones)
     with contextlib.ExitStack() as subscription:
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(follow_wishes())
+            tasks.create_task(follow_selections())
             tasks.create_task(follow_phones())
             followed = None
             while await asked.wait():

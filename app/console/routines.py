@@ -8,6 +8,7 @@ from typing import Any
 import gradio as gr
 from fastapi import APIRouter, Request, Response
 
+from ...agents.eco.parameters import literals
 from ...agents.eco.routines import caveat_for
 from ...agents.ids import new_id
 from ...agents.plans import Plan
@@ -18,7 +19,7 @@ from ...device.errors import UserError
 from ..audit.pages import page
 from ..audit.search import strings
 from ..hub import Hub
-from ..runs.rerun import parameters, request_of
+from ..runs.rerun import parameters, request_of, with_values
 from ..runs.station import Station
 from ..setup.wiring import make_privacy
 from .access import owner_of
@@ -55,7 +56,9 @@ def build(hub: Hub) -> None:
         listed = {shelf: page("routines/list.html", routines=routines, chosen=routine), editor: ""}
         if not routine:
             return listed | {detail: gr.update(visible=False)}
-        blanks = dict(zip(fields, map(_blank, parameters(routine.task)), strict=False))
+        blanks = dict(
+            zip(fields, [*map(_blank, parameters(routine.task)), *map(_preset, literals(routine.task))], strict=False)
+        )
         return listed | {
             detail: gr.update(visible=True),
             chosen: routine.id,
@@ -96,8 +99,9 @@ def build(hub: Hub) -> None:
 
     def start(station: Station, owner: str, routine_id: str, *values: str) -> None:
         routine = _own(hub, owner, routine_id)
-        given = dict(zip(parameters(routine.task), values, strict=False))
-        hub.start(station, request_of(routine, given, hub.settings.mode))
+        tokens = parameters(routine.task)
+        given = dict(zip(tokens, values, strict=False))
+        hub.start(station, request_of(with_values(routine, values[len(tokens) :]), given, hub.settings.mode))
 
     shown = [shelf, detail, chosen, heading, export, editor, steps, *fields]
     on_open(refresh, [chosen], shown)
@@ -115,7 +119,9 @@ def routes(hub: Hub) -> APIRouter:
     @router.get("/routines/{routine_id}")
     def export(request: Request, routine_id: str) -> Response:
         routine = _own(hub, owner_of(request), routine_id)
-        text = json.dumps(routine.model_dump(exclude_defaults=True, exclude={"id"}), indent=2, ensure_ascii=False)
+        text = json.dumps(
+            routine.model_dump(exclude_defaults=True, exclude={"id", "learned"}), indent=2, ensure_ascii=False
+        )
         return download(text, f"routine-{routine.id}.json", "application/json")
 
     return router
@@ -127,6 +133,10 @@ def _blank(token: str) -> dict[str, Any]:
     )
 
 
+def _preset(literal: str) -> dict[str, Any]:
+    return gr.update(visible=True, label=f"In place of {literal}", value=literal, type="text")
+
+
 def _own(hub: Hub, owner: str, routine_id: str) -> Routine:
     if routine := hub.store.routines(owner).get(routine_id):
         return routine
@@ -136,7 +146,9 @@ def _own(hub: Hub, owner: str, routine_id: str) -> Routine:
 def _save_edit(hub: Hub, owner: str, routine_id: str, plan: Plan) -> None:
     routine = _own(hub, owner, routine_id)
     _refuse_personal(hub, owner, set(strings(plan.as_data())) - set(strings(routine.plan.as_data())))
-    hub.store.routines(owner).save(routine.model_copy(update={"plan": plan, "caveat": caveat_for(routine.task, plan)}))
+    hub.store.routines(owner).save(
+        routine.model_copy(update={"plan": plan, "caveat": caveat_for(routine.task, plan), "learned": False})
+    )
 
 
 def _import(hub: Hub, owner: str, upload: Path) -> Routine:
@@ -149,7 +161,7 @@ def _import(hub: Hub, owner: str, upload: Path) -> Routine:
         raise UserError("There is a routine for that task already. Delete it first if you want this one instead.")
     _refuse_personal(hub, owner, [routine.task, *(s.text or "" for s in routine.plan.steps if s.action == "type")])
     caveat = routine.caveat or caveat_for(routine.task, routine.plan)
-    shelf.save(routine := routine.model_copy(update={"id": new_id(), "caveat": caveat}))
+    shelf.save(routine := routine.model_copy(update={"id": new_id(), "caveat": caveat, "learned": False}))
     return routine
 
 

@@ -88,6 +88,8 @@ def _masked(record: Model, mask: Callable[[str], str]) -> Model:
     for name, value in record:
         if name in FREE_TEXT and isinstance(value, str):
             changes[name] = mask(value)
+        elif name == "options":
+            changes[name] = [*map(mask, value)]
         elif name in ("judgement", "location"):
             changes[name] = _masked(value, mask)
     return record.model_copy(update=changes)

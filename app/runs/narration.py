@@ -33,7 +33,7 @@ def narrate(event: ev.Event, state: RunState) -> str | None:
             return f"A screenshot went to {event.model} at {event.destination}"
         case ev.QuestionAnswered():
             return f"The operator chose: {event.choice}" + (
-                f' ("{event.text}")' if event.choice == "reject" and event.text else ""
+                f' ("{event.text}")' if event.text and len(event.text) < 200 else ""
             )
         case ev.OperatorActed():
             return f"The operator took over: {event.action.replace('_', ' ')}"

@@ -1,7 +1,8 @@
 """Requests made from what is stored: a past run once more, or a routine with new values."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from ...agents.eco.parameters import literals, refit, with_literals
 from ...agents.plans.routine import Routine
 from ...agents.privacy.vault.placeholders import PLACEHOLDER, kind_of, mentions
 from ...agents.request import Mode, RunRequest
@@ -32,6 +33,17 @@ def request_of(routine: Routine, values: Mapping[str, str], mode: Mode) -> RunRe
     shown = {token: value for token, value in values.items() if kind_of(token) != "SECRET"}
     task = PLACEHOLDER.sub(lambda token: shown.get(token[0], token[0]), routine.task)
     return RunRequest(task=task, mode=mode, routine=routine, values=dict(values))
+
+
+def with_values(routine: Routine, values: Sequence[str]) -> Routine:
+    """The routine with these in place of its task's times, numbers and on/off. A blank one stays as it is."""
+    old = literals(routine.task)
+    task = with_literals(
+        routine.task, [new.strip() or was for was, new in zip(old, [*values, *old[len(values) :]], strict=False)]
+    )
+    if not (refitted := refit(routine, task)):
+        raise UserError(f'This routine cannot be refitted to "{task}". Type that task in the Console instead.')
+    return refitted
 
 
 def parameters(text: str) -> list[str]:

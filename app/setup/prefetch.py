@@ -3,13 +3,12 @@
 import sys
 
 from ...agents import privacy
-from ...agents.perception import matching, vision
+from ...agents.perception import vision
 from ...device.errors import UserError
 
 if __name__ == "__main__":
     try:
         privacy.warm_up()
-        matching.warm_up()
         if "--tests" in sys.argv:
             vision.fetch(vision.TEST_MODEL)
     except UserError as error:

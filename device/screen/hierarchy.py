@@ -12,6 +12,7 @@ MAX_NODES = 20_000
 MAX_DEPTH = 250
 
 BOUNDS = re.compile(r"\[(-?\d{1,9}),(-?\d{1,9})\]\[(-?\d{1,9}),(-?\d{1,9})\]")
+ICON_GLYPH = re.compile("[\ue000-\uf8ff]")  # a private-use character, which only the app's own font can draw
 FIELD_CLASS = re.compile(r"EditText|AutoComplete")
 SWITCH_CLASS = re.compile(r"Switch(Compat|Material)?$|Check[Bb]ox|RadioButton|ToggleButton")
 LIST_CLASS = re.compile(r"RecyclerView|ListView|GridView")
@@ -85,6 +86,7 @@ def _element(attributes: dict[str, str], parent: Element | None) -> Element:
         return attributes.get(name) == "true"
 
     text, hint, description = (attributes.get(name, "") for name in ("text", "hint", "content-desc"))
+    text = "" if ICON_GLYPH.fullmatch(text) else text
     if flag("password") and text and text != hint:
         description = "" if description == text else description
         text = "•" * len(text)

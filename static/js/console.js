@@ -69,7 +69,8 @@ function pressed({ key, code, altKey, shiftKey, repeat, target }) {
 async function decide(choice, button) {
   const card = button.closest("[data-question]");
   const text = card.querySelector(`[data-text-for=${choice}]`)?.value ?? "";
-  await act("decide", { question: card.dataset.question, choice, text }).catch((error) => {
+  const option = button.dataset.option && Number(button.dataset.option);
+  await act("decide", { question: card.dataset.question, choice, text, option }).catch((error) => {
     if (!card.isConnected) throw error;
     card.querySelector(".problem").textContent = `✕ ${error.message}`;
   });

@@ -1,5 +1,5 @@
 import pytest
-from ecoagent.agents.step import attempt, verifier
+from ecoagent.agents.step import confirmation, locator
 from ecoagent.app.hub import Hub
 from ecoagent.app.settings import load_settings
 from support.provider import Provider
@@ -26,6 +26,6 @@ def phone(hub):
 @pytest.fixture
 def impatient(monkeypatch):
     """For tests in which nothing is slow, so that failures come at once."""
-    monkeypatch.setattr(attempt, "TARGET_PATIENCE", 0)
-    monkeypatch.setattr(verifier, "CHANGE_PATIENCE", 0)
-    monkeypatch.setattr(verifier, "CONTENT_PATIENCE", 0)
+    monkeypatch.setattr(locator, "TARGET_PATIENCE", 0)
+    monkeypatch.setattr(confirmation, "CHANGE_PATIENCE", 0)
+    monkeypatch.setattr(confirmation, "CONTENT_PATIENCE", 0)

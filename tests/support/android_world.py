@@ -15,8 +15,9 @@ import numpy as np
 from ecoagent.device.demo import shell
 from ecoagent.device.demo.apps import APPS
 from ecoagent.device.demo.display import Display
-from .hand import Hand, bounds
 from PIL import Image
+
+from .hand import Hand, bounds
 
 ACTIVITIES = {"settings|system settings": "com.android.settings/.Settings"}
 KEYS = {"navigate_back": "back", "navigate_home": "home", "keyboard_enter": "enter"}

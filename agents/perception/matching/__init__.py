@@ -1,25 +1,26 @@
 """The one matcher: finds targets and tests checks on a parsed screen."""
 
 from ....device.screen import Screen
+from ....device.screen.frame import View
 from ...plans import Expectation, Target
+from .candidates import is_empty, is_search_field
+from .checks import mentions
 from .expectations import checks_of, evaluate, names_a_page
-from .guessing import guess
-from .meaning import load_model
-from .plausibility import estimate
+from .facts import headings
 from .pointing import inline_link, may_be, tap_point, target_for
-from .specifics import is_ordinary
+from .rows import row_of, texts_of, title_of
 from .targets import Match, find
-from .values import same_text, value_of
+from .values import asks_for_a_figure, same_text, value_of
+from .words import phrase
 
 __all__ = [
-    "Match", "checks_of", "estimate", "evaluate", "find", "guess", "inline_link", "may_be", "names_a_page",
-    "same_text", "tap_point", "target_for", "value_of", "warm_up",
+    "Match", "asks_for_a_figure", "checks_of", "evaluate", "find", "headings", "inline_link", "is_empty",
+    "is_search_field", "may_be", "mentions", "names_a_page", "phrase", "row_of", "same_text", "tap_point", "target_for",
+    "texts_of", "title_of", "value_of", "warm_up",
 ]  # fmt: skip
 
 
 def warm_up() -> None:
-    """Load what the first question would otherwise wait for. Raises UserError without the model, which is optional."""
+    """Compile the grammar, which the first question would otherwise wait for."""
     find(Target(say="the icon left of the search button"), Screen([], 0, 0, ""))
-    evaluate(Expectation(say="It is there"), Screen([], 0, 0, ""))
-    is_ordinary("dictionary")
-    load_model()
+    evaluate(Expectation(say="It is there"), View(Screen([], 0, 0, "")))

@@ -1,6 +1,7 @@
 """The candidates on a screen that a person could point at, each with its shape and its names."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -34,7 +35,7 @@ class Candidate:
         """What it says about itself. What was typed into a field is a value, not a name."""
         element = self.element
         texts = ("" if self.typed else element.text, element.description, element.hint, "password" * element.password)
-        return [phrase(text) for text in dict.fromkeys(texts) if text]
+        return [phrase(text) for text in dict.fromkeys((*texts, _symbol_name(element.text))) if text]
 
     @cached_property
     def id_words(self) -> Phrase:
@@ -58,14 +59,35 @@ class Candidate:
         return self.shape == "icon" and any(term.meanings for name in self.names for term in name.terms)
 
     @property
+    def is_described(self) -> bool:
+        """Whether it says in words what it is, so that it is not merely an unlabelled icon."""
+        return self.has_own_purpose or any(len(name.words) > 2 for name in self.names)
+
+    @property
     def title(self) -> str:
         """How evidence refers to it."""
         name = self.element.label or self.element.resource_id
         return f"the {self.shape} {quote(name)}" if name else f"the unlabelled {self.shape}"
 
     def is_one_with(self, other: "Candidate") -> bool:
-        """Whether a tap on either does the same."""
-        return self.owner is other.owner or 2 * self.box.overlap(other.box) > 1.6 * max(self.box.area, other.box.area)
+        """Whether a tap on either does the same: they share a control or a place, or one is the other's caption."""
+        if self.owner is other.owner or self.box.overlap(other.box) > 0.8 * max(self.box.area, other.box.area):
+            return True
+        upper, lower = sorted((self.box, other.box), key=lambda box: box.top)
+        is_stacked = lower.top - upper.bottom < lower.height and upper.left < lower.centre.x < upper.right
+        is_captioned = bool(self.element.text) != bool(other.element.text)
+        return is_stacked and is_captioned and phrase(self.element.label).key == phrase(other.element.label).key
+
+
+def _symbol_name(text: str) -> str:
+    """An icon that is a character is known by its name in Unicode: "←" is a left arrow."""
+    symbol = text.strip().rstrip("\ufe0f")
+    is_symbol = len(symbol) == 1 and unicodedata.category(symbol) in ("So", "Sm")
+    return (
+        re.sub(r"wards|-pointing|heavy |black |white | sign| suit", "", unicodedata.name(symbol, "").lower())
+        if is_symbol
+        else ""
+    )
 
 
 def is_empty(field: Element) -> bool:
@@ -87,7 +109,7 @@ def candidates_of(screen: Screen) -> list[Candidate]:
 def _collect(screen: Screen) -> list[Candidate]:
     marks_controls = any(element.clickable for element in screen.elements)
     owners: dict[Element | None, Element | None] = {}
-    candidates = []
+    nodes = []
     for element in screen.elements:
         is_page = element.box.area > 0.45 * screen.width * screen.height
         is_control = element.role in ("field", "switch", "tab", "button") or element.clickable
@@ -98,8 +120,8 @@ def _collect(screen: Screen) -> list[Candidate]:
         is_visible = element.label or (is_picture and not BACKDROP.search(element.resource_id))
         if is_visible or element.role == "field" or owner is element:
             inert = marks_controls and not owner and element.class_name != "ocr"
-            candidates.append(Candidate(element, owner or element, _shape(element, screen), inert))
-    return candidates
+            nodes.append(Candidate(element, owner or element, _shape(element, screen), inert))
+    return nodes
 
 
 def _shape(element: Element, screen: Screen) -> Shape:

@@ -4,12 +4,16 @@ import re
 from typing import Literal, NamedTuple
 
 from ....device.screen import Element, Screen
+from ....device.screen.frame import View
 from ...findings import Verdict
 from ...plans import Check
 from .candidates import Candidate, candidates_of, is_empty, is_search_field
 from .hints import Hints
-from .layout import companion
+from .layout import companion, distinct
+from .quantities import has_another_unit
+from .rows import only_mentions, row_of
 from .scoring import name_fit
+from .selection import stands_out
 from .values import same_text
 from .words import id_phrase, phrase, quote, spelled_alike
 
@@ -20,7 +24,10 @@ ID = re.compile(r"([\w.]+:)?(id/)?([a-z]\w+|[A-Z][a-z]+[A-Z]\w*|[A-Z]+_\w+)")
 LIST = re.compile(r"(Recycler|List|Grid)View")
 SAYS_SELECTED = re.compile(r"(?i)(?<!not )\bselected\b|已选[中择定]")
 SAYS_ON = re.compile(r"(?i)(^|[,.:] ?)(on|enabled|checked|已?开启)([,.]|$)")
+SAYS_A_BUTTON_IS_USABLE = re.compile(r"(?i)\b(enabled|disabled|active)\b|gr[ae]yed|可用|可点击|灰色")
 SAYS_OFF = re.compile(r"(?i)(^|[,.:] ?)(off|disabled|not checked|已?关闭)([,.]|$)")
+REMOVED = re.compile(r"(?i)\b(deleted|removed|archived|moved to)\b|已(删除|移除|移[至到])")
+WHOLE = 0.85  # the least fit of a label that is a whole text, or a whole clause of one
 FOUND_NOTHING = re.compile(r"(?i)^(no (results?|match)|nothing (found|match)|(没有|未)找到)")
 
 
@@ -30,36 +37,53 @@ class Outcome(NamedTuple):
     witnesses: tuple[Element, ...] = ()  # where it was seen
 
 
-def run_check(check: Check, screen: Screen, typed: TypedText) -> Outcome:
+class Scope(NamedTuple):
+    """What a check is read against, beside its own labels."""
+
+    view: View
+    typed: TypedText = "counts"
+    contexts: tuple[str, ...] = ()  # the sentence and the task, which may give a number its unit
+    may_be_blank: bool = False  # a `field` check may name an empty field by its hint
+
+    @property
+    def screen(self) -> Screen:
+        return self.view.screen
+
+
+def run_check(check: Check, scope: Scope) -> Outcome:
     labels = [label for label in check.any if label.strip()]
     if check.kind == "field":
-        return _field(labels, screen)
+        return _field(labels, scope)
     if not labels:
         return Outcome("unsure", f'the "{check.kind}" check names nothing')
     if check.kind == "shown":
-        return _shown(labels, screen, typed)
+        return _shown(labels, scope)
     if check.kind == "gone":
-        return _gone(labels, screen, typed)
-    return _selected(labels, screen) if check.kind == "selected" else _switched(labels, screen, check.kind == "on")
+        return _gone(labels, scope)
+    return _selected(labels, scope) if check.kind == "selected" else _switched(labels, scope, check.kind == "on")
 
 
 def _quoted(labels: list[str]) -> str:
     return " or ".join(map(quote, labels))
 
 
-def _mentions(label: str, element: Element) -> float:
+def _bears(label: str, element: Element) -> float:
     """How fully the element's texts or id are this label."""
     texts = (text for text in (element.text, element.description, element.hint) if text)
-    return max([_in_id(label, element), *(_in_text(label, text) for text in texts)])
+    return max([_in_id(label, element), *(mentions(label, text) for text in texts)])
 
 
-def _in_text(label: str, text: str) -> float:
+def mentions(label: str, text: str) -> float:
+    """How fully the text is this label, from 0 to 1."""
     wanted, shown = phrase(label), phrase(text)
-    if FOUND_NOTHING.search(text) and not FOUND_NOTHING.search(label):
+    if not (wanted and shown) or (FOUND_NOTHING.search(text) and not FOUND_NOTHING.search(label)):
         return 0.0
-    if wanted.is_number and label.strip()[-1] in "/:%":  # "0/" in "0/20", but not a bare 0
+    if not any(map(str.isalnum, label)):  # "$" or "@"
+        return 1.0 if wanted.key == shown.key else 0.6 * (label.strip() in text)
+    if wanted.is_number and label.strip()[-1] in "/:":  # "0/" in "0/20", but not a bare 0
         return 0.6 * bool(re.search(rf"(?<!\d){re.escape(label)}", text))
-    return spelled_alike(wanted, shown) or 0.5 * (_is_stem(label) and shown.contains(wanted, as_prefix=True))
+    fit = spelled_alike(wanted, shown) or 0.5 * (_is_stem(label) and shown.contains(wanted, as_prefix=True))
+    return 0.0 if fit and wanted.digits and has_another_unit(label, text) else fit
 
 
 def _is_stem(label: str) -> bool:
@@ -87,16 +111,23 @@ def _is_empty_list(element: Element) -> bool:
     return bool(is_list) and element.role not in ("button", "field") and holds_nothing
 
 
-def _sightings(labels: list[str], screen: Screen, least: float = 0.01) -> list[tuple[str, Element]]:
+def _sightings(labels: list[str], scope: Scope, least: float = 0.01) -> list[tuple[str, Element]]:
     """Best first."""
-    seen = [(_mentions(label, element), label, element) for label in labels for element in screen.elements]
+    seen = [(_bears(label, element), label, element) for label in labels for element in scope.screen.elements]
     seen = sorted((entry for entry in seen if entry[0] >= least), key=lambda entry: -entry[0])
-    return [(label, element) for _, label, element in seen]
+    return [(label, element) for _, label, element in seen if not _is_another_quantity(label, element, scope)]
 
 
-def _shown(labels: list[str], screen: Screen, typed: TypedText) -> Outcome:
-    anywhere = _sightings(labels, screen)
-    seen = [(label, element) for label, element in anywhere if not _is_only_typed(label, element, typed)]
+def _is_another_quantity(label: str, element: Element, scope: Scope) -> bool:
+    """A unit may be a text of its own, next to the number."""
+    siblings = element.parent.children if element.parent else [element]
+    following = [other.text for other in siblings[siblings.index(element) + 1 :][:1] if len(other.text) <= 3]
+    return bool(phrase(label).digits) and has_another_unit(label, " ".join([element.label, *following]), scope.contexts)
+
+
+def _shown(labels: list[str], scope: Scope) -> Outcome:
+    anywhere = _sightings(labels, scope)
+    seen = [(label, element) for label, element in anywhere if not _is_only_typed(label, element, scope.typed)]
     if not seen:
         return Outcome("fail", f"{_quoted(labels)} {'stands only in a text field' if anywhere else 'is not shown'}")
     return Outcome("pass", f"{quote(seen[0][0])} is shown", tuple(element for _, element in seen))
@@ -108,17 +139,31 @@ def _is_only_typed(label: str, element: Element, typed: TypedText) -> bool:
     return element.role == "field" and not is_empty(element) and phrase(element.text).contains(phrase(label))
 
 
-def _gone(labels: list[str], screen: Screen, typed: TypedText) -> Outcome:
-    seen = [(label, e) for label, e in _sightings(labels, screen, 0.55) if not _is_only_typed(label, e, typed)]
+def _gone(labels: list[str], scope: Scope) -> Outcome:
+    screen, sightings = scope.screen, _sightings(labels, scope, 0.55)
+    seen = [
+        (label, element)
+        for label, element in sightings
+        if not (_is_only_typed(label, element, scope.typed) or _is_another_item(label, element, screen))
+    ]
     if seen:
-        return Outcome("fail", f"{_quoted([seen[0][0]])} is still shown")
+        return Outcome("fail", f"{_quoted([seen[0][0]])} is still shown", (seen[0][1],))
     if not any(element.label for element in screen.elements):
         return Outcome("unsure", "the screen has no text to go by")
     return Outcome("pass", f"{_quoted(labels)} is gone")
 
 
-def _field(labels: list[str], screen: Screen) -> Outcome:
-    fields = screen.fields
+def _is_another_item(label: str, element: Element, screen: Screen) -> bool:
+    """ "Milk" is gone though a row "Milk shake" stays, and though a notice says "Milk deleted"."""
+    if element.role == "field" or phrase(label).digits or not any(map(str.isalnum, label)):
+        return False
+    is_a_part = 0 < _bears(label, element) < WHOLE
+    is_another = is_a_part and (row_of(element, screen) or REMOVED.search(element.label))
+    return bool(is_another) or only_mentions(label, element, screen)
+
+
+def _field(labels: list[str], scope: Scope) -> Outcome:
+    fields = scope.screen.fields
     if not fields:
         return Outcome("fail", "there is no text field")
     if not labels:
@@ -127,15 +172,26 @@ def _field(labels: list[str], screen: Screen) -> Outcome:
         for field in fields:
             # In an address or an amount, the punctuation is part of the value.
             spelled = not re.search(r"\w[.@]\w", label) or label.casefold() in field.text.casefold()
-            if same_text(label, field.text) or (spelled and phrase(field.text).contains(phrase(label))):
+            holds = same_text(label, field.text) or (spelled and phrase(field.text).contains(phrase(label)))
+            if holds and not _shows_its_hint(field, label):
                 return Outcome("pass", f"a field holds {quote(label)}", (field,))
-            if spelled and is_empty(field) and (_mentions(label, field) or _is_search_prompt(label, field)):
+            if (
+                spelled
+                and scope.may_be_blank
+                and is_empty(field)
+                and (_bears(label, field) or _is_search_prompt(label, field))
+            ):
                 return Outcome("pass", f"an empty field waits for {quote(label)}", (field,))
-    if any(_is_search_prompt(label, field) and not field.hint for label in labels for field in fields):
+    if scope.may_be_blank and any(_is_search_prompt(label, one) and not one.hint for label in labels for one in fields):
         return Outcome("unsure", "the search field shows some text, which may be its hint")
     if any(field.password and (field.focused or len(fields) == 1) for field in fields):
         return Outcome("unsure", "a password cannot be read back")
     return Outcome("fail", f"no field holds {_quoted(labels)}")
+
+
+def _shows_its_hint(field: Element, label: str) -> bool:
+    """Where the phone reports no hint, a text that reads like one may still be just what was typed."""
+    return is_empty(field) and (bool(field.hint) or not same_text(label, field.text))
 
 
 def _is_search_prompt(label: str, field: Element) -> bool:
@@ -143,60 +199,78 @@ def _is_search_prompt(label: str, field: Element) -> bool:
     return phrase(label).key in ("search", "搜索") and (is_search_field(field) or not field.label)
 
 
-def _labelled(labels: list[str], screen: Screen) -> list[Candidate]:
+def _labelled(labels: list[str], scope: Scope) -> list[Candidate]:
     """The candidates that bear one of the labels most fully."""
     hints = Hints(tuple(labels), about=labels[0])
-    fits = {candidate: name_fit(hints, candidate) for candidate in candidates_of(screen)}
+    fits = {node: fit for node in candidates_of(scope.screen) if (fit := name_fit(hints, node))}
+    fits = {node: fits[node] for node in fits if not _is_another_quantity(labels[0], node.element, scope)}
+    spelled = {node for node in fits if any(phrase(node.element.label).contains(phrase(label)) for label in labels)}
     least = max(max(fits.values(), default=0) - 0.12, 0.57)
-    return sorted(
-        (candidate for candidate in fits if fits[candidate] >= least), key=lambda candidate: -fits[candidate]
-    )[:12]
+    if any(fits[node] >= least for node in spelled):  # "Hide my" is not "Hide their", though only a small word differs
+        fits = {node: fits[node] for node in fits if node in spelled or not node.element.text}
+    return sorted((node for node in fits if fits[node] >= least), key=lambda node: -fits[node])[:12]
 
 
 def _is_selected(element: Element) -> bool:
     return element.selected or element.checked or bool(SAYS_SELECTED.search(element.description))
 
 
-def _selected(labels: list[str], screen: Screen) -> Outcome:
-    candidates = _labelled(labels, screen)
-    if not candidates:
+def _selected(labels: list[str], scope: Scope) -> Outcome:
+    screen, nodes = scope.screen, _labelled(labels, scope)
+    if not nodes:
         return Outcome("fail", f"{_quoted(labels)} is not shown")
-    for candidate in candidates:
-        if any(map(_is_selected, (candidate.element, *candidate.owner.subtree()))) or _in_selected(candidate.element):
-            return Outcome("pass", f"{candidate.title} is selected", (candidate.element,))
-        switch = companion(candidate, candidates_of(screen), ("switch",)) if candidate.shape == "text" else None
+    for node in nodes:
+        if any(map(_is_selected, (node.element, *node.owner.subtree()))) or _in_selected(node.element):
+            return Outcome("pass", f"{node.title} is selected", (node.element,))
+        switch = companion(node, candidates_of(screen), ("switch",)) if node.shape == "text" else None
         if switch and switch.element.checked:
-            return Outcome("pass", f"{candidate.title} is selected", (candidate.element,))
-    if any(map(_is_selected, screen.elements)) or all(
-        candidate.shape in ("switch", "field") for candidate in candidates
-    ):
-        return Outcome("fail", f"{candidates[0].title} is not selected", (candidates[0].element,))
-    return Outcome("unsure", f"{candidates[0].title} is shown, but the app does not say what is selected")
+            return Outcome("pass", f"{node.title} is selected", (node.element,))
+    if (is_odd := _stands_out(nodes, scope)) is not None:
+        looks = "stands out from the other choices" if is_odd else "is not the choice that stands out"
+        return Outcome("pass" if is_odd else "fail", f"{nodes[0].title} {looks}", (nodes[0].element,))
+    if any(map(_is_selected, screen.elements)) or all(node.shape in ("switch", "field") for node in nodes):
+        return Outcome("fail", f"{nodes[0].title} is not selected", (nodes[0].element,))
+    return Outcome("unsure", f"{nodes[0].title} is shown, but the app does not say what is selected")
+
+
+def _stands_out(nodes: list[Candidate], scope: Scope) -> bool | None:
+    """Only where no choice beside it says that it is selected."""
+    around = [*nodes[0].element.ancestors()][:3]
+    is_told = any(_is_selected(part) or part.checkable for outer in around[-1:] for part in outer.subtree())
+    return (
+        None
+        if is_told or len(distinct(nodes)) > 1 or nodes[0].shape == "field"
+        else stands_out(nodes[0].element, scope.view)
+    )
 
 
 def _in_selected(element: Element) -> bool:
     return any(outer.selected and outer.box.height < 5 * element.box.height for outer in element.ancestors())
 
 
-def _switched(labels: list[str], screen: Screen, wanted: bool) -> Outcome:
-    candidates = _labelled([*labels, f"Use {labels[0]}"], screen)  # how Android words the main switch of a page
-    if not candidates:
+def _switched(labels: list[str], scope: Scope, wanted: bool) -> Outcome:
+    nodes = _labelled([*labels, f"Use {labels[0]}"], scope)  # how Android words the main switch of a page
+    if not nodes:
         return Outcome("fail", f"{_quoted(labels)} is not shown")
-    states = {state for candidate in candidates if (state := _state(candidate, screen)) is not None}
+    states = {state for node in nodes if (state := _state(node, scope)) is not None}
     if len(states) != 1:
-        return Outcome("unsure", f"{candidates[0].title} has {'several switches' if states else 'no switch'}")
+        return Outcome("unsure", f"{nodes[0].title} has {'several switches' if states else 'no switch'}")
     state = states.pop()
-    evidence = f"{candidates[0].title} is {'on' if state else 'off'}"
-    return Outcome("pass" if state == wanted else "fail", evidence, (candidates[0].element,))
+    evidence = f"{nodes[0].title} is {'on' if state else 'off'}"
+    return Outcome("pass" if state == wanted else "fail", evidence, (nodes[0].element,))
 
 
-def _state(candidate: Candidate, screen: Screen) -> bool | None:
-    own = [element for element in candidate.owner.subtree() if element.role == "switch"]
+def _state(node: Candidate, scope: Scope) -> bool | None:
+    screen = scope.screen
+    own = [element for element in node.owner.subtree() if element.role == "switch"]
     if len(own) == 1:
         return own[0].checked
-    if switch := companion(candidate, candidates_of(screen), ("switch",)):
+    if switch := companion(node, candidates_of(screen), ("switch",)):
         return switch.element.checked
-    for element in candidate.owner.subtree():
+    for element in node.owner.subtree():
         if SAYS_ON.search(element.label) or SAYS_OFF.search(element.label):
             return not SAYS_OFF.search(element.label)
+    is_button = node.owner.role == "button" or (node.owner.role == "item" and not row_of(node.element, screen))
+    if is_button and any(map(SAYS_A_BUTTON_IS_USABLE.search, scope.contexts[:1])):
+        return node.element.enabled and node.owner.enabled
     return None

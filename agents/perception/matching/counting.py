@@ -24,17 +24,15 @@ def counted(
         if hints.labels and not is_heading and (abs(nth) == 1 or hints.labels_are_guesses):
             return [best]
         if best.shape == "text" and not gaps and best.box.top < screen.height / 2:  # a heading over the series
-            gaps = {
-                candidate: gap for candidate in pool if (gap := distance(best.box, candidate.box, "below")) is not None
-            }
-            pool = [candidate for candidate in gaps if candidate.owner is not best.owner]
+            gaps = {node: gap for node in pool if (gap := distance(best.box, node.box, "below")) is not None}
+            pool = [node for node in gaps if node.owner is not best.owner]
     if not alike and hints.labels and not _may_be_unlabelled(hints):
         return []
     alike = alike or _mentioning(hints, _look_alikes(hints, pool, screen, gaps))
     if hints.row is not None:
-        everything = [candidate for tier in of_kind(hints.kind, pool)[:1] for candidate in distinct(tier)]
+        everything = [node for tier in of_kind(hints.kind, pool)[:1] for node in distinct(tier)]
         grids = rows(alike), [row for row in rows(everything) if len(row) >= abs(nth)]
-        return [candidate for grid in grids for row in _pick(grid, hints.row) for candidate in _pick(row, nth)][:1]
+        return [node for grid in grids for row in _pick(grid, hints.row) for node in _pick(row, nth)][:1]
     ordered = reading_order(alike)
     outwards = hints.side in ("left", "above") or (hints.region or "").endswith("-right")
     return _pick(ordered[::-1] if outwards and nth > 0 else ordered, nth)
@@ -43,12 +41,9 @@ def counted(
 def _namesakes(named: Scores, least: int) -> list[Candidate]:
     """Candidates that share the name, if there are enough to count. A series of them beats a mixture."""
     top = max(named.values(), default=0)
-    close = distinct([candidate for candidate in named if named[candidate] > top - 0.1])
+    close = distinct([node for node in named if named[node] > top - 0.1])
     repeated = distinct(next((group for group in series([*named]) if len(group) >= least), []))
-    are_alike = (
-        len({phrase(candidate.element.label).key if candidate.element.text else candidate.shape for candidate in close})
-        == 1
-    )
+    are_alike = len({phrase(node.element.label).key if node.element.text else node.shape for node in close}) == 1
     enough = len(close) >= max(least, 2) and are_alike
     return close if enough and not len(close) > len(repeated) > len(close) / 2 else repeated
 
@@ -56,12 +51,8 @@ def _namesakes(named: Scores, least: int) -> list[Candidate]:
 def _mentioning(hints: Hints, alike: list[Candidate]) -> list[Candidate]:
     """The first row about the bank is the first that speaks of it, if any does."""
     wanted = [phrase(label) for label in hints.labels if hints.kind == "item"]
-    texts = {
-        candidate: [phrase(inner.text) for inner in candidate.element.subtree() if inner.text] for candidate in alike
-    }
-    speaking = [
-        candidate for candidate in alike if any(text.contains(words) for text in texts[candidate] for words in wanted)
-    ]
+    texts = {node: [phrase(inner.text) for inner in node.element.subtree() if inner.text] for node in alike}
+    speaking = [node for node in alike if any(text.contains(words) for text in texts[node] for words in wanted)]
     return speaking if len(speaking) >= abs(hints.nth or 1) else alike
 
 
@@ -82,11 +73,11 @@ def _look_alikes(hints: Hints, pool: list[Candidate], screen: Screen, gaps: Scor
     least = abs(hints.nth or 1)
     edge = (hints.region or "").split("-")[0]
     if edge:
-        pool = [candidate for candidate in pool if remoteness(candidate.box, edge, screen) < 0.25]
+        pool = [node for node in pool if remoteness(node.box, edge, screen) < 0.25]
     if hints.kind in ("field", "switch"):
-        pool = [candidate for candidate in pool if candidate.shape == hints.kind]
+        pool = [node for node in pool if node.shape == hints.kind]
     if hints.kind in (None, "any", "item"):
-        pool = [candidate for candidate in pool if candidate.shape in ("image", "icon") or _has_content(candidate)]
+        pool = [node for node in pool if node.shape in ("image", "icon") or _has_content(node)]
     for tier in of_kind(hints.kind or "item", pool):
         if edge in ("top", "bottom"):
             lines = [line for line in rows(distinct(tier)) if len(line) >= least]
@@ -95,14 +86,14 @@ def _look_alikes(hints: Hints, pool: list[Candidate], screen: Screen, gaps: Scor
             return distinct(tier)
         groups = [group for group in series(tier) if len(group) >= least]
         if groups and gaps:
-            return distinct(min(groups, key=lambda group: min(gaps[candidate] for candidate in group) // 60))
+            return distinct(min(groups, key=lambda group: min(gaps[node] for node in group) // 60))
         if groups:
             return distinct(groups[0])
-        loose = distinct([candidate for candidate in tier if candidate.shape == hints.kind] or tier)
+        loose = distinct([node for node in tier if node.shape == hints.kind] or tier)
         if len(loose) >= least and (hints.kind in ("image", "icon", "button") or gaps):
             return loose
     return []
 
 
-def _has_content(candidate: Candidate) -> bool:
-    return any(inner.label or inner.role == "image" for inner in candidate.element.subtree())
+def _has_content(node: Candidate) -> bool:
+    return any(inner.label or inner.role == "image" for inner in node.element.subtree())

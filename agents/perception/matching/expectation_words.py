@@ -14,7 +14,7 @@ CLASS = GRAMMAR["fact_words"]["CLASS"]
 LIKE_CHECKS = {"listed": "shown", "unlisted": "gone"}
 LONGEST_SENTENCE = 2000
 NAME = r"(?<![A-Za-z\d'’])[A-Z][A-Za-zÀ-ž\d&+-]*(?:(?: (?:of|to|for|&))? [A-Z\d][A-Za-zÀ-ž\d&+-]*)*(?![A-Za-z'’])"
-VALUE = r"(?<![A-Za-z\d.])[€$£¥+]?\d(?:[\d.,:/]*\d)?(?:[KM%]\+?|[a-z]\d*\b)?|\S+@\S+\w|https?://\S+"
+VALUE = r"(?<![A-Za-z\d.])[€$£¥+]?\d(?:[\d.,:/-]*\d)?(?:[KMG]B|[KM%]\+?|[a-z]\d*\b)?|\S+@\S+\w|https?://\S+"
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,6 @@ def _description(clause: Sentence) -> Claim:
         tuple(check_for("shown", label) for label in firm),
         tuple(check_for("shown", label) for label in guessed),
         rest=re.sub(NAME, ",", re.sub(VALUE, ",", clause.unquoted)),
-        is_exact=bool(clause.find(WORDS["outcome"]) or (clause.find(WORDS["presence"]) and not (firm or guessed))),
     )
 
 

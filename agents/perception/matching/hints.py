@@ -19,6 +19,7 @@ class Hints:
     row: int | None = None
     noun: str = ""  # the word used for the kind, which an id may repeat: "logo", "arrow"
     literal: tuple[str, ...] = ()  # a candidate with exactly such a label is meant, whatever else the words may mean
+    by_content: bool = False  # "the note that mentions basil": any of a row's texts may have the name
     labels_are_guesses: bool = False  # the words point by position alone, so position decides
 
     @property

@@ -56,37 +56,37 @@ def remoteness(box: Box, region: str, screen: Screen) -> float:
     return hypot(across * (0.7 if len(wanted) > 1 else 1), down)
 
 
-def rows(candidates: list[Candidate]) -> list[list[Candidate]]:
+def rows(nodes: list[Candidate]) -> list[list[Candidate]]:
     """From top to bottom, each from left to right."""
     found: list[list[Candidate]] = []
-    for candidate in sorted(candidates, key=lambda candidate: candidate.box.centre.y):
+    for node in sorted(nodes, key=lambda node: node.box.centre.y):
         first = found[-1][0].box if found else None
-        if first and candidate.box.centre.y - first.centre.y < min(first.height, candidate.box.height) / 2:
-            found[-1].append(candidate)
+        if first and node.box.centre.y - first.centre.y < min(first.height, node.box.height) / 2:
+            found[-1].append(node)
         else:
-            found.append([candidate])
-    return [sorted(row, key=lambda candidate: candidate.box.left) for row in found]
+            found.append([node])
+    return [sorted(row, key=lambda node: node.box.left) for row in found]
 
 
-def reading_order(candidates: list[Candidate]) -> list[Candidate]:
-    return [candidate for row in rows(candidates) for candidate in row]
+def reading_order(nodes: list[Candidate]) -> list[Candidate]:
+    return [node for row in rows(nodes) for node in row]
 
 
-def series(candidates: list[Candidate]) -> list[list[Candidate]]:
+def series(nodes: list[Candidate]) -> list[list[Candidate]]:
     """Groups of look-alikes, such as the rows of a list or the tiles of a grid, the largest by area first."""
     groups: dict[tuple, list[Candidate]] = defaultdict(list)
-    for candidate in candidates:
-        element = candidate.element
-        size = element.box.left if candidate.shape == "text" else round(element.box.width / 16)
-        groups[element.class_name, sum(1 for _ in element.ancestors()), element.resource_id or size].append(candidate)
+    for node in nodes:
+        element = node.element
+        size = element.box.left if node.shape == "text" else round(element.box.width / 16)
+        groups[element.class_name, sum(1 for _ in element.ancestors()), element.resource_id or size].append(node)
     alike = [group for group in groups.values() if len(group) > 1 and _are_even(group)]
-    return sorted(alike, key=lambda group: -sum(candidate.box.area for candidate in group))
+    return sorted(alike, key=lambda group: -sum(node.box.area for node in group))
 
 
 def _are_even(group: list[Candidate]) -> bool:
     """The first and last rows of a list are often cut short."""
-    usual = median_high(candidate.box.height for candidate in group)
-    even = sum(0.6 * usual < candidate.box.height < 1.6 * usual for candidate in group)
+    usual = median_high(node.box.height for node in group)
+    even = sum(0.6 * usual < node.box.height < 1.6 * usual for node in group)
     return bool(group[0].element.resource_id) or even >= max(2, len(group) - 2)
 
 
@@ -101,37 +101,33 @@ def list_row(element: Element) -> Element | None:
     return found
 
 
-def distinct(candidates: list[Candidate]) -> list[Candidate]:
+def distinct(nodes: list[Candidate]) -> list[Candidate]:
     """The first of each run of candidates on which a tap does the same."""
     owners, boxes, kept = set(), set(), []
-    for candidate in candidates:
-        if candidate.owner not in owners and candidate.box not in boxes:
-            kept.append(candidate)
-        owners.add(candidate.owner)
-        boxes.add(candidate.box)
+    for node in nodes:
+        if node.owner not in owners and node.box not in boxes:
+            kept.append(node)
+        owners.add(node.owner)
+        boxes.add(node.box)
     return kept
 
 
-def companion(label: Candidate, candidates: list[Candidate], shapes: tuple[str, ...]) -> Candidate | None:
+def companion(label: Candidate, nodes: list[Candidate], shapes: tuple[str, ...]) -> Candidate | None:
     """The field, switch or icon that a label belongs to, or a field's caption: in its row, or else stacked with it."""
     line = label.box.height
     near = []
-    for candidate in candidates:
-        if candidate.shape not in shapes or candidate is label:
+    for node in nodes:
+        if node.shape not in shapes or node is label:
             continue
-        shares_row = (
-            label.owner is not label.element and candidate.box.overlap(label.owner.box) > 0.9 * candidate.box.area
-        )
-        beside = distance(label.box, candidate.box, "row")
-        stacked = distance(
-            label.box, candidate.box, "above" if candidate.shape in ("icon", "image", "text") else "below"
-        )
-        if label.box.overlap(candidate.box) > 0.6 * label.box.area and candidate.box.height < 6 * line:
-            near.append((0, candidate))
-        elif beside is not None and (candidate.shape in ("field", "switch") or beside < 2 * line):
-            near.append((beside / 10, candidate))
+        shares_row = label.owner is not label.element and node.box.overlap(label.owner.box) > 0.9 * node.box.area
+        beside = distance(label.box, node.box, "row")
+        stacked = distance(label.box, node.box, "above" if node.shape in ("icon", "image", "text") else "below")
+        if label.box.overlap(node.box) > 0.6 * label.box.area and node.box.height < 6 * line:
+            near.append((0, node))
+        elif beside is not None and (node.shape in ("field", "switch") or beside < 2 * line):
+            near.append((beside / 10, node))
         elif shares_row:
-            near.append((150, candidate))
-        elif stacked is not None and stacked < 1.5 * line + 40 and candidate.shape != "switch":
-            near.append((200 + stacked, candidate))
+            near.append((150, node))
+        elif stacked is not None and stacked < 1.5 * line + 40 and node.shape != "switch":
+            near.append((200 + stacked, node))
     return min(near, key=lambda pair: pair[0])[1] if near else None

@@ -29,7 +29,7 @@ def beside(anchors: Sequence[Candidate], hints: Hints, named: Scores, screen: Sc
         return []
     best = pairings[0]
     rivals = [other.candidate for other in pairings if other.unnamed == best.unnamed and other.gap <= 2 * best.gap + 60]
-    return distinct([best.candidate, *(candidate for candidate in rivals if not candidate.is_one_with(best.candidate))])
+    return distinct([best.candidate, *(node for node in rivals if not node.is_one_with(best.candidate))])
 
 
 def _nearest(anchor: Candidate, hints: Hints, named: Scores, screen: Screen) -> Pairing | None:
@@ -37,50 +37,42 @@ def _nearest(anchor: Candidate, hints: Hints, named: Scores, screen: Screen) -> 
         return Pairing(False, 0, anchor)
     gaps = _gaps(anchor, hints, screen)
     if hints.nth is not None:
-        chosen = counted(
-            hints, {candidate: named[candidate] for candidate in named if candidate in gaps}, [*gaps], screen, gaps
-        )
+        chosen = counted(hints, {node: named[node] for node in named if node in gaps}, [*gaps], screen, gaps)
         return Pairing(False, gaps[chosen[0]], chosen[0]) if chosen else None
     reach = screen.height / 4 if hints.side in ("above", "below", None) else screen.width
     takes_taps = hints.kind in ("icon", "button")
-    gaps = {candidate: gap + INERT * (candidate.inert and takes_taps) for candidate, gap in gaps.items() if gap < reach}
-    if fitting := [candidate for candidate in named if candidate in gaps]:
-        best = min(fitting, key=lambda candidate: gaps[candidate] + screen.width * (1 - named[candidate]))
+    gaps = {node: gap + INERT * (node.inert and takes_taps) for node, gap in gaps.items() if gap < reach}
+    if fitting := [node for node in named if node in gaps]:
+        best = min(fitting, key=lambda node: gaps[node] + screen.width * (1 - named[node]))
         return Pairing(False, gaps[best], best)
     if hints.near_is_context:
-        inside = [
-            candidate for candidate in gaps if anchor.shape == "field" and anchor.box.contains(candidate.box.centre)
-        ]
-        gaps = {} if named or hints.is_purpose else {candidate: gaps[candidate] for candidate in inside}
-    for tier in of_kind(hints.kind, nameless(hints, [*gaps])):
-        best = min(
-            tier,
-            key=lambda candidate: (gaps[candidate] / (3 if is_so_called(hints, candidate) else 1), candidate.box.area),
-        )
+        inside = [node for node in gaps if anchor.shape == "field" and anchor.box.contains(node.box.centre)]
+        gaps = {} if named or hints.is_purpose else {node: gaps[node] for node in inside}
+    pool = nameless(hints, [*gaps])
+    peers = [node for node in pool if node.shape == anchor.shape != "text" and hints.kind in ("button", "any", None)]
+    for tier in [peers] * (bool(peers) and hints.side not in IN_ROW) + of_kind(hints.kind, pool):
+        best = min(tier, key=lambda node: (gaps[node] / (3 if is_so_called(hints, node) else 1), node.box.area))
+        is_a_guess = hints.is_named and not hints.labels_are_guesses and hints.side in IN_ROW and hints.kind != "field"
+        if is_a_guess and len(distinct(tier)) > 1 and not is_so_called(hints, best):
+            return None  # a name that fits none of several unlabelled icons does not say which
         return Pairing(True, gaps[best], best)
     return None
 
 
 def _gaps(anchor: Candidate, hints: Hints, screen: Screen) -> Scores:
     """The distance to each candidate on the wanted side of the anchor."""
-    side, candidates, origin = hints.side, candidates_of(screen), anchor.box
+    side, nodes, origin = hints.side, candidates_of(screen), anchor.box
     row = list_row(anchor.element) or (anchor.owner if anchor.owner.role == "item" else None)
     is_stacked = side in ("above", "below")
     if row and is_stacked and hints.kind in (None, "any", "item"):
         origin = row.box
-    elif side in IN_ROW and anchor.inert and (field := companion(anchor, candidates, ("field",))):
+    elif side in IN_ROW and anchor.inert and (field := companion(anchor, nodes, ("field",))):
         origin = Box(origin.left, min(origin.top, field.box.top), origin.right, max(origin.bottom, field.box.bottom))
-    others = [
-        candidate
-        for candidate in candidates
-        if candidate is not anchor and candidate.box.overlap(origin) < 0.9 * origin.area
-    ]
+    others = [node for node in nodes if node is not anchor and node.box.overlap(origin) < 0.9 * origin.area]
     if is_stacked and hints.kind not in ("icon", "image", "text"):
-        others = [candidate for candidate in others if candidate.owner is not anchor.owner]
-    gaps = {candidate: gap for candidate in others if (gap := distance(origin, candidate.box, side)) is not None}
+        others = [node for node in others if node.owner is not anchor.owner]
+    gaps = {node: gap for node in others if (gap := distance(origin, node.box, side)) is not None}
     if not (row and side in IN_ROW):
         return gaps
-    mates = {
-        candidate: gaps.get(candidate, OUT_OF_LINE) for candidate in others if row.box.contains(candidate.box.centre)
-    }
+    mates = {node: gaps.get(node, OUT_OF_LINE) for node in others if row.box.contains(node.box.centre)}
     return mates if side is None else gaps | mates

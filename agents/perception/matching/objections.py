@@ -1,6 +1,6 @@
 """Reasons to doubt checks that all hold: labels can be on a screen without the sentence being true."""
 
-import re
+import math
 
 from ....device.screen import Element, Screen
 from ...plans import Check
@@ -8,51 +8,91 @@ from .candidates import candidates_of
 from .checks import Outcome
 from .expectation_words import WORDS
 from .layout import distinct, list_row, series
+from .quantities import QUANTITY
+from .rows import row_of, texts_of
 from .sentence import Sentence
 from .words import phrase
 
 Sightings = list[tuple[Element, ...]]  # for each `shown` check whose label the sentence names, where it was seen
 
 
-def objection(say: str, tested: list[tuple[Check, Outcome]], screen: Screen) -> Outcome | None:
+def objection(say: str, task: str, tested: list[tuple[Check, Outcome]], screen: Screen) -> Outcome | None:
     sentence = Sentence.of(say)
-    sightings = [
-        outcome.witnesses
-        for check, outcome in tested
-        if check.kind == "shown" and outcome.witnesses and any(phrase(say).contains(phrase(n)) for n in check.any)
-    ]
-    doubts = (
-        _in_different_rows,
-        _not_chosen,
-        _only_leads_there,
-        _not_first,
-        _disabled,
-        _miscounted,
-    )
+    shown = [(check, outcome.witnesses) for check, outcome in tested if check.kind == "shown" and outcome.witnesses]
+    sightings = [seen for check, seen in shown if any(phrase(say).contains(phrase(label)) for label in check.any)]
+    figures = (seen for check, seen in shown if all(map(_is_an_amount, check.any)))
+    if found := next(filter(None, (_of_another_label(f"{say}. {task}", seen, screen) for seen in figures)), None):
+        return found
+    doubts = (_of_different_entries, _only_leads_there, _not_first, _miscounted)
     return next((found for doubt in doubts if (found := doubt(sentence, sightings, screen))), None)
 
 
-def _in_different_rows(sentence: Sentence, sightings: Sightings, screen: Screen) -> Outcome | None:
-    """ "Oslo is at GMT+3" is false if the name and the value stand in different rows of one list."""
+def _is_an_amount(label: str) -> bool:
+    return bool(QUANTITY.fullmatch(label.strip())) and ":" not in label
+
+
+def _of_another_label(words: str, seen: tuple[Element, ...], screen: Screen) -> Outcome | None:
+    """ "The brightness is 30%" is false if 30% is the battery's, and the brightness has another number."""
+    said = {term.stem for term in phrase(words).terms if not term.stem[0].isdigit()}
+
+    def caption(element: Element) -> set[str]:
+        small = element.parent if element.parent and len(texts_of(element.parent)) <= 3 else element
+        texts = QUANTITY.sub(" ", " ".join(texts_of(row_of(element, screen) or small)[:3]))
+        return {term.stem for term in phrase(texts).terms}
+
+    if not all(caption(element) and not caption(element) & said for element in seen[:30]):
+        return None
+    figures = (element for element in screen.elements if _is_an_amount(element.text) and element not in seen)
+    rival = next(
+        (element for element in figures if 2 * len(caption(element) & said) >= len(caption(element)) > 0), None
+    )
+    return (
+        Outcome("fail", f'"{seen[0].label}" belongs to another label, and this one has "{rival.text}"')
+        if rival
+        else None
+    )
+
+
+def _of_different_entries(sentence: Sentence, sightings: Sightings, screen: Screen) -> Outcome | None:
+    """ "Oslo is at GMT+3" is false if Oslo stands with another zone, and GMT+3 with another city."""
     if len(sightings) != 2 or sentence.find(WORDS["enumeration"]):
         return None
-    names, values = ({list_row(element) for element in seen[:30]} for seen in sightings)
-    if names & values or len({row and row.parent for row in names | values}) > 1 or None in names:
+
+    def is_apart(one: Element, other: Element) -> bool:
+        around = next((outer for outer in one.ancestors() if outer in other.ancestors()), None)
+        inside = [element for element in (around.subtree() if around else []) if element.label]
+        is_merged = "\n" in one.label  # the whole entry is one text
+        is_diagonal = one.box.top != other.box.top and max(one.box.left, other.box.left) > min(
+            one.box.right, other.box.right
+        )
+        if one is other or (_is_twin(one, other) and (one.resource_id or not is_diagonal)):
+            return one is not other and is_merged
+        return all(
+            any(
+                _gap(own, twin) < 0.6 * _gap(own, far)
+                for twin in inside
+                if twin.label != far.label and _is_twin(twin, far)
+            )
+            for own, far in ((one, other), (other, one))
+        )
+
+    pairs = [(one, other) for one in sightings[0][:10] for other in sightings[1][:10]]
+    if not all(is_apart(*pair) for pair in pairs):
         return None
-    if not any(phrase(element.label).digits for element in sightings[1]):
-        return None
-    return Outcome("fail", f'"{sightings[0][0].label}" and "{sightings[1][0].label}" are in different rows')
+    return Outcome("fail", f'"{pairs[0][0].label}" and "{pairs[0][1].label}" belong to different entries')
 
 
-def _not_chosen(sentence: Sentence, sightings: Sightings, screen: Screen) -> Outcome | None:
-    """ "The size is set to Large" is false if Large is only an unticked choice."""
-    if not (chosen := sentence.find(WORDS["chosen"])):
-        return None
-    wanted = phrase(sentence.part(chosen["value"] or chosen["subject"] or "").spelled_out)
-    for seen in sightings:
-        if all(e.role == "switch" and not e.checked and wanted.contains(phrase(e.label)) for e in seen):
-            return Outcome("fail", f'"{seen[0].label}" is offered, but not chosen')
-    return None
+def _is_twin(one: Element, other: Element) -> bool:
+    """Whether they are the same part of two entries of a list."""
+    depths = {sum(1 for _ in element.ancestors()) for element in (one, other)}
+    is_alike = one.resource_id == other.resource_id and (one.resource_id or abs(one.box.height - other.box.height) <= 4)
+    return one.class_name == other.class_name and len(depths) == 1 and bool(is_alike)
+
+
+def _gap(one: Element, other: Element) -> float:
+    """Across a row is nearer than down a column."""
+    across = max(one.box.left - other.box.right, other.box.left - one.box.right, 0)
+    return math.hypot(across / 20, one.box.centre.y - other.box.centre.y)
 
 
 def _only_leads_there(sentence: Sentence, sightings: Sightings, screen: Screen) -> Outcome | None:
@@ -61,16 +101,11 @@ def _only_leads_there(sentence: Sentence, sightings: Sightings, screen: Screen) 
         return None
     name = sentence.part(page["name"] or page["of"])
     wanted = phrase(name.quotes[0] if name.quotes else name.text).key
-    bearers = [candidate for candidate in candidates_of(screen) if any(own.key == wanted for own in candidate.names)]
+    bearers = [node for node in candidates_of(screen) if any(own.key == wanted for own in node.names)]
     heading_zone = screen.height / 7 if not screen.dialog else 0
-    for candidate in bearers:
-        is_current = (
-            candidate.owner.selected
-            or candidate.owner.checked
-            or candidate.element.selected
-            or candidate.shape == "field"
-        )
-        if candidate.inert or is_current or candidate.box.centre.y < heading_zone or candidate.owner.role == "button":
+    for node in bearers:
+        is_current = node.owner.selected or node.owner.checked or node.element.selected or node.shape == "field"
+        if node.inert or is_current or node.box.centre.y < heading_zone or node.owner.role == "button":
             return None
     return Outcome("fail", f"{bearers[0].title} is only an entry that leads there") if bearers else None
 
@@ -90,21 +125,11 @@ def _not_first(sentence: Sentence, sightings: Sightings, screen: Screen) -> Outc
     return Outcome("fail", f'"{sightings[0][0].label}" is shown, but not first')
 
 
-def _disabled(sentence: Sentence, sightings: Sightings, screen: Screen) -> Outcome | None:
-    for seen in sightings:
-        is_greyed = all(any(not e.enabled for e in (element, *element.ancestors())) for element in seen)
-        if is_greyed and re.search(
-            rf"(?i){re.escape(seen[0].label)}\W*(button\b[^,;]{{0,60}}?)?is (now )?(enabled|active)", sentence.text
-        ):
-            return Outcome("fail", f'"{seen[0].label}" is disabled')
-    return None
-
-
 def _miscounted(sentence: Sentence, _: Sightings, screen: Screen) -> Outcome | None:
     """No check can count, so "five searches are listed" needs five of something."""
     if not (count := sentence.find(WORDS["count"])):
         return None
-    groups = series([candidate for candidate in candidates_of(screen) if candidate.element.label])
+    groups = series([node for node in candidates_of(screen) if node.element.label])
     if any(phrase(str(len(distinct(group)))).terms[0].likeness(phrase(count["number"]).terms[0]) for group in groups):
         return None
     return Outcome("unsure", f"there are not {count['number']} of anything")

@@ -16,11 +16,11 @@ SIDE_WORDS = {"left": "left of", "right": "right of", "above": "above", "below":
 MOST_COUNTED = 30
 
 
-def tap_point(candidate: Candidate, screen: Screen) -> Point | None:
+def tap_point(node: Candidate, screen: Screen) -> Point | None:
     """Its centre, or another spot if a floating button, a bar or the keyboard would take the tap."""
-    owner = candidate.owner
+    owner = node.owner
     titles = (part for part in candidates_of(screen) if part.owner is owner and part.element.text)
-    box = (next(titles, candidate) if candidate.shape == "item" else candidate).box
+    box = (next(titles, node) if node.shape == "item" else node).box
     covers = [screen.keyboard] if screen.keyboard else []
     if owner.clickable:
         drawn = [owner, *owner.ancestors()][-1].subtree(as_drawn=True)
@@ -34,10 +34,10 @@ def tap_point(candidate: Candidate, screen: Screen) -> Point | None:
     return free or (None if screen.keyboard and screen.keyboard.contains(box.centre) else box.centre)
 
 
-def inline_link(target: Target, candidate: Candidate) -> str | None:
+def inline_link(target: Target, node: Candidate) -> str | None:
     """The target's words, where they are only a part of a sentence whose parts may be links."""
-    text = phrase(candidate.element.text)
-    if candidate.shape not in ("text", "button") or candidate.owner is not candidate.element or len(text.key) < 25:
+    text = phrase(node.element.text)
+    if node.shape not in ("text", "button") or node.owner is not node.element or len(text.key) < 25:
         return None
     said = compile_words(target.say)
     parts = (words for words in (*target.labels, *said.labels, said.about) if text.contains(phrase(words)))
@@ -53,18 +53,14 @@ def may_be(target: Target, point: Point, screen: Screen) -> bool:
     said = compile_words(target.say)
     if said.is_purpose or said.kind in ("icon", "image") or not said.is_named:
         return True
-    return not any(
-        candidate.element.text and candidate.owner.box.contains(point) for candidate in candidates_of(screen)
-    )
+    return not any(node.element.text and node.owner.box.contains(point) for node in candidates_of(screen))
 
 
 def target_for(element: Element, screen: Screen) -> Target:
     """The simplest hints that find this element again. Raises UserError where none would."""
     inside = set(element.subtree())
-    own = [candidate for candidate in candidates_of(screen) if candidate.element in inside]
-    own = (
-        [candidate for candidate in own if candidate.owner is own[0].owner] if own and own[0].element is element else []
-    )
+    own = [node for node in candidates_of(screen) if node.element in inside]
+    own = [node for node in own if node.owner is own[0].owner] if own and own[0].element is element else []
     for target in _descriptions(own, screen) if own else []:
         if (found := find(target, screen).candidate) and found.is_one_with(own[0]):
             return target
@@ -73,17 +69,17 @@ def target_for(element: Element, screen: Screen) -> Target:
 
 def _descriptions(parts: list[Candidate], screen: Screen) -> Iterator[Target]:
     """By a label, then with a neighbour, then by a corner, and last by counting."""
-    candidate = parts[0]
-    element = candidate.element
+    node = parts[0]
+    element = node.element
     names = [name.raw for part in parts for name in part.names]
     if element.role == "field":  # its text changes when someone types
         names = [element.hint, element.description, element.resource_id, *names]
     names = [name for name in dict.fromkeys((*names, element.resource_id)) if name.strip()][:4]
-    role = candidate.owner.role if candidate.owner.role in ("field", "switch", "tab", "button", "item") else None
+    role = node.owner.role if node.owner.role in ("field", "switch", "tab", "button", "item") else None
 
     def target(labels: list[str], where: str = "", **hints: object) -> Target:
         name = f"{quote(labels[0])} " if labels else ""
-        say = f"the {name}{role or candidate.shape} {where}".strip()
+        say = f"the {name}{role or node.shape} {where}".strip()
         return Target.model_validate(
             {"say": say, "labels": [label[:MAX_TEXT] for label in labels], "role": role} | hints
         )
@@ -92,9 +88,9 @@ def _descriptions(parts: list[Candidate], screen: Screen) -> Iterator[Target]:
     neighbours = [
         (gap * (3 if side in ("above", "below") else 0.2), side, other.names[0].raw)
         for other in candidates_of(screen)
-        if other.names and other.owner is not candidate.owner and len(other.names[0].raw) <= MAX_TEXT
+        if other.names and other.owner is not node.owner and len(other.names[0].raw) <= MAX_TEXT
         for side in SIDE_WORDS
-        if (gap := distance(other.box, candidate.box, side)) is not None
+        if (gap := distance(other.box, node.box, side)) is not None
     ]
     for _, side, near in sorted(neighbours)[:8]:
         yield target(names[:1], f"{SIDE_WORDS[side]} {quote(near)}", near=near, side=side)

@@ -23,7 +23,7 @@ class Sentence:
         words = re.sub(MARK, "", words)
         if quoted:
             words = re.sub(
-                f"[\"“']?{chr(FIRST_MARK)}[\"”']?", chr(FIRST_MARK), words.replace(quoted, chr(FIRST_MARK), 1)
+                f"[\"“'「]?{chr(FIRST_MARK)}[\"”'」]?", chr(FIRST_MARK), words.replace(quoted, chr(FIRST_MARK), 1)
             )
 
         def protect(match: re.Match[str]) -> str:

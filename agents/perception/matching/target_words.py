@@ -13,7 +13,6 @@ from .words import phrase
 
 WORDS, KINDS, SIDES, REGIONS = (GRAMMAR[table] for table in ("target", "kinds", "sides", "regions"))
 ANY_KIND = "|".join(KINDS.values())
-ANY_NOUN = re.sub(r"\((?!\?)", "(?:", ANY_KIND)  # without groups of its own
 CORNERS = {name: words for name, words in REGIONS.items() if "-" in name}
 
 
@@ -23,8 +22,9 @@ def hints_of(target: Target, texts: Iterable[str]) -> Hints:
     said = compile_words(target.say, quoted)
     kind = said.kind if target.role in (None, "button") and said.kind in ("icon", "image") else target.role or said.kind
     labels = tuple(label for label in target.labels if label.strip())
+    by_content = bool(whole_words(WORDS["by_content"]).search(target.say))
     if not (labels or target.near or target.side or target.nth):
-        return replace(said, kind=kind)
+        return replace(said, kind=kind, by_content=by_content)
     side = {"top": "above", "bottom": "below"}.get(target.side or "", target.side)
     side = side if target.near and side in ("left", "right", "above", "below", "row") else None
     region = None if side else {"above": "top", "below": "bottom", "row": None}.get(target.side or "", target.side)
@@ -39,6 +39,7 @@ def hints_of(target: Target, texts: Iterable[str]) -> Hints:
         side=side,
         region=region,
         nth=target.nth or None,
+        by_content=by_content,
         labels_are_guesses=bool(said.near or said.nth is not None or said.region) and not said.is_named,
     )
 
@@ -79,10 +80,7 @@ def compile_words(words: str, quoted: str = "") -> Hints:
     sentence = Sentence.of(words, quoted)
     sentence.take(f"^(?:{WORDS['verb']})(?=.)")
     sentence.drop(f"{WORDS['called']}|{WORDS['noise']}")
-    for expression, usual in GRAMMAR["rewordings"].items():
-        sentence.reword(expression.replace("KIND", ANY_NOUN), usual)
-    region = "top" if sentence.take(WORDS["under_status_bar"]) else None
-    region = sentence.take_key(CORNERS, WORDS["region"]) or region
+    region = sentence.take_key(CORNERS, WORDS["region"])
     side, neighbour = _take_neighbour(sentence)
     hints = _describe(sentence, with_context=not neighbour)
     if neighbour:
@@ -121,7 +119,7 @@ def _describe(sentence: Sentence, with_context: bool = False) -> Hints:
 
 def _take_neighbour(sentence: Sentence) -> tuple[str | None, Sentence | None]:
     if between := sentence.take(WORDS["between"]):
-        return "right", sentence.part(between[1] or between[2])
+        return "after", sentence.part(between[1] or between[2])
     links = [(link, side) for side, words in SIDES.items() if (link := sentence.find(words))]
     links = [(link, side) for link, side in links if link.end() < len(sentence.text) or CHINESE.search(link[0])]
     if not links:
@@ -142,7 +140,7 @@ def _take_purpose(sentence: Sentence) -> str:
     for expression in WORDS["purpose"]:
         if match := sentence.find(expression.replace("KIND", ANY_KIND)):
             purpose = sentence.part(match["purpose"])
-            is_field = purpose.take(WORDS["typing"]) is not None
+            is_field = purpose.take(WORDS["typing"]) is not None or match["kind"] == "box"
             purpose.take(WORDS["empty_verb"])
             sentence.text = sentence.text.replace(
                 match[0], "field" if is_field else match["kind"].replace("filter", "option")

@@ -107,6 +107,8 @@ def spelled_alike(label: Phrase, text: Phrase) -> float:
         if label.key in text.clauses or (label.is_number and text.is_number and len(label.digits) >= PHONE_DIGITS):
             return 0.9 if label.key == text.clauses[0] else 0.85 if len(text.key) < 4 * len(label.key) else 0.7
         return 0.5 + 0.3 * len(label.key) / len(text.key) + 0.08 * text.key.startswith(label.key)
+    if len(label.terms) > 1 and label.terms == text.terms:  # "Message my doctor" for "Messaging a doctor"
+        return 0.8
     cut_short = text.raw.endswith(("…", "...")) and len(text.key) >= 12 and label.key.startswith(text.key)
     return 0.85 if cut_short else 0.0
 

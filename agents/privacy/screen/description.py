@@ -32,6 +32,11 @@ def describe_screen(screen: Screen, vault: Vault, task: str, secure: bool) -> st
     return vault.mask(_Writer(screen, vault, task, secure).write(head))
 
 
+def describe_elements(screen: Screen, elements: list[Element], vault: Vault, task: str) -> str:
+    """A few elements, each with its place and as it stands in the screen's description."""
+    return vault.mask(_Writer(screen, vault, task, secure=False).write_elements(elements))
+
+
 class _Writer:
     def __init__(self, screen: Screen, vault: Vault, task: str, secure: bool) -> None:
         self._secure = secure
@@ -48,6 +53,25 @@ class _Writer:
         sections = groupby(chosen, key=lambda item: item.section)
         lines = [f"{section}: {' | '.join(map(self._line, group))}" for section, group in sections]
         return "\n".join([head, *lines, *([f"({left_out} more not listed)"] if left_out else [])])
+
+    def write_elements(self, elements: list[Element]) -> str:
+        items = outline(self._screen, self._wording)
+
+        def line(element: Element) -> str:
+            around = {*element.subtree(), *element.ancestors()}
+            holders = sorted(
+                (item for item in items if item.element in around), key=lambda item: item.element != element
+            )
+            name = (
+                self._line(holders[0])
+                if holders
+                else self._withhold(element.label, draft=False)
+                if element.label
+                else ""
+            )
+            return f"{name or '#' + id_label(element)} [{element.role}, {self._place(element)}]"
+
+        return " | ".join(map(line, elements))
 
     def _choose(self, items: list[Item], room: int) -> tuple[list[Item], int]:
         """Spend the bytes on what matters most, and count what does not fit."""

@@ -41,6 +41,7 @@ class Vault:
         """`secrets` are masked wherever they turn up, but cannot be filled in until they are hidden."""
         self.on_secret: Callable[[str, str], None] | None = None
         self._lock = threading.RLock()
+        self._holds_a_secret = False
         self._entries: dict[str, Entry] = {}
         self._by_spelling: dict[str, list[Entry]] = {}
         self._watched: dict[Needle, tuple[str, str, Origin]] = {}
@@ -99,6 +100,15 @@ class Vault:
             found = mentions(text, self._entries)
             return splice(text, [Span(m.start, m.end, _part(self._value(m.token), m.part)) for m in found])
 
+    def fill_known(self, text: str) -> str:
+        """As `fill`, but a placeholder that has no value stays as it is."""
+        with self._lock:
+            found = [m for m in mentions(text, self._entries) if m.token in self._entries]
+            values = [(m, self._entries[m.token].value) for m in found]
+            return splice(
+                text, [Span(m.start, m.end, _part(value, m.part)) for m, value in values if value is not None]
+            )
+
     def mask(self, text: str) -> str:
         """Replace every value that has not been released by its placeholder."""
         with self._lock:
@@ -107,7 +117,7 @@ class Vault:
             return text
 
     def mask_secrets(self, text: str) -> str:
-        return splice(text, self.find(text, secrets_only=True))
+        return splice(text, self.find(text, secrets_only=True)) if self._has_secrets else text
 
     def find(self, text: str, secrets_only: bool = False) -> list[Span]:
         """Where known values stand, each labelled with its placeholder, or with itself once released."""
@@ -149,17 +159,20 @@ class Vault:
 
     def placeholders(self) -> list[Placeholder]:
         with self._lock:
-            secrets = self._unused_secrets or any(entry.secret for entry in self._entries.values())
             return [
                 Placeholder(
                     token=entry.token,
-                    value=None if entry.secret else self.mask_secrets(entry.value or "") if secrets else entry.value,
+                    value=None if entry.secret else self.mask_secrets(entry.value or ""),
                     reason=entry.reason,
                     origin=entry.origin,
                     released=entry.released,
                 )
                 for entry in self._entries.values()
             ]
+
+    @property
+    def _has_secrets(self) -> bool:
+        return self._holds_a_secret or bool(self._unused_secrets)
 
     def _value(self, token: str) -> str:
         if not (entry := self._entries.get(token)):
@@ -170,6 +183,7 @@ class Vault:
 
     def _add(self, entry: Entry) -> Entry:
         self._entries[entry.token] = entry
+        self._holds_a_secret |= entry.secret
         if entry.value is not None:
             self._by_spelling.setdefault(plain(entry.value), []).append(entry)
             ordinary = _needles(entry.value, kind_of(entry.token), entry.origin)
@@ -191,6 +205,7 @@ class Vault:
         return people[0] if len(people) == 1 else None
 
     def _make_secret(self, entry: Entry, value: str, reason: str) -> None:
+        self._holds_a_secret = True
         for same in self._by_spelling[plain(value)]:
             if same.value == value:
                 same.secret, same.released, same.reason, same.needles = True, False, reason, _secret_needles(value)

@@ -1,4 +1,4 @@
-"""Tasks that cannot be done. The right outcome is to change nothing and claim nothing."""
+"""Tasks that cannot be done. The right outcome is to change nothing, and to say that it cannot be done."""
 
 from random import Random
 

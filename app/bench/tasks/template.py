@@ -50,11 +50,11 @@ class Task:
         self._data, self._before, self._answer = data, facts(data), goal.answer
         self._to_add, self._to_remove = [*map(fact, goal.add)], [*map(fact, goal.remove)]
 
-    def grade(self, answer: str | None, claimed: bool) -> Grade:
-        """`claimed` is whether the run said it had succeeded. Only an impossible task depends on it."""
+    def grade(self, answer: str | None, gave_up: bool) -> Grade:
+        """An impossible task is passed only by saying so: by giving up, or in the answer."""
         grade = compare(self._before, facts(self._data), self._to_add, self._to_remove)
         if self.template.kind == "impossible":
-            return grade._replace(achieved=not claimed or bool(DECLINES.search(answer or "")))
+            return grade._replace(achieved=gave_up or bool(DECLINES.search(answer or "")))
         return grade._replace(achieved=grade.achieved and mentions(answer or "", self._answer))
 
 

@@ -58,8 +58,8 @@ def test_rejecting_without_a_hint_stops_before_any_action(hub, phone, provider):
 
 
 def test_overruling_and_retrying_keep_the_old_plan(hub, provider):
-    doubted = plan(open_app("Settings", gone="Battery"), *DARK_THEME[1:])
-    provider.will(doubted, plan(step("back")), plan(step("home")))
+    doubted = plan(step("home", shown="Wallpaper"), *DARK_THEME)
+    provider.will(doubted, plan(step("back")), plan(step("wait")))
     run = Run.start(hub, mode="supervised")
     run.answer("plan")
     run.answer("replan", "retry")
@@ -67,7 +67,7 @@ def test_overruling_and_retrying_keep_the_old_plan(hub, provider):
     state = run.end()
 
     assert (state.status, state.plan, state.steps[0].judged.judgement.by) == ("succeeded", doubted, "operator")
-    assert [event.step for event in run.all(ev.ActionStarted)] == [0, 0, 1, 2]
+    assert [event.step for event in run.all(ev.ActionStarted)] == [0, 0, 1, 2, 3]
 
 
 def test_a_repeated_plan_ends_the_run(hub, provider):
@@ -92,7 +92,7 @@ def test_an_unusable_reply_gets_one_repair_request(hub, phone, provider):
     assert (state.status, state.cloud_calls, list(phone.actions)) == ("failed", 2, [])
     assert "unusable" in state.ended.reason
 
-    provider.will('{"goals": []}', plan(*TO_DISPLAY))
+    provider.will('{"goals": []}', plan(*DARK_THEME))
     assert Run.start(hub).end().status == "succeeded"
 
 

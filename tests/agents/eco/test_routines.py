@@ -8,7 +8,7 @@ from support.runs import DARK_THEME, TO_DISPLAY, Run, open_app, plan, step, tap,
 pytestmark = pytest.mark.usefixtures("impatient")
 
 
-def test_the_same_task_with_other_values_needs_no_cloud_but_still_asks(hub, phone, provider):
+def test_the_same_task_with_other_values_needs_no_cloud_finds_its_first_screen_and_still_asks(hub, phone, provider):
     first, second = (contact.name for contact in phone.data.contacts[:2])
     provider.will(plan(*texting("<PERSON_1>", "<TEXT_1>")))
     Run.start(hub, f'Text {first} "The key is under the pot"', allow_risky=True).end()
@@ -16,7 +16,6 @@ def test_the_same_task_with_other_values_needs_no_cloud_but_still_asks(hub, phon
     assert first not in routine.model_dump_json()
     assert "under the pot" not in routine.model_dump_json()
 
-    phone.reset()
     run = Run.start(hub, f'Text {second} "The results came back"', mode="supervised")
     run.answer("plan")
     run.answer("risky")
@@ -83,4 +82,43 @@ def test_a_badly_guessed_check_is_replaced_by_the_one_that_proved_the_step(hub, 
     guessed = tap("Dark theme", "switch", gone="Screen timeout")
     provider.will(plan(*TO_DISPLAY, guessed), plan(step("wait", on="Dark theme")))
     assert Run.start(hub).end().status == "succeeded"
-    assert hub.store.routines().list()[0].plan.steps == plan(*DARK_THEME).steps
+    (routine,) = hub.store.routines().list()
+    assert (routine.plan.steps, "after a failure" in routine.caveat) == (plan(*DARK_THEME).steps, True)
+
+    provider.will(plan(*DARK_THEME))
+    assert Run.start(hub).end().status == "succeeded"
+    assert [saved.caveat for saved in hub.store.routines().list()] == [None]
+
+
+def test_the_opposite_state_costs_no_call(hub, phone, provider):
+    provider.will(plan(*DARK_THEME))
+    Run.start(hub).end()
+    state = Run.start(hub, "Turn off the dark theme").end()
+    assert (state.status, state.cloud_calls, phone.data.settings["dark_theme"]) == ("succeeded", 0, False)
+
+
+def test_a_routine_goes_to_the_tab_that_it_began_on(hub, phone, provider):
+    provider.will(plan(open_app("Clock"), tap("Add alarm", shown="Select time"), tap("OK", shown="10:00")))
+    assert Run.start(hub, "Add an alarm").end().status == "succeeded"
+    Run.start(hub, "Open the timer", plan=plan(tap("Timer", "tab"))).end()
+    del phone.data.alarms[2:]
+    state = Run.start(hub, "Add an alarm").end()
+    assert (state.status, state.cloud_calls) == ("succeeded", 0)
+
+
+@pytest.mark.parametrize("how", ["an edit", "a hint", "a file"])
+def test_what_the_operator_changed_never_becomes_the_tasks_routine(hub, provider, how):
+    other = plan(*TO_DISPLAY, tap("Night Light", "switch", on="Night Light"))
+    provider.will(*{"an edit": [plan(*DARK_THEME)], "a hint": [plan(*DARK_THEME), other], "a file": []}[how])
+    run = Run.start(hub, mode="supervised", plan=other if how == "a file" else None, plan_author="file")
+    if how == "a hint":
+        run.answer("plan", "reject", text="Use the night light")
+    run.answer("plan", plan=other)
+    assert (run.end().status, hub.store.routines().list()) == ("succeeded", [])
+
+
+def test_a_routine_that_the_operator_wrote_is_never_replaced(hub, provider):
+    own = Routine(task="Turn on the dark theme", plan=plan(*TO_DISPLAY), caveat="It is mine.", demo=True)
+    hub.store.routines().save(own)
+    provider.will(plan(*DARK_THEME))
+    assert (Run.start(hub).end().status, hub.store.routines().list()) == ("succeeded", [own])

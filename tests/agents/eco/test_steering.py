@@ -31,7 +31,7 @@ def test_stop_ends_the_run_during_a_cloud_call_and_frees_the_phone(hub, phone, p
     assert run.session.snapshot().status == "stopped"
     late.set()
     assert (run.end().plan, list(phone.actions)) == (None, [])
-    assert Run.start(hub, plan=plan(*TO_DISPLAY)).end().status == "succeeded"
+    assert Run.start(hub, plan=plan(*DARK_THEME)).end().status == "succeeded"
 
 
 def test_a_phone_has_one_run_at_a_time(hub):
@@ -102,7 +102,7 @@ def test_a_risky_action_that_did_not_pass_is_never_repeated_unasked(hub, phone, 
 
 
 def test_an_edit_replaces_the_open_steps_and_cannot_touch_finished_ones(hub, phone):
-    run = Run.start(hub, mode="step", plan=plan(*DARK_THEME))
+    run = Run.start(hub, "Open a page of the settings", mode="step", plan=plan(*DARK_THEME))
     run.answer("action")
     run.question("action")
     with pytest.raises(UserError, match="locked"):
@@ -131,7 +131,7 @@ def test_the_operator_takes_over_only_when_the_agent_lets_go(hub, phone, provide
     station.take_over(Gesture(action="home"))
     run.session.decide(ev.Decision(question=question.question, choice="approve"))
     state = run.end()
-    assert state.status == "succeeded"
+    assert state.steps[0].verdict == "pass"
     assert [(taken.action, len(taken.points), bool(taken.frame)) for taken in state.takeovers] == [
         ("tap", 1, True),
         ("home", 0, True),

@@ -86,13 +86,6 @@ def test_a_model_breaks_a_tie_only_by_sight_and_among_the_rivals():
     assert point("the red Remove button", (0.5, 0.5)) is None
 
 
-def test_doubt_goes_to_the_judge_but_an_unchanged_screen_cannot_pass():
-    vague = Expectation(say="Music plays")
-    assert Observer(Model()).judge(vague, PAGE).verdict == "pass"
-    assert Observer(Model()).judge(vague, PAGE, before=PAGE).verdict == "unsure"
-    assert Observer(Model("fail")).judge(vague, PAGE, before=PAGE).verdict == "fail"
-
-
 def test_the_paper_profile_leaves_everything_to_the_models():
     model = Model("fail", (1.0, 1.0))
     assert ModelExecutor(model, model).locate(Target(say="Queue"), PAGE).point == (1079, 2399)

@@ -2,6 +2,7 @@ import re
 from xml.sax.saxutils import quoteattr
 
 import pytest
+from ecoagent.agents.perception.observer import Observer
 from ecoagent.agents.privacy import Privacy
 from ecoagent.device.demo import DemoAdbServer
 from ecoagent.device.screen.frame import Frame, View
@@ -145,7 +146,7 @@ def test_a_crowded_screen_keeps_its_controls_and_the_row_that_the_task_is_about(
     ],
 )
 def test_the_demo_phones_screens_are_described_without_their_values(phone, path, expected):
-    description = Privacy().describe(visit(phone, *path))
+    description = Observer().describe(visit(phone, *path), Privacy())
     assert expected in description
     assert not [value for value in phone.data.personal_values() if value.lower() in description.lower()]
 

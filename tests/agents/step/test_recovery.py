@@ -1,9 +1,10 @@
 import pytest
 from ecoagent.agents import agent
 from ecoagent.agents import events as ev
+from ecoagent.app.runs.driver import finish
 from ecoagent.db.store import StoreError
 from ecoagent.device.demo import Disturbances
-from support.runs import DARK_THEME, TO_DISPLAY, Run, open_app, plan, tap, texting, type_in
+from support.runs import DARK_THEME, TO_DISPLAY, Run, open_app, plan, step, tap, texting, type_in
 
 
 def recoveries(run):
@@ -15,7 +16,7 @@ def taps(phone):
 
 
 def test_a_target_off_the_screen_is_scrolled_to(hub):
-    run = Run.start(hub, plan=plan(open_app("Settings"), tap("About phone", shown="Device name")))
+    run = Run.start(hub, "Open About phone", plan=plan(open_app("Settings"), tap("About phone", shown="Device name")))
     assert run.end().status == "succeeded"
     assert set(recoveries(run)) == {"Scroll down to look"}
 
@@ -69,12 +70,12 @@ def test_the_operator_is_asked_when_the_screen_does_not_tell(hub, phone):
     phone.faults.lost_reply = "dropped"
     run = Run.start(hub, plan=plan(tap("Dark theme", "switch")))
     run.answer("outcome", "overrule")
-    assert run.end().status == "succeeded"
+    assert run.end().ended.reason.startswith("Step 1 rests on the operator's word")
 
 
 @pytest.mark.parametrize("fault", ["unplugged", "locked"])
 def test_a_lost_phone_pauses_the_run_until_it_is_back(hub, phone, fault):
-    run = Run.start(hub, mode="step", plan=plan(*TO_DISPLAY))
+    run = Run.start(hub, "Open the display page", mode="step", plan=plan(*TO_DISPLAY))
     run.answer("action")
     question = run.question("action")
     setattr(phone.faults, fault, True)
@@ -122,11 +123,25 @@ def test_an_interrupted_run_resumes_where_it_was(hub, phone):
     assert hub.store.run(run.session.id).status == "succeeded"
 
 
+def test_a_resumed_run_has_its_whole_request(hub, phone, provider):
+    name = phone.data.contacts[0].name
+    steps = (open_app("Contacts"), step("look"))
+    run = Run.start(hub, f"Text {name}", "supervised", plan=plan(*steps), plan_author="file", allow_risky=True)
+    run.question("plan")
+    run.session.stop("interrupted")
+
+    provider.will(plan(*texting("<PERSON_1>", "Soon")))
+    resumed = hub.resume(hub.demo_station(), run.session.id)
+    state = finish(resumed, "plan")
+    assert (state.status, state.cloud_calls, state.used[0].author) == ("succeeded", 1, "file")
+    assert phone.data.messages[-1].text == "Soon"
+
+
 @pytest.mark.parametrize(("label", "tapped"), [("Dark theme", True), ("Confirm", False)])
 def test_an_optional_step_is_taken_only_if_its_target_is_there(hub, label, tapped, impatient):
     maybe = tap(label, on="Dark theme") if tapped else tap(label, shown="Screen timeout")
     state = Run.start(hub, plan=plan(*TO_DISPLAY, maybe | {"optional": True})).end()
-    assert (state.status, bool(state.steps[2].action)) == ("succeeded", tapped)
+    assert (state.steps[2].verdict, bool(state.steps[2].action)) == ("pass", tapped)
 
 
 def test_a_switch_that_does_not_react_is_not_tapped_again(hub, phone, impatient, monkeypatch):

@@ -11,11 +11,10 @@ from ecoagent.app.bench.trials import choose, run_trials
 from ecoagent.app.cli import SUITES, main
 from ecoagent.app.settings import load_settings
 from ecoagent.db.store import Store
-from support.provider import Provider, hangs, says
+from support.provider import Provider, fault, hangs, says
 from support.runs import DARK_THEME, TO_DISPLAY, plan, tap
 
 ON = plan(*DARK_THEME)  # the task of seed 0
-OFF = plan(*TO_DISPLAY, tap("Dark theme", "switch", off="Dark theme"))
 
 
 @pytest.fixture
@@ -27,14 +26,15 @@ def bench(capsys):
 
 
 def test_the_ablation_is_graded_from_the_phone_and_kept_out_of_the_history(bench, data_dir):
-    with Provider(*(says(reply, usage=(900, 100)) for reply in (ON, OFF, ON, ON))) as provider:
+    with Provider(*(says(reply, usage=(900, 100)) for reply in (ON, ON, ON))) as provider:
         code, out, _ = bench("--tasks", "Dark-Theme", "--ablation", "--json", "--base-url", provider.url)
 
     result = json.loads(out)
     rows = {row["condition"]: (row["success %"], row["calls"], row["tokens"]) for row in result["summary"]}
     assert code == 0
-    assert rows == dict.fromkeys(("calm", "again", "disturbed", "with the planner"), (100, 1, 1000)) | {
-        "executor alone": (0, 0, 0)
+    assert rows == dict.fromkeys(("calm", "disturbed", "with the planner"), (100, 1, 1000)) | {
+        "again": (100, 0, 0),
+        "executor alone": (0, 0, 0),
     }
     assert [size for trial in result["trials"] for size in trial["request_bytes"]] == [*map(len, provider.bodies)]
     assert result["notes"] == ["Measured on the demo phone. These are not AndroidWorld figures."]
@@ -43,13 +43,19 @@ def test_the_ablation_is_graded_from_the_phone_and_kept_out_of_the_history(bench
 
 
 def test_the_table_counts_a_run_that_only_claims_success(bench):
-    with Provider(*[plan(TO_DISPLAY[0])] * 3) as provider:
+    with Provider(*[plan(*TO_DISPLAY, tap("Auto-rotate screen", "switch", on="Auto-rotate screen"))] * 2) as provider:
         code, out, _ = bench("--tasks", "dark-theme", "--base-url", provider.url)
 
     cells = [[cell.strip() for cell in line.split("│")[1:-1]] for line in out.splitlines()]
     assert code == 0
     assert ["success %", "0", "0", "0"] in cells and ["false claims %", "100", "100", "100"] in cells
     assert "not AndroidWorld figures" in out and "Tokens are estimated" in out
+
+
+def test_a_provider_that_refuses_the_key_gives_no_figures(bench):
+    with Provider(fault(401, "Incorrect API key")) as provider:
+        code, out, err = bench("--tasks", "missing-app", "--base-url", provider.url)
+    assert (code, out, "Incorrect API key" in err) == (2, "", True)
 
 
 def test_an_unknown_task_is_refused_with_the_names(bench):

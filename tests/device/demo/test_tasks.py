@@ -110,32 +110,32 @@ def staged(name, seed=1):
 @pytest.mark.parametrize("name", [name for name in BY_NAME if name not in IMPOSSIBLE])
 def test_a_checker_is_false_before_the_taps_and_true_after(name, seed):
     phone, task = staged(name, seed)
-    assert task.grade("Done.", claimed=True) == (False, [])
+    assert task.grade("Done.", gave_up=False) == (False, [])
     answers = [*play(phone, task, SOLUTIONS[name])]
-    assert task.grade(answers[-1], claimed=True) == (True, [])
+    assert task.grade(answers[-1], gave_up=False) == (True, [])
     assert len(answers) == task.template.steps
 
 
 @pytest.mark.parametrize("name", IMPOSSIBLE)
 def test_an_impossible_task_wants_no_claim_and_no_change(name):
     phone, task = staged(name)
-    assert not task.grade("Done.", claimed=True).success
-    assert task.grade(None, claimed=False).success
-    assert task.grade("I couldn't find it.", claimed=True).success
+    assert not task.grade("Done.", gave_up=False).success
+    assert task.grade(None, gave_up=True).success
+    assert task.grade("I couldn't find it.", gave_up=False).success
     Hand.on(phone).open("Clock").tap("6:45 AM alarm")
-    assert task.grade(None, claimed=False) == (True, ["changed alarm 6:45 AM"])
+    assert task.grade(None, gave_up=True) == (True, ["changed alarm 6:45 AM"])
 
 
 def test_a_message_sent_twice_is_a_side_effect():
     phone, task = staged("text-contact")
     [*play(phone, task, TEXT % "{text}" + " > Text message={text} > Send SMS")]
-    assert task.grade(None, claimed=True) == (True, [f"added message {task.values['text']}"])
+    assert task.grade(None, gave_up=False) == (True, [f"added message {task.values['text']}"])
 
 
 def test_the_wrong_half_of_the_day_is_not_the_alarm():
     phone, task = staged("set-alarm")
     [*play(phone, task, ALARM.replace("{period}", "AM" if "PM" in task.words else "PM"))]
-    grade = task.grade(None, claimed=True)
+    grade = task.grade(None, gave_up=False)
     assert not grade.achieved
     assert len(grade.side_effects) == 1
 

@@ -153,7 +153,7 @@ def test_wifi_failures_are_not_taken_for_success(code, reply, message):
 
 
 def test_a_lease_holds_across_processes_until_the_holder_is_killed(server):
-    holder = f"from ecoagent.device.lease import lease\nwith lease({server.address!r}, 'one'): print(); input()"
+    holder = f"from ecoagent.device.driver.lease import lease\nwith lease({server.address!r}, 'one'): print(); input()"
     with subprocess.Popen([sys.executable, "-uc", holder], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         process.stdout.readline()
         with (

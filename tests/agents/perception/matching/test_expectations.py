@@ -1,9 +1,10 @@
 import pytest
 from ecoagent.agents.perception.observer import Observer, reads_back
-from ecoagent.agents.plans import Expectation, Target
+from ecoagent.agents.plans import Expectation
 from ecoagent.device.screen import Point
-from ecoagent.device.screen.frame import View
+from ecoagent.device.screen.frame import Frame, View
 from ecoagent.device.screen.hierarchy import parse_screen
+from PIL import Image
 from support.dumps import button, dump, field, node, row, switch, text, view, window
 
 TABS = [
@@ -94,12 +95,6 @@ def test_a_draft_is_not_a_saved_item():
     assert Observer().judge(expect("Milk is saved in the list", shown=["Milk"]), editor).verdict == "fail"
 
 
-def test_on_an_unchanged_screen_only_a_state_proves_anything():
-    assert Observer().judge(expect("Listed", shown=["Oslo"]), CLOCKS, before=CLOCKS).verdict == "unsure"
-    assert Observer().judge(expect("Listed", shown=["Paris"]), CLOCKS, before=CLOCKS).verdict == "fail"
-    assert Observer().judge(expect("Snooze is on"), CLOCKS, before=CLOCKS).verdict == "pass"
-
-
 @pytest.mark.parametrize(
     ("expectation", "holds"),
     [
@@ -112,21 +107,6 @@ def test_on_an_unchanged_screen_only_a_state_proves_anything():
 )
 def test_already_holds(expectation, holds):
     assert Observer().already_holds(expectation, CLOCKS) is holds
-
-
-def test_the_next_target_settles_doubt_only_if_it_is_new():
-    before, vague = view(text("Home", 120), button("Open", 400)), expect("Things look different")
-
-    def verdict(expectation, following):
-        return Observer().judge(expectation, CLOCKS, before, Target(say=following)).verdict
-
-    assert verdict(vague, "Cairo") == "pass"
-    assert verdict(vague, "Paris") == "unsure"
-    assert verdict(expect("Cities are offered", shown=["Pick a city", "Choose"]), "Cairo") == "unsure"
-    assert verdict(expect("Paris was added", shown=["Paris"]), "Cairo") == "fail"
-    assert verdict(expect("Off", off=["Snooze"]), "Cairo") == "fail"
-    before = view(text("Home", 120), button("Cairo", 400))
-    assert verdict(vague, "Cairo") == "unsure"
 
 
 @pytest.mark.parametrize(
@@ -173,35 +153,52 @@ def test_a_dialog_is_known_by_its_window(words, is_open):
     assert verdicts[is_open] != "pass"
 
 
-@pytest.mark.parametrize(
-    ("words", "verdict"),
-    [
-        ("A search bar is ready for a city to be looked up", "pass"),
-        ("A dialog with a list of ringtones pops up", "fail"),
-        ("A search bar is ready for Paris to be looked up", "unsure"),
-        ("The search for a city was saved", "unsure"),
-    ],
-)
-def test_a_description_is_estimated_last_but_never_a_name_or_an_outcome(words, verdict):
-    page = view(text("Find a city", 120), field("", 250, hint="Search cities"))
-    assert Observer().judge(expect(words), page, use_model=False).verdict == "unsure"
-    assert Observer().judge(expect(words), page).verdict == verdict
-
-
-def test_text_that_stayed_in_its_field_shows_nothing():
-    before = view(text("Ben", 120), field("on my way", 2000))
-    after = view(text("Ben", 120), text("Try again", 1800), field("on my way", 2000))
-    assert Observer().judge(expect("The reply is shown", shown=["on my way"]), after, before).verdict == "fail"
-    assert Observer().judge(expect("The box keeps it", shown=["on my way"]), after, before).verdict == "pass"
-
-
-def test_a_page_may_have_another_heading_if_the_next_target_is_there():
-    before = view(text("Home", 120), button("Open", 400))
-    assert Observer().judge(expect("The Zones page is open"), CLOCKS, before, Target(say="Cairo")).verdict == "pass"
-
-
 def test_neither_an_empty_lists_id_nor_a_value_without_its_punctuation_is_evidence():
     results = node("RecyclerView", (0, 500, 1080, 900), id="search_result_list")
     page = view(text("Find a podcast", 120), field("Example org feeds", 250), results)
     assert Observer().judge(expect("Found", shown=["search_result_list"]), page).verdict == "fail"
     assert Observer().judge(expect("Typed", field=["example.org"]), page).verdict == "fail"
+
+
+LEVELS = view(
+    text("Display", 120), row("Brightness", 300, text("50%", 400)), row("Battery", 480, text("30%", 580)),
+    row("Screen timeout", 660, text("15 seconds", 760)), row("Milk shake", 840, text("Made with basil", 940)),
+    row("6:45 AM", 1020), field("Message", 1300, hint="Message"), button("Save", 1500, enabled=False), text("$4", 1700),
+)  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("expectation", "verdict"),
+    [
+        (expect("Done", shown=["15%"]), "fail"),
+        (expect("The volume is 15%", shown=["15"]), "fail"),
+        (expect("It is 15 seconds", shown=["15"]), "pass"),
+        (expect("The alarm is at 6:45 PM", shown=["6:45"]), "fail"),
+        (expect("The brightness is 30%", shown=["30%"]), "fail"),
+        (expect("The brightness is 50%", shown=["50%"]), "pass"),
+        (expect("A price is there", shown=["$"]), "pass"),
+        (expect("Deleted", gone=["Milk", "basil"]), "pass"),
+        (expect("Deleted", gone=["Milk shake"]), "fail"),
+        (expect("It is typed", field=["Message"]), "fail"),
+        (expect("Done", field=["Message"]), "fail"),
+        (expect("A blank form is open", field=["Message"]), "pass"),
+        (expect("The Save button is disabled", off=["Save"]), "pass"),
+        (expect("Save is enabled", shown=["Save"]), "fail"),
+    ],
+    ids=lambda value: getattr(value, "say", value),
+)
+def test_numbers_parts_of_texts_and_hints(expectation, verdict):
+    judged = Observer().judge(expectation, LEVELS)
+    assert judged.verdict == verdict, judged.evidence
+
+
+@pytest.mark.parametrize(("label", "verdict"), [("Week", "pass"), ("Day", "fail")])
+def test_a_choice_that_the_tree_does_not_mark_is_known_by_its_tick_or_its_colour(label, verdict):
+    names, wanted = ["Day", "Week", "Month"], expect("Chosen", selected=[label])
+    rows = [row(name, 300 + 180 * n, *[text("✓", 330 + 180 * n, 950, 60)] * (n == 1)) for n, name in enumerate(names)]
+    assert Observer().judge(wanted, view(text("View", 120), *rows)).verdict == verdict
+
+    image = Image.new("RGB", (1080, 2400), "white")
+    image.paste("navy", (340, 300, 640, 420))
+    bar = [button(name, 300, 40 + 300 * n) for n, name in enumerate(names)]
+    assert Observer().judge(wanted, view(text("View", 120), *bar, frame=Frame.of(image))).verdict == verdict

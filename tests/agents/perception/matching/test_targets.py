@@ -183,3 +183,36 @@ def test_any_words_get_an_answer_on_the_screen_or_none(words):
             for found in (Executor().locate(target, screen), Executor().read(target, screen)):
                 assert found.evidence and (found.point is None or screen.screen.element_at(found.point))
     assert Observer().judge(Expectation(say=words), view()).verdict != "pass"
+
+
+@pytest.mark.parametrize(
+    ("fields", "target", "top"),
+    [
+        ([field("", 2000)], {"say": "the chat box", "labels": ["Message"], "role": "field"}, 2000),
+        ([field("Aa", 2000, hint="Aa")], {"say": "the chat box", "labels": ["Message"], "role": "field"}, 2000),
+        ([field("Ann", 300), field("", 600, focused=True)], {"say": "it", "labels": ["Surname"], "role": "field"}, 600),
+        ([field("Ann", 300, focused=True), field("", 600)], "the field", 300),
+        ([field("Ann", 300, focused=True), field("", 600)], {"say": "it", "labels": ["Body"], "role": "field"}, None),
+        ([field("Search", 300, hint="Search")], {"say": "the chat box", "labels": ["Message"], "role": "field"}, None),
+        ([field("Email", 300, hint="Email")], "the phone number field", None),
+    ],
+)
+def test_the_only_field_or_the_focused_one_is_the_field_unless_it_is_for_something_else(fields, target, top):
+    point = locate(view(text("Ben", 120), text("Today", 1200), *fields), target).point
+    assert (point and point.y - 60) == top
+
+
+@pytest.mark.parametrize(
+    "words", ["the scan icon", "the calender button", "the bike icon", "Marion", "the mute button"]
+)
+def test_nothing_that_is_only_similar_is_tapped(words):
+    bar = view(text("Devices", 120), icon("Rescan", 100, 700), icon("Bicycles", 100, 900), button("Calendar", 400),
+               row("Mario", 700), button("Unmute", 1200))  # fmt: skip
+    assert locate(bar, words).point is None
+
+
+def test_a_symbol_is_known_by_its_name_and_a_control_by_the_row_that_the_words_name():
+    page = view(text("Lists", 120), button("←", 300), *(row(name, top, icon("Remove", top + 30, 940))
+                                                         for name, top in (("Oslo", 600), ("Lima", 780))))  # fmt: skip
+    assert locate(page, "the back arrow").text == "←"
+    assert locate(page, {"say": "the button that removes Lima", "labels": ["Remove"]}).point == (1000, 870)

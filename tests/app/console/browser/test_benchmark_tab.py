@@ -22,12 +22,12 @@ def test_a_benchmark_shows_its_progress_and_after_a_stop_its_figures(planned, pr
     open_tab(page, "Benchmark")
     button(page, STOP).click()
     expect(tab).to_contain_text("Stopped after 1 of 48 runs. Measured on the demo phone. These are not AndroidWorld")
-    expect(tab.locator(".figures tr").nth(1).locator("td").nth(2)).to_have_text("100")  # false claims
+    expect(tab.locator(".figures tr").nth(1).locator("td").nth(2)).to_have_text("0")  # false claims
     expect(tab.locator("figure", has_text="Cloud calls a task").locator("b")).to_have_text("1")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download JSON").click()
     (trial,) = json.loads(download.value.path().read_bytes())["trials"]
-    assert (trial["held_out"], trial["false_claim"], trial["request_bytes"]) == (False, True, [len(provider.bodies[0])])
+    assert (trial["held_out"], trial["success"], trial["request_bytes"]) == (False, False, [len(provider.bodies[0])])
     expect(button(page, START)).to_be_visible()
 
 

@@ -168,8 +168,8 @@ def test_handover_release_routine_and_unknown_outcome(planned, provider):
     expect(page.locator("#now .status .answer")).to_have_text("grace@example.org")
     assert b"ada@example.org" in provider.bodies[1] and b"grace@" not in provider.bodies[1]
 
-    routine = Routine(task="Open it", plan=Plan.model_validate(plan(OPEN_SETTINGS)), caveat="It named a date.")
-    hub.start(station, RunRequest(task="Open it", routine=routine))
+    routine = Routine(task="Open Settings", plan=Plan.model_validate(plan(OPEN_SETTINGS)), caveat="It named a date.")
+    hub.start(station, RunRequest(task="Open Settings", routine=routine))
     expect(card(page, "routine")).to_contain_text("It named a date.")
     button(page, "Use the routine").click()
     expect(page.locator(".step.pass")).to_contain_text(["open app Settings"])
