@@ -108,11 +108,14 @@ class Move:
         opens_a_form = after.pending or any(check.kind == "field" and not check.any for check in self.checks)
         if self.returns:
             return is_heading and not before.dialog
-        is_elsewhere = self.role != "button" and after.heading != before.heading and not self.is_asked
+        is_elsewhere = after.heading != before.heading and not self.is_asked and not before.drafts
         return is_heading or opens_a_form or ((self.role == "row" or is_elsewhere) and not before.dialog)
 
     def _opens_the_way(self) -> bool:
         """Whether it brought up the next step's target, with nothing to say that it did more."""
+        types_next = self.following and self.following.step.action == "type" and self.following.result.action
+        if types_next and not (self.returns or self.before.drafts or self.before.dialog):
+            return True  # a contact's "Send message"
         if self.risky or self.is_asked or self.role == "switch" or COMMITS.fullmatch(self.tapped.strip()):
             return False
         if self.before.dialog or self.before.drafts or not (self.following and self.following.result.location):

@@ -119,6 +119,8 @@ def _at_stake(move: Move, moves: list[Move], evidence: Evidence) -> list[str] | 
         return subjects if sets_a_state and move.step.action != "answer" and result.verdict != "fail" else None
     is_picking = move.before.dialog and move.stays and not any(check.kind in ("on", "off") for check in move.checks)
     claims = any(check.kind in ("gone", "selected") for check in move.checks) and not move.after.pending
+    if move.before.lines == move.after.lines and result.verdict == "unsure" and not move.after.pending:
+        return subjects if sets_a_state or move.role != "text" else None  # such as a heart, whose colour no tree has
     return subjects if not is_picking and (sets_a_state or claims or move.is_asked or _is_a_deed(move)) else None
 
 

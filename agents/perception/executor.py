@@ -49,6 +49,8 @@ class Executor:
     def read(self, target: Target, view: View) -> Location:
         """The target's text, or the value beside it when the target names a label."""
         match, source = _escalate(target, view, reading=True)
+        if not match.candidate and target.near and asks_for_a_figure(target):  # an amount seldom bears a label
+            return self.read(Target(say=target.say, labels=[target.near], nth=target.nth), view)
         if not match.candidate:
             return _missed(match, source)
         holder, text = value_of(target, match.candidate, with_ocr(view) if source == "ocr" else view.screen)

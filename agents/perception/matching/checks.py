@@ -228,7 +228,8 @@ def _selected(labels: list[str], scope: Scope) -> Outcome:
     if (is_odd := _stands_out(nodes, scope)) is not None:
         looks = "stands out from the other choices" if is_odd else "is not the choice that stands out"
         return Outcome("pass" if is_odd else "fail", f"{nodes[0].title} {looks}", (nodes[0].element,))
-    if any(map(_is_selected, screen.elements)) or all(node.shape in ("switch", "field") for node in nodes):
+    tells = any(_is_selected(one) and (one.selected or "Switch" not in one.class_name) for one in screen.elements)
+    if tells or all(node.shape in ("switch", "field") for node in nodes):
         return Outcome("fail", f"{nodes[0].title} is not selected", (nodes[0].element,))
     return Outcome("unsure", f"{nodes[0].title} is shown, but the app does not say what is selected")
 

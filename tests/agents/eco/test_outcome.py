@@ -6,7 +6,7 @@ from ecoagent.agents.step import recovery
 from ecoagent.app.runs.station import Gesture
 from ecoagent.device.demo.data import Alarm
 from support.apps import App, Rows, filler
-from support.dumps import button, field, icon, row, switch, text
+from support.dumps import button, field, icon, node, row, switch, text
 from support.runs import DARK_THEME, TO_DISPLAY, Run, open_app, plan, step, tap, texting, type_in
 
 pytestmark = pytest.mark.usefixtures("impatient")
@@ -33,7 +33,8 @@ def ended(hub, task, *steps):
         ("Turn on the dark theme", (*TO_DISPLAY, tap("Auto-rotate screen", "switch"), HOME), "unverified"),
         ("Open the display settings", TO_DISPLAY, "succeeded"),
         ("Open the display settings", (*TO_DISPLAY, HOME), "unverified"),
-        ("Open Settings", TO_DISPLAY[:1], "unverified"),
+        ("Open Settings", TO_DISPLAY[:1], "succeeded"),
+        ("Open the display settings", TO_DISPLAY[:1], "unverified"),
         ("Open dark theme", TO_DISPLAY, "unverified"),
         ("Is Bluetooth on?", (open_app("Settings"), step("answer", text="Yes")), "unverified"),
         ("Is Bluetooth on?", (*TO_BLUETOOTH, step("answer", text="Yes", shown="Bluetooth")), "unverified"),
@@ -241,3 +242,43 @@ def test_a_half_filled_form_is_not_left_to_look_for_a_target(hub):
     app = Form(saved=["Old"], editing=True, draft="Half")
     assert app.start(hub, "Open Old", open_app("Lists"), tap("Old")).end().status == "failed"
     assert app.editing
+
+
+class Player(App):
+    """Its heart changes nothing in the tree, and it draws its own question before it clears the queue."""
+
+    asking, queue = False, ("Aria",)
+
+    def page(self):
+        if self.asking:
+            return ["Clear the queue?", button("Cancel", 900), button("Clear", 900, 600)]
+        songs = [row(song, 700) for song in self.queue]
+        return ["Player", icon("Heart", 400, 40), icon("Remove", 400, 600), *songs]
+
+    def tapped(self, label):
+        self.queue, self.asking = () if label == "Clear" else self.queue, label == "Remove"
+
+
+def test_a_question_that_an_app_draws_itself_only_leads_the_way(hub):
+    run = Player().start(hub, "Empty the queue", tap("Remove"), tap("Clear", gone="Aria"))
+    assert run.end().status == "succeeded"
+
+
+def test_a_tap_that_shows_no_effect_is_not_covered_by_a_later_result(hub):
+    steps = tap("Heart"), tap("Remove"), tap("Clear", gone="Aria")
+    end = Player().start(hub, "Like the song and empty the queue", *steps).end().ended
+    assert (end.status, end.reason.startswith("Step 1 was not confirmed")) == ("unverified", True)
+
+
+def test_a_page_that_opens_is_no_result_even_from_a_bare_icon(hub):
+    class Profile(App):
+        opened = False
+
+        def page(self):
+            bare = node("ViewGroup", (40, 400, 200, 560), "", clickable=True, **{"content-desc": "Avatar"})
+            return ["Account", text("Privacy", 400)] if self.opened else ["Feed", bare]
+
+        def tapped(self, _):
+            self.opened = True
+
+    assert Profile().start(hub, "Make my posts private", tap("Avatar", shown="Privacy")).end().status == "unverified"

@@ -6,6 +6,7 @@ from ecoagent.agents.perception.reading import read
 from ecoagent.agents.plans import Target
 from ecoagent.device.screen.frame import View
 from ecoagent.device.screen.hierarchy import parse_screen
+from support.dumps import text, view
 
 
 def value(say, *texts):
@@ -35,3 +36,14 @@ def test_a_value_is_read_out_of_a_sentence(say, text, part):
 def test_no_guess_is_made_between_two_values_or_for_someone_who_is_not_there():
     assert not value("the pin", "Front door 9683", "Side door 1207")
     assert not value("the phone number of Oliver", "Ring the vet on (202) 555-0147 today")
+
+
+def test_a_figure_is_read_only_where_there_is_a_number():
+    def beside(say, *texts, **hints):
+        cells = [text(words, 400, 40 + 330 * place, 300) for place, words in enumerate(texts)]
+        return read(Executor(), Target(say=say, **hints), view(*cells)).text
+
+    assert beside("the balance", "Balance", "Offers", "12.50", labels=["Balance"]) == "12.50"
+    assert not beside("the balance", "Balance", "Offers", labels=["Balance"])
+    assert beside("the name beside the balance", "Balance", "Offers", labels=["Balance"]) == "Offers"
+    assert beside("the amount in this row", "Bakery", "-4.20", labels=["amount"], near="Bakery") == "-4.20"

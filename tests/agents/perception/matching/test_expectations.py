@@ -202,3 +202,8 @@ def test_a_choice_that_the_tree_does_not_mark_is_known_by_its_tick_or_its_colour
     image.paste("navy", (340, 300, 640, 420))
     bar = [button(name, 300, 40 + 300 * n) for n, name in enumerate(names)]
     assert Observer().judge(wanted, view(text("View", 120), *bar, frame=Frame.of(image))).verdict == verdict
+
+
+def test_a_label_that_is_spelled_out_wins_over_one_that_differs_by_a_small_word():
+    rows = view(row("Hide my posts", 400, switch(400, True)), row("Hide their posts", 580, switch(580, False)))
+    assert Observer().judge(expect("It is on", on=["Hide my"]), rows).verdict == "pass"
