@@ -7,6 +7,7 @@ from ...plans import Check
 from .candidates import candidates_of
 from .checks import Outcome
 from .expectation_words import WORDS
+from .facts import headings
 from .layout import distinct, list_row, series
 from .quantities import QUANTITY
 from .rows import row_of, texts_of
@@ -58,7 +59,8 @@ def _of_different_entries(sentence: Sentence, sightings: Sightings, screen: Scre
     if len(sightings) != 2 or sentence.find(WORDS["enumeration"]):
         return None
 
-    def is_apart(one: Element, other: Element) -> bool:
+    def sides_apart(one: Element, other: Element) -> int:
+        """How many of the two stand nearer to another like their partner."""
         around = next((outer for outer in one.ancestors() if outer in other.ancestors()), None)
         inside = [element for element in (around.subtree() if around else []) if element.label]
         is_merged = "\n" in one.label  # the whole entry is one text
@@ -66,8 +68,8 @@ def _of_different_entries(sentence: Sentence, sightings: Sightings, screen: Scre
             one.box.right, other.box.right
         )
         if one is other or (_is_twin(one, other) and (one.resource_id or not is_diagonal)):
-            return one is not other and is_merged
-        return all(
+            return 2 * (one is not other and is_merged)
+        return sum(
             any(
                 _gap(own, twin) < 0.6 * _gap(own, far)
                 for twin in inside
@@ -77,9 +79,12 @@ def _of_different_entries(sentence: Sentence, sightings: Sightings, screen: Scre
         )
 
     pairs = [(one, other) for one in sightings[0][:10] for other in sightings[1][:10]]
-    if not all(is_apart(*pair) for pair in pairs):
-        return None
-    return Outcome("fail", f'"{pairs[0][0].label}" and "{pairs[0][1].label}" belong to different entries')
+    apart, names = min(sides_apart(*pair) for pair in pairs), f'"{pairs[0][0].label}" and "{pairs[0][1].label}"'
+    if apart == 1:
+        titles = [node.element for node in headings(screen)]  # a page's title goes with all that is on it
+        is_titled = any(element in titles for seen in sightings for element in seen)
+        return None if is_titled else Outcome("unsure", f"{names} may belong to different entries")
+    return Outcome("fail", f"{names} belong to different entries") if apart else None
 
 
 def _is_twin(one: Element, other: Element) -> bool:

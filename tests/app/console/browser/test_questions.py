@@ -1,6 +1,7 @@
 """Each kind of question, answered on its card."""
 
 import json
+from dataclasses import replace
 
 from ecoagent.agents import events as ev
 from ecoagent.agents.plans import Plan
@@ -183,3 +184,16 @@ def test_handover_release_routine_and_unknown_outcome(planned, provider):
     hub.start(station, RunRequest(task="Delete it", plan=delete, allow_risky=True))
     button(card(page, "outcome"), "Yes, it worked").click()
     expect(page.locator(".step")).to_contain_text(["The operator saw that it worked."])
+
+
+def test_the_operator_chooses_between_two_people_of_one_name(planned, provider):
+    page, contacts = planned.page, planned.station.demo.data.contacts
+    contacts[:] = [replace(contacts[0], first="Elena", last="Wu"), replace(contacts[1], first="Elena", last="Novak")]
+    open_contacts = {"action": "open_app", "text": "Contacts", "expect": shows("Create contact")}
+    provider.will(plan(open_contacts, tap("<PERSON_1>", then="Edit contact")))
+    choose_mode(page, "Ask only when risky")
+    run_task(page, "Open the contact Elena")
+    expect(card(page, "choose").locator("[data-option]")).to_have_text(["Elena Novak", "Elena Wu"])
+    button(page, "Elena Wu").click()
+    expect_status(page, "succeeded")
+    assert "Elena Wu" in [element.label for element in planned.station.phone.dump().elements]

@@ -11,6 +11,7 @@ from ecoagent.agents.state import RunState
 from ecoagent.db.store import Store
 from playwright.sync_api import expect
 from support.browser import button, expect_status, open_tab
+from support.runs import DARK_THEME
 from support.stories import NAME, keep, request, started, story
 
 HOSTILE = '<img src=x onerror="throw 1"> ${window.missing.x} {{ 7 * 7 }}'
@@ -203,3 +204,16 @@ def test_a_visitor_reaches_only_their_own_runs_and_routines(serve, visit):
     expect(page.locator("#tab-history")).to_contain_text("No runs yet")
     for path in (f"/runs/{run_id}/export?form=html", f"/runs/{run_id}/frames/f0", f"/routines/{routine.id}"):
         assert page.request.get(console.url + path).status == 404
+
+
+def test_a_routine_runs_with_another_state_than_it_was_saved_with(serve, visit):
+    console = serve(mode="auto")
+    console.hub.store.routines().save(Routine(task="Turn on the dark theme", plan=plan_of(*DARK_THEME), demo=True))
+    page, station = visit(console), console.hub.station()
+    open_tab(page, "Routines")
+    tab = page.locator("#tab-routines")
+    expect(tab.get_by_role("textbox")).to_have_value("on")
+    tab.get_by_role("textbox").fill("off")
+    button(page, "Run routine").click()
+    expect_status(page, "succeeded")
+    assert station.session.snapshot().ended.reason.endswith("is off.")
