@@ -30,11 +30,12 @@ _STATE = re.compile(r"(?i)\b(?:on|off|enabled|disabled|active)\W*$|开启|打开
 # The few verbs whose whole result can be a page, or text in a field.
 _SHOWS = re.compile(
     rf"(?i)^{_PLEASE}(?:open|show|view|see|read|look|find|search|browse|check|visit|go|navigate|bring|display"
-    r"|tap|press|click|choose|select|pick|play|start|scroll|swipe|take a)\b"
-    r"|打开|进入|查看|显示|看看|找到|搜索?|选择|播放|点击"
+    r"|tap|press|click|choose|select|pick|scroll|swipe|take a)\b"
+    r"|打开|进入|查看|显示|看看|找到|搜索?|选择|点击"
 )
 _TYPES = re.compile(rf"(?i)^{_PLEASE}(?:type|enter|fill|draft|paste|put|write(?! to))\b|输入|填写|写下")
 _SENDS = re.compile(rf"(?i)^{_PLEASE}(?:write|put)\b")
+NAMING = r"(?:called|titled|named) |名为|标题为|叫做?"
 _ALL = re.compile(r"(?i)\b(?:all|each|every(?:thing| one))\b(?![- ]day)|所有|全部")
 
 
@@ -50,7 +51,11 @@ class Intent:
 
 
 @lru_cache(maxsize=16)
-def intent_of(task: str) -> Intent:
+def intent_of(task: str, own_words: tuple[str, ...] = ()) -> Intent:
+    """`own_words` are the parts that redaction withheld. A title or a sentence among them is as good as quoted."""
+    for words in own_words:
+        lead = r"(?<=\s)" if len(words.split()) > 2 else f"{NAMING}|saying |说"
+        task = re.sub(rf"({lead})({re.escape(words)})", r"\1“\2”", task, count=1)
     quotes = tuple(found[found.lastindex or 0] for found in _QUOTED.finditer(task))
     words = _QUOTED.sub("X", task).strip()
     *_, last = ["", *filter(None, map(str.strip, _CLAUSES.split(words)))]

@@ -7,6 +7,7 @@ from ..intent import Intent, intent_of
 from ..perception.matching import mentions, phrase
 from ..privacy import Vault
 from ..state import RunState
+from ..step.context import intent_of_run
 from ..step.risk import risk_in
 from .evidence import NAVIGATION_KEYS, Evidence
 from .moves import Move, moves_of
@@ -18,13 +19,14 @@ def conclude(state: RunState) -> ev.RunEnded:
     moves, task = moves_of(state), state.started.task
     if moves[-1].result.verdict == "fail":
         return ev.RunEnded(status="failed", reason="The last step failed.")
-    intent = intent_of(task)
+    intent = intent_of_run(state)
     evidence = Evidence(moves, task, intent)
     proofs = {move: found for move in moves if (found := evidence.of(move))}
     answer = next((move for move in reversed(moves) if move.step.action == "answer" and move.result.carried_out), None)
     text = answer and answer.step.text
 
-    doubts = [*_about_steps(moves, proofs, evidence), *_about_all(state, moves, intent)]
+    doubts = [*_about_steps(moves, proofs, evidence), *_about_the_rest(moves, proofs, intent)]
+    doubts += _about_all(state, moves, intent)
     proof, lack = _result(moves, proofs, answer, intent, task)
     if doubt := next(iter(doubts), lack):
         return ev.RunEnded(status="unverified", reason=f"{doubt} Check the phone.", answer=text)
@@ -99,10 +101,26 @@ def _about_steps(moves: list[Move], proofs: dict[Move, str], evidence: Evidence)
             yield f"Step {move.index + 1} {how}, and the result depends on it."
 
 
+def _about_the_rest(moves: list[Move], proofs: dict[Move, str], intent: Intent) -> Iterator[str]:
+    """One part's proof says nothing of another part of the task, whose page was only opened afterwards."""
+    if not proofs or intent.shows or intent.question:
+        return
+    proved = moves[: max(move.index for move in proofs) + 1]
+    known = [text for move in proved for text in (move.tapped, move.step.text, *_labels(move)) if text]
+    for move in moves[len(proved) :]:
+        is_a_part = move.is_asked and move.kind == "navigation" and move.role != "tab" and move.step.action == "tap"
+        if is_a_part and not any(mentions(text, move.tapped) or mentions(move.tapped, text) for text in known):
+            yield f"Step {move.index + 1} only opened what the task names, and nothing shows that it was changed."
+
+
+def _labels(move: Move) -> list[str]:
+    return [label for check in move.checks for label in check.any]
+
+
 def _at_stake(move: Move, moves: list[Move], evidence: Evidence) -> list[str] | None:
     """The labels and texts by which later evidence could vouch for the move, or None if nothing depends on it."""
     result, step = move.result, move.step
-    subjects = [move.tapped, step.typed, *(label for check in move.checks for label in check.any)]
+    subjects = [move.tapped, step.typed, *_labels(move)]
     sets_a_state = move.role == "switch" or any(check.kind in ("on", "off") for check in move.checks)
     if result.judged and result.judged.skipped and not move.passed:
         is_last = not any(one.kind in ("input", "change") for one in moves[move.index :])
@@ -131,8 +149,7 @@ def _saved_by(move: Move, moves: list[Move]) -> list[Move]:
 
 
 def _speaks_of(move: Move, subjects: list[str]) -> bool:
-    labels = [label for check in move.checks for label in check.any]
-    return any(mentions(label, subject) or mentions(subject, label) for label in labels for subject in subjects)
+    return any(mentions(label, subject) or mentions(subject, label) for label in _labels(move) for subject in subjects)
 
 
 def _about_all(state: RunState, moves: list[Move], intent: Intent) -> Iterator[str]:

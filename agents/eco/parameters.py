@@ -88,8 +88,10 @@ class _Refitter:
             run = [*run]
             digits = "".join(map(_digit, run))
             for form in self._numbers if is_key and len(run) > 1 else []:
-                if digits.count(form.old) != 1:
+                if not digits.startswith(form.old) or digits.count(form.old) != 1:
                     continue
+                if len(self._numbers) > 1 or not re.fullmatch(r"\d\d?", form.new):  # a keypad may carry at 60 or 100
+                    raise Unfit
                 self._used |= {*form.parts}
                 run = [
                     _Key(action="tap", target=Target(say=f"the digit {key}", labels=[key]))
@@ -138,10 +140,11 @@ class _Refitter:
         return [*{form.parts[0]: form for form in reversed(fitting)}.values()][::-1]
 
     def _require_one_meaning(self, text: str) -> None:
-        has_times = any(part == "hour" and form.old != form.new for form in self._forms for _, part in form.parts)
+        changed = {part for form in self._forms if form.old != form.new for _, part in form.parts}
         for found in FORM.finditer(text):
             forms = self._of(found)
-            is_derived = has_times and ":" in found[0] and not (forms or found["kept"])
+            is_of_a_time = ":" in found[0] or found[0].casefold() in ("am", "pm")  # that the planner worked out
+            is_derived = bool(changed & {"hour", "number"}) and is_of_a_time and not (forms or found["kept"])
             if is_derived or len({form.new for form in forms}) > 1:
                 raise Unfit
 

@@ -9,7 +9,7 @@ from ..findings import Draft, Line, Page
 from .matching import headings, is_empty, is_search_field, row_of, title_of
 
 COMMITS = re.compile(
-    r"(?i)(save|send|submit|post)\b.{0,12}|done|ok(ay)?|apply|confirm|set|create|保存|完成|确[定认]|发[送布表]|提交|创建"
+    r"(?i)(save|send|submit|post)\b.{0,12}|done|ok(ay)?|apply|confirm|set|create|start|开始|保存|完成|确[定认]|发[送布表]|提交|创建"
 )
 LEAVES = re.compile(r"(?i)(go )?back|navigate up|close|cancel|dismiss|got it|返回|关闭|取消|我?知道了")
 WAY_UP = re.compile(r"(?i)back|navigate.?up|(arrow|chevron).?left|返回|上一层级")

@@ -22,8 +22,13 @@ NAMES: dict[AnswerKind, str] = {
 YES, NO = re.compile(r"(?i)\W*(?:yes\b|是的)"), re.compile(r"(?i)\W*(?:no\b|不是|没有)")
 
 
-def judge_answer(answer: str, values: list[str], checks: list[Check], task: str, intent: Intent) -> Judgement:
-    """`values` are those from the phone that the answer quotes. `checks` are its own, and have passed."""
+def judge_answer(
+    answer: str, values: list[str], checks: list[Check], task: str, intent: Intent, blind: bool = True
+) -> Judgement:
+    """`values` are those from the phone that the answer quotes. `checks` are its own, and have passed.
+
+    `blind`: the planner wrote the answer without having seen those values.
+    """
     labels = [label for check in checks if check.kind != "gone" for label in check.any]
     said = [label for label in labels if _shares_a_fact(label, answer)]
     states = [check.kind for check in checks if check.kind in ("on", "off")]
@@ -38,7 +43,8 @@ def judge_answer(answer: str, values: list[str], checks: list[Check], task: str,
             return Judgement(verdict=verdict, evidence=f"the task asks for {NAMES[kind]}, and no value read is one")
     if "state" in intent.answer_kinds and _contradicts(answer, grounds, task):
         return Judgement(verdict="fail", evidence="the answer says the opposite of the state that was found")
-    if values:
+    is_a_guess = blind and "yes or no" in intent.answer_kinds and (YES.match(answer) or NO.match(answer))
+    if values and not is_a_guess:
         return Judgement(verdict="pass", evidence="The answer quotes what the phone showed.")
     subject = phrase(task).terms[-1:]  # "…a note called Milk?" is about Milk, and not about notes
     asked = [phrase(label) for check in checks for label in check.any if phrase(task).contains(phrase(label))]
@@ -67,5 +73,7 @@ def _contradicts(answer: str, grounds: list[str], task: str) -> bool:
         return not re.search(rf"(?i)(?<![a-z])(?:{OFF})\W*$|关闭", text)
 
     found = {is_on(text) for text in grounds if re.search(SHAPES["state"], text, re.I)}
-    affirms = True if YES.match(answer) else False if NO.match(answer) else None
-    return affirms is not None and len(found) == 1 and (found.pop() == is_on(task)) != affirms
+    says = [is_on(task) == bool(YES.match(answer))] if YES.match(answer) or NO.match(answer) else []
+    if stated := re.search(rf"(?i)(not |n't |没有?|未)?(?<![a-z])(?:{ON}|{OFF})\W*$", answer):
+        says += [is_on(stated[0]) != bool(stated[1])]
+    return len(found) == 1 and any(state not in found for state in says)

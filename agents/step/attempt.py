@@ -10,6 +10,7 @@ from ..plans import Step
 from .actions import PHONE_ACTIONS, ActionResult, act
 from .answers import judge_answer
 from .approval import Declined, clear_to_act, hand_over
+from .choice import refuse_a_blind_pick
 from .confirmation import Confirmation
 from .context import Context, StepFailed
 from .locator import Locator
@@ -91,6 +92,9 @@ class Attempt:
             evidence = f"its target did not appear, so nothing was done; {found.evidence}"
             return found.model_copy(update={"evidence": evidence})
 
+        if step.action == "enter":
+            refuse_a_blind_pick(self.context, self.index)
+
         for _ in range(MAX_RELOCATIONS):
             location = locator.find() if locator else None
             if self.verifier.already_done(step, location):
@@ -160,13 +164,14 @@ class Attempt:
         if checks and (checked := self.confirmation.as_it_stands(step)).verdict != "pass":
             return checked
         quoted = context.privacy.vault.placeholders_in(self.planned.text or "")
-        values = [
-            item.value
+        items = [
+            item
             for item in context.privacy.vault.placeholders()
             if item.value and item.origin in ("read", "screen")
             if item.token in quoted or (item.released and item.value in answer)
         ]
-        judgement = judge_answer(answer, values, checks, context.request.task, context.intent)
+        values, blind = [item.value or "" for item in items], not any(item.released for item in items)
+        judgement = judge_answer(answer, values, checks, context.request.task, context.intent, blind)
         if judgement.verdict == "fail":  # its evidence quotes nothing, so the planner may have it
             raise StepFailed(judgement.evidence)
         return judgement

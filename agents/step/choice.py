@@ -3,11 +3,12 @@
 from ...device.screen import Element
 from ..control import Halt
 from ..findings import Location
-from ..perception.matching import phrase, row_of, texts_of, title_of
+from ..perception.matching import phrase, previews_of, row_of, texts_of, title_of
 from ..plans import Target
 from ..privacy.vault.placeholders import kind_of
 from .context import Context, StepFailed
 from .recovery import MAX_SCROLLS, Recovery
+from .risk import risk_in
 
 MOST_OPTIONS = 12
 
@@ -31,9 +32,20 @@ class RowChoice:
             return found
         if len({row.parent for row in rows}) > 1 or not (name := self._name_in(rows[0])):
             return found
-        if found.point and (_is_named(rows[0], name) or (target.near and name != target.near)):
+        is_sure = _is_named(rows[0], name) and not (self._leads_to_deleting() and self._tracker.page.scrolls)
+        if found.point and (is_sure or (target.near and name != target.near)):
             return found
-        return self._go_to(self._pick(name, self._fitting(name)), name)
+        if not (fitting := self._fitting(name)):
+            mention = self._context.privacy.describe_elements(screen, rows)
+            raise StepFailed(
+                f"no row has the target as its title, so nothing was done. These only mention it: {mention}"
+            )
+        return self._go_to(self._pick(name, fitting), name)
+
+    def _leads_to_deleting(self) -> bool:
+        """Then even a row with just that title may have a namesake further down."""
+        targets = [step.target for step in self._context.steps[self._index :][:3] if step.target]
+        return not self._target.nth and any(risk_in(label) == "delete" for one in targets for label in one.labels[:1])
 
     def _name_in(self, row: Element) -> str | None:
         """The task's name for this row. "The first result" of a search for a person must be that person too."""
@@ -42,7 +54,8 @@ class RowChoice:
         figures = [label for label in (*target.labels, target.near or "") if phrase(label).digits]
         named = [*self._values, *self._context.intent.quotes, *(one for one in figures if task.contains(phrase(one)))]
         named = [] if target.nth else [name for name in named if any(text.contains(phrase(name)) for text in words)]
-        return next((name for name in (*self._people, *named) if _bears(row, name)), None)
+        previewed = (name for name in named if any(phrase(text).contains(phrase(name)) for text in previews_of(row)))
+        return next((name for name in (*self._people, *named) if _bears(row, name)), None) or next(previewed, None)
 
     def _visible(self, name: str) -> dict[Option, Element]:
         screen, options = self._tracker.screen, {}
@@ -55,7 +68,7 @@ class RowChoice:
     def _fitting(self, name: str) -> dict[Option, Element]:
         """The rows of the whole list that have the name as their title, or else those that have it in their title."""
         seen = self._visible(name)
-        if not any(_is_named(row, name) for row in seen.values()):
+        if self._leads_to_deleting() or not any(_is_named(row, name) for row in seen.values()):
             self._recovery.scroll_until(lambda: bool(seen.update(self._visible(name))))
         # A row that the screen's edge cut was also seen whole.
         texts = [text for text, _ in seen]
@@ -94,12 +107,30 @@ class RowChoice:
         return self._context.executor.locate_in(self._visible(name)[option], self._target, self._tracker.view)
 
 
+def refuse_a_blind_pick(context: Context, index: int) -> None:
+    """Enter after a person's name takes the first suggestion, whoever that is."""
+    screen, following = context.tracker.screen, context.steps[index + 1 : index + 2]
+    people = [one.value for one in context.state.placeholders.values() if kind_of(one.token) == "PERSON"]
+    name = next((field.text for field in screen.fields if field.focused and field.text in people), None)
+    if not (name and following and following[0].action == "type"):
+        return
+    rows = dict.fromkeys(row_of(element, screen) for element in screen.elements if element.role != "field")
+    offered = [row for row in rows if row and name.casefold() in title_of(row).casefold()]
+    if offered and not _is_named(offered[0], name) and (len(offered) > 1 or not _bears(offered[0], name)):
+        raise StepFailed("Enter would take the first of the suggestions, so nothing was done. Tap the person's row")
+
+
+def _cells(row: Element) -> list[str]:
+    previews = previews_of(row)
+    return [text for text in texts_of(row) if text not in previews or not any(map(str.isalpha, text))]
+
+
 def _bears(row: Element, name: str) -> bool:
     """In its title, or as one of its cells."""
     wanted = phrase(name)
-    cells = [text for text in texts_of(row) if wanted.digits or phrase(text).key == wanted.key]
+    cells = [text for text in _cells(row) if wanted.digits or phrase(text).key == wanted.key]
     return any(phrase(text).contains(wanted) for text in (title_of(row), *cells))
 
 
 def _is_named(row: Element, name: str) -> bool:
-    return any(phrase(name).key in (phrase(text).key, phrase(text).clauses[0]) for text in texts_of(row))
+    return any(phrase(name).key in (phrase(text).key, phrase(text).clauses[0]) for text in _cells(row))

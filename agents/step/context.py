@@ -8,6 +8,8 @@ from ..intent import Intent, intent_of
 from ..perception.executor import Executor
 from ..perception.observer import Observer
 from ..plans import Step
+from ..privacy.vault.placeholders import kind_of
+from ..state import RunState
 from .tracker import ScreenTracker
 
 
@@ -16,6 +18,12 @@ class StepFailed(Exception):
 
     def __init__(self, reason: str, evidence: str = "") -> None:
         self.reason, self.evidence = reason, evidence or reason
+
+
+def intent_of_run(state: RunState) -> Intent:
+    assert state.started
+    withheld = (one for one in state.placeholders.values() if one.origin == "task" and kind_of(one.token) == "TEXT")
+    return intent_of(state.started.task, tuple(one.value for one in withheld if one.value))
 
 
 @dataclass
@@ -27,7 +35,7 @@ class Context(RunContext):
 
     @property
     def intent(self) -> Intent:
-        return intent_of(self.request.task)
+        return intent_of_run(self.state)
 
     @property
     def steps(self) -> list[Step]:

@@ -24,3 +24,9 @@ from ecoagent.agents.intent import intent_of
 def test_what_a_task_asks_for(task, traits):
     intent = intent_of(task)
     assert {name for name in ("question", "shows", "types", "drafts", "says_all") if getattr(intent, name)} == traits
+
+
+def test_dictated_words_are_no_part_of_the_instruction():
+    assert not intent_of("Text Ann that we are all fine", ("we are all fine",)).says_all
+    assert intent_of("Delete the note called Work", ("Work",)).quotes == ("Work",)
+    assert intent_of("Delete all drafts", ("all drafts",)).says_all

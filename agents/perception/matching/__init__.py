@@ -8,15 +8,15 @@ from .checks import mentions
 from .expectations import checks_of, evaluate, names_a_page
 from .facts import headings
 from .pointing import inline_link, may_be, tap_point, target_for
-from .rows import row_of, texts_of, title_of
+from .rows import previews_of, row_of, texts_of, title_of
 from .targets import Match, find
 from .values import asks_for_a_figure, same_text, value_of
 from .words import phrase
 
 __all__ = [
     "Match", "asks_for_a_figure", "checks_of", "evaluate", "find", "headings", "inline_link", "is_empty",
-    "is_search_field", "may_be", "mentions", "names_a_page", "phrase", "row_of", "same_text", "tap_point", "target_for",
-    "texts_of", "title_of", "value_of", "warm_up",
+    "is_search_field", "may_be", "mentions", "names_a_page", "phrase", "previews_of", "row_of", "same_text",
+    "tap_point", "target_for", "texts_of", "title_of", "value_of", "warm_up",
 ]  # fmt: skip
 
 

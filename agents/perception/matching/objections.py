@@ -1,8 +1,10 @@
 """Reasons to doubt checks that all hold: labels can be on a screen without the sentence being true."""
 
 import math
+import re
 
 from ....device.screen import Element, Screen
+from ...intent import NAMING
 from ...plans import Check
 from .candidates import candidates_of
 from .checks import Outcome
@@ -10,7 +12,7 @@ from .expectation_words import WORDS
 from .facts import headings
 from .layout import distinct, list_row, series
 from .quantities import QUANTITY
-from .rows import row_of, texts_of
+from .rows import only_mentions, row_of, texts_of
 from .sentence import Sentence
 from .words import phrase
 
@@ -24,6 +26,10 @@ def objection(say: str, task: str, tested: list[tuple[Check, Outcome]], screen: 
     figures = (seen for check, seen in shown if all(map(_is_an_amount, check.any)))
     if found := next(filter(None, (_of_another_label(f"{say}. {task}", seen, screen) for seen in figures)), None):
         return found
+    for check, seen in shown:
+        title = next((label for label in check.any if re.search(rf"(?:{NAMING})\W?{re.escape(label)}", task)), "")
+        if title and all(only_mentions(title, element, screen) for element in seen):
+            return Outcome("fail", f'"{title}" is the title of no row, and is only mentioned')
     doubts = (_of_different_entries, _only_leads_there, _not_first, _miscounted)
     return next((found for doubt in doubts if (found := doubt(sentence, sightings, screen))), None)
 

@@ -45,6 +45,17 @@ def title_of(row: Element) -> str:
     return next((text for text in texts if _is_wording(text)), texts[0] if texts else "")
 
 
+def previews_of(row: Element) -> list[str]:
+    """The texts beneath a title that heads the row. A row that a larger time or amount heads has none."""
+    title, parts = title_of(row), [part for part in row.subtree() if part.text]
+    head = next((part for part in parts if part.text.strip() == title), None)
+    figures = [part for part in parts if phrase(part.text).digits and not _is_wording(part.text)]
+    if not (head and _is_wording(title)) or any(part.box.height > 1.3 * head.box.height for part in figures):
+        return []
+    below = (part for part in parts if part.box.top >= head.box.centre.y and part.text.strip() != title)
+    return [text for part in below for text in texts_of(part)]
+
+
 def only_mentions(label: str, element: Element, screen: Screen) -> bool:
     """Whether the label stands inside a preview or summary, in a row that is about something else."""
     wanted, row = phrase(label), row_of(element, screen)

@@ -35,6 +35,8 @@ def ended(hub, task, *steps):
         ("Open the display settings", (*TO_DISPLAY, HOME), "unverified"),
         ("Open Settings", TO_DISPLAY[:1], "succeeded"),
         ("Open the display settings", TO_DISPLAY[:1], "unverified"),
+        ("Turn on the dark theme and Bluetooth", (*DARK_THEME, step("back"), *TO_BLUETOOTH[1:]), "unverified"),
+        ("Start the stopwatch", (open_app("Clock"), tap("Stopwatch", "tab", selected="Stopwatch")), "unverified"),
         ("Open dark theme", TO_DISPLAY, "unverified"),
         ("Is Bluetooth on?", (open_app("Settings"), step("answer", text="Yes")), "unverified"),
         ("Is Bluetooth on?", (*TO_BLUETOOTH, step("answer", text="Yes", shown="Bluetooth")), "unverified"),

@@ -28,6 +28,10 @@ def keys(digits):
         ("Alarm for 6:45 AM", [tap("6"), tap("45")], "Alarm for 6:45 PM", None),
         ("Wake me 30 minutes before 7:00", [tap("6"), tap("30")], "Wake me 30 minutes before 9:00", None),
         ("Timer for 12 minutes", keys("1200"), "Timer for 12 hours", None),
+        ("Timer for 10 minutes", keys("1000"), "Timer for 120 minutes", None),
+        ("Timer for 2 minutes 30 seconds", keys("230"), "Timer for 2 minutes 5 seconds", None),
+        ("Alarm for 7:30", dial("7", "30", "AM"), "Alarm for 12:15", None),
+        ("Alarm for 7", [tap("7"), tap("OK", shown="7:00")], "Alarm for 12", None),
         ("Sound on", [tap("Alerts", on="Alerts"), tap("Sound", on="Sound")], "Sound off", None),
         (
             "Open item 2",

@@ -1,8 +1,9 @@
 import pytest
 from ecoagent.agents import events as ev
 from ecoagent.app.runs.driver import drive
+from ecoagent.device.demo.data import Contact
 from support.apps import Rows, filler
-from support.runs import plan, step, tap
+from support.runs import Run, open_app, plan, step, tap
 
 pytestmark = pytest.mark.usefixtures("impatient")
 
@@ -65,3 +66,31 @@ def test_a_tie_between_an_apps_own_rows_tells_the_planner_what_they_are(hub, pro
     app.start(hub, "Make it larger", opening("Display")).end()
     failure = next(line for line in provider.requests[0].messages[-1]["content"].splitlines() if "FAILED" in line)
     assert all(words in failure for words in ("several elements fit", "Display size", "Display mode"))
+
+
+@pytest.mark.parametrize(
+    ("task", "name", "row"),
+    [
+        ('Delete the note titled "Milk"', "Milk", ("Shopping", "Milk")),
+        ("Open my chat with Rosa", "Rosa", ("Imani Achebe", "Rosa?")),
+        ("Delete the note called Work", "Work", ("Old work passwords", "")),
+    ],
+)
+def test_neither_a_preview_nor_a_part_of_a_title_is_the_title(hub, task, name, row):
+    hub.configure(max_replans=0)
+    app = Rows(rows=[row, *filler(3)])
+    assert (app.start(hub, task, opening(name)).end().status, app.taps) == ("failed", [])
+
+
+def test_before_deleting_a_namesake_further_down_is_looked_for(hub):
+    app = Rows(rows=[("Todo", "Shopping"), *filler(20), ("Todo", "Taxes")])
+    end = app.start(hub, 'Delete the note "Todo"', opening("Todo"), tap("Delete", gone="Todo")).end().ended
+    assert (end.status, app.taps) == ("needs_operator", [])
+
+
+def test_enter_does_not_take_another_persons_suggestion(hub, phone):
+    hub.configure(max_replans=0)
+    phone.data.contacts[:] = [Contact("Joanna", "Lee", "(202) 555-0101"), Contact("Anna", "Ray", "(202) 555-0102")]
+    to_anna = open_app("Messages"), tap("Start chat", field=[]), step("type", text="Anna"), step("enter")
+    state = Run.start(hub, 'Text Anna "Late"', plan=plan(*to_anna, step("type", text="Late"))).end()
+    assert (state.status, state.steps[3].action) == ("failed", None)
