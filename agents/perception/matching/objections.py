@@ -62,7 +62,9 @@ def _of_another_label(words: str, seen: tuple[Element, ...], screen: Screen) -> 
 
 def _of_different_entries(sentence: Sentence, sightings: Sightings, screen: Screen) -> Outcome | None:
     """ "Oslo is at GMT+3" is false if Oslo stands with another zone, and GMT+3 with another city."""
-    if len(sightings) != 2 or sentence.find(WORDS["enumeration"]):
+    joint = len(sightings) == 2 and sentence.find(WORDS["enumeration"])
+    is_in_a_name = joint and not joint[0].isascii() and any(joint[0] in seen[0].label for seen in sightings)
+    if len(sightings) != 2 or (joint and not is_in_a_name):
         return None
 
     def sides_apart(one: Element, other: Element) -> int:
@@ -124,7 +126,8 @@ def _only_leads_there(sentence: Sentence, sightings: Sightings, screen: Screen) 
 def _not_first(sentence: Sentence, sightings: Sightings, screen: Screen) -> Outcome | None:
     if not (sightings and sentence.find(WORDS["first"])):
         return None
-    for element in sightings[0][:30]:
+    listed = next((seen for seen in reversed(sightings) if list_row(seen[0])), sightings[0])
+    for element in listed[:30]:
         row = list_row(element)
         if not (row and row.parent):
             return None
@@ -133,7 +136,7 @@ def _not_first(sentence: Sentence, sightings: Sightings, screen: Screen) -> Outc
             abs(other.box.height - row.box.height) < 8 and other.class_name == row.class_name for other in earlier
         ):
             return None
-    return Outcome("fail", f'"{sightings[0][0].label}" is shown, but not first')
+    return Outcome("fail", f'"{listed[0].label}" is shown, but not first')
 
 
 def _miscounted(sentence: Sentence, _: Sightings, screen: Screen) -> Outcome | None:

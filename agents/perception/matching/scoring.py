@@ -21,9 +21,9 @@ KIND_FIT: dict[str | None, dict[str, float]] = {
     "field": {"field": 1, "icon": 0.6, "image": 0.5, "tab": 0.5, "switch": 0.3, "text": 0.75, "button": 0.65},
     "switch": {"switch": 1, "field": 0.3},
     "tab": {"tab": 1, "field": 0.4},
-    "button": {"button": 1, "icon": 1, "item": 0.95, "tab": 0.92, "text": 0.95, "field": 0.55},
+    "button": {"button": 1, "icon": 1, "item": 0.95, "tab": 0.92, "text": 0.95, "switch": 0.96, "field": 0.55},
     "item": {"item": 1, "text": 1, "button": 0.95, "field": 0.55},
-    "icon": {"icon": 1, "tab": 0.95, "text": 0.8, "field": 0.5},
+    "icon": {"icon": 1, "switch": 0.99, "tab": 0.95, "text": 0.8, "field": 0.5},
     "image": {"image": 1, "icon": 0.97, "text": 0.8, "field": 0.4},
     "text": {"text": 1, "button": 1},
     "value": {"text": 1, "field": 1, "switch": 0.95, "icon": 0.85, "image": 0.8},
@@ -80,11 +80,7 @@ def _spelled_out(about: Phrase, name: Phrase, hints: Hints) -> float:
     if not found or name.is_denial != about.is_denial:
         return 0.0
     if hints.is_purpose:
-        return (
-            (SPELLED_OUT + 0.04 * min(len(found), 3))
-            * (min(found) > 0)
-            * (len(name.words) > 1 or hints.kind != "button")
-        )
+        return (SPELLED_OUT + 0.04 * min(len(found), 3)) * (min(found) > 0) * (len(name.words) > 1)
     named, noun = [term for term in name.terms if not term.stem.isdigit()], hints.about.rpartition(" ")[2]
     is_classed = (
         (not hints.noun or hints.kind == "icon") and noun.islower() and bool(named) and about.terms[:-1] == named
@@ -131,7 +127,7 @@ def _is_fragment(label: Phrase, hints: Hints) -> bool:
 
 def kind_fit(hints: Hints, node: Candidate) -> float:
     kind = hints.kind if hints.kind in KIND_FIT else None
-    shape = "tab" if node.owner.role == "tab" and kind == "tab" else node.shape
+    shape = "tab" if node.owner.role == "tab" and kind in ("tab", "field") else node.shape
     fit = KIND_FIT[kind].get(shape, USUAL_FIT) * (INERT if node.inert and kind not in ("text", "value") else 1)
     return fit + SAME_NOUN * is_so_called(hints, node)
 
@@ -160,4 +156,5 @@ def nameless(hints: Hints, nodes: list[Candidate]) -> list[Candidate]:
     is_next_row = is_a_class and hints.side in ("above", "below", "before", "after") and not hints.is_purpose
     if hints.labels_are_guesses or not hints.is_named or hints.kind in ("field", "switch") or is_next_row:
         return nodes
-    return [node for node in nodes if node.shape in ("icon", "image", "blank") and not node.is_described]
+    bare = (node for node in nodes if node.shape in ("icon", "image", "blank") and not node.is_described)
+    return [node for node in bare if node.owner.role != "tab" or hints.kind == "tab" or hints.region]
