@@ -61,7 +61,9 @@ class Evidence:
         if self._is_new(check, page, cause.earlier) and (
             is_known_page or is_its_effect or self._was_typed(check, move)
         ):
-            is_unsaved = page.pending and cause.stays and not (cause.risky or COMMITS.fullmatch(cause.tapped))
+            is_unsaved = (
+                page.pending and cause.stays and not (cause.risky or cause.is_asked or COMMITS.fullmatch(cause.tapped))
+            )
             if is_unsaved and same_page(cause.after, page) and not self._was_typed(check, move):
                 return None
             is_a_value = self._is_given(check) or self._was_typed(check, move)

@@ -135,6 +135,9 @@ def _at_stake(move: Move, moves: list[Move], evidence: Evidence) -> list[str] | 
         return None
     if move.kind != "change":
         return subjects if sets_a_state and move.step.action != "answer" and result.verdict != "fail" else None
+    retries = (one for one in moves[move.index + 1 :] if one.result.action and one.tapped == move.tapped)
+    if move.stays and any(one.kind == "navigation" and not one.stays for one in retries):
+        return None  # it was swallowed, and only opens a page
     is_picking = move.before.dialog and move.stays and not any(check.kind in ("on", "off") for check in move.checks)
     claims = any(check.kind in ("gone", "selected") for check in move.checks) and not move.after.pending
     if move.before.lines == move.after.lines and result.verdict == "unsure" and not move.after.pending:

@@ -284,3 +284,13 @@ def test_a_page_that_opens_is_no_result_even_from_a_bare_icon(hub):
             self.opened = True
 
     assert Profile().start(hub, "Make my posts private", tap("Avatar", shown="Privacy")).end().status == "unverified"
+
+
+def test_a_swallowed_tap_that_was_made_again_leaves_no_doubt(hub):
+    class Sleepy(Rows):
+        def tapped(self, label):
+            if len(self.taps) > 1:
+                super().tapped(label)
+
+    steps = tap("Basil"), tap("Basil", shown="Delete"), tap("Delete", gone="Basil")
+    assert Sleepy(rows=[("Basil", ""), *filler(3)]).start(hub, "Delete Basil", *steps).end().status == "succeeded"
