@@ -39,7 +39,7 @@ CARDS: dict[Topic, Card] = {
     "action": Card("Do the next action?", {"approve": "Do it", **ACTION_CHOICES}),
     "risky": Card("Allow a risky action?", {"approve": "Allow once", **ACTION_CHOICES}),
     "outcome": Card("Did it work?", {"overrule": "Yes, it worked", "reject": "No, it did not"}),
-    "choose": Card("Which one is meant?", {"reject": "None of these: stop"}),
+    "choose": Card("Choose a row", {"reject": "None of these: stop"}),
     "handover": Card("Your turn on the phone", {"approve": "Done, carry on", "reject": "Refuse and stop"}),
     "release": Card("Show a value to the planner?", {"reject": "Keep it private", "approve": "Release it"}),
     "send": Card(
