@@ -36,6 +36,9 @@ _SHOWS = re.compile(
 _TYPES = re.compile(rf"(?i)^{_PLEASE}(?:type|enter|fill|draft|paste|put|write(?! to))\b|输入|填写|写下")
 _SENDS = re.compile(rf"(?i)^{_PLEASE}(?:write|put)\b")
 NAMING = r"(?:called|titled|named) |名为|标题为|叫做?"
+_SUPERLATIVE = re.compile(
+    r"(?i)\b(?:most(?! recent)|least|best|worst|(?!new|inter|requ|sugg)[a-z]{3,}est)\b|最(?![近新后])"
+)
 _ALL = re.compile(r"(?i)\b(?:all|each|every(?:thing| one))\b(?![- ]day)|所有|全部")
 
 
@@ -48,6 +51,7 @@ class Intent:
     types: bool  # it ends by asking for text to be entered
     drafts: bool  # and that is so even in a message field
     says_all: bool
+    compares: bool  # it asks which of a list is the most or the least of something
 
 
 @lru_cache(maxsize=16)
@@ -72,4 +76,5 @@ def intent_of(task: str, own_words: tuple[str, ...] = ()) -> Intent:
         types=types,
         drafts=types and not _SENDS.search(last),
         says_all=bool(_ALL.search(words)),
+        compares=question and bool(_SUPERLATIVE.search(words)),
     )

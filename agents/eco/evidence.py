@@ -72,9 +72,10 @@ class Evidence:
         return None
 
     def _is_new(self, check: Check, page: Page, earlier: list[Page]) -> bool:
-        """Compared with the earlier looks at the same page or, on a first visit, with every page."""
+        """Compared with the earlier looks at the same page or, on a first visit, with every page of the app."""
         before: Counter[Line] = Counter()
-        for look in [one for one in earlier if same_page(one, page)] or earlier:
+        of_the_app = [one for one in earlier if one.package == page.package]
+        for look in [one for one in earlier if same_page(one, page)] or of_the_app or earlier:
             before |= Counter(_lines(check, look.lines))
         return bool(Counter(_lines(check, page.lines)) - before)
 

@@ -134,6 +134,8 @@ def _at_stake(move: Move, moves: list[Move], evidence: Evidence) -> list[str] | 
     if move.passed or (result.verdict == "fail" and not result.action):
         return None
     if move.kind != "change":
+        opens_by_its_words = not (move.stays or (step.expect and step.expect.checks))  # "对话已打开" is no switch
+        sets_a_state &= not opens_by_its_words
         return subjects if sets_a_state and move.step.action != "answer" and result.verdict != "fail" else None
     retries = (one for one in moves[move.index + 1 :] if one.result.action and one.tapped == move.tapped)
     if move.stays and any(one.kind == "navigation" and not one.stays for one in retries):

@@ -174,6 +174,12 @@ class Attempt:
         judgement = judge_answer(answer, values, checks, context.request.task, context.intent, blind)
         if judgement.verdict == "fail":  # its evidence quotes nothing, so the planner may have it
             raise StepFailed(judgement.evidence)
+        is_counted = any(one.action == "read" and one.target and one.target.nth for one in context.steps[: self.index])
+        if context.intent.compares and not is_counted and self.recovery.brings_up_more_rows():
+            unseen = "the answer compares the rows of a list, and the list goes on with rows that it did not consider"
+            if not any(earlier.action == "answer" for earlier in context.steps[: self.index]):
+                raise StepFailed(unseen)
+            return judgement.revised("unsure", unseen)
         return judgement
 
     def _filled(self, step: Step) -> Step:

@@ -123,6 +123,16 @@ class Recovery:
                 self.cut_short = True
         return False
 
+    def brings_up_more_rows(self) -> bool:
+        """One scroll, even where no list says that it scrolls: a header that collapses can hide rows too."""
+        tracker, known = self._tracker, {line.row for page in self._context.state.pages for line in page.lines}
+        if tracker.page.pending or len({line.row for line in tracker.page.lines} - {""}) < 2:
+            return False
+        known |= {line.row for line in tracker.page.lines}
+        area = main_list(tracker.screen) or tracker.screen
+        self.touch("Scroll down to look", self._context.phone.swipe, *scroll_path(area.box, "down"))
+        return any(line.row not in known for line in tracker.page.lines)
+
     def close_keyboard(self) -> bool:
         if not self._tracker.screen.keyboard:
             return False

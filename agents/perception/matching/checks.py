@@ -204,10 +204,7 @@ def _labelled(labels: list[str], scope: Scope) -> list[Candidate]:
     hints = Hints(tuple(labels), about=labels[0])
     fits = {node: fit for node in candidates_of(scope.screen) if (fit := name_fit(hints, node))}
     fits = {node: fits[node] for node in fits if not _is_another_quantity(labels[0], node.element, scope)}
-    spelled = {node for node in fits if any(phrase(node.element.label).contains(phrase(label)) for label in labels)}
     least = max(max(fits.values(), default=0) - 0.12, 0.57)
-    if any(fits[node] >= least for node in spelled):  # "Hide my" is not "Hide their", though only a small word differs
-        fits = {node: fits[node] for node in fits if node in spelled or not node.element.text}
     return sorted((node for node in fits if fits[node] >= least), key=lambda node: -fits[node])[:12]
 
 
@@ -253,7 +250,10 @@ def _switched(labels: list[str], scope: Scope, wanted: bool) -> Outcome:
     nodes = _labelled([*labels, f"Use {labels[0]}"], scope)  # how Android words the main switch of a page
     if not nodes:
         return Outcome("fail", f"{_quoted(labels)} is not shown")
-    states = {state for node in nodes if (state := _state(node, scope)) is not None}
+    switched = {node: state for node in nodes if (state := _state(node, scope)) is not None}
+    # "Hide my" is not "Hide their", though only a small word differs.
+    spelled = [node for node in switched if any(phrase(node.element.label).contains(phrase(one)) for one in labels)]
+    nodes, states = spelled or nodes, {switched[node] for node in spelled or switched}
     if len(states) != 1:
         return Outcome("unsure", f"{nodes[0].title} has {'several switches' if states else 'no switch'}")
     state = states.pop()

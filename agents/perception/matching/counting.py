@@ -60,7 +60,7 @@ def _may_be_unlabelled(hints: Hints) -> bool:
     """Whether position may decide although no label fits. The first result must not stand in for a named one."""
     if hints.kind == "item":
         return hints.labels[0].islower()
-    return hints.labels_are_guesses or hints.kind in ("icon", "image")
+    return hints.labels_are_guesses or hints.kind in ("icon", "image", "field")
 
 
 def _pick(ordered: list[T], nth: int) -> list[T]:

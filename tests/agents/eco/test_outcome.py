@@ -294,3 +294,10 @@ def test_a_swallowed_tap_that_was_made_again_leaves_no_doubt(hub):
 
     steps = tap("Basil"), tap("Basil", shown="Delete"), tap("Delete", gone="Basil")
     assert Sleepy(rows=[("Basil", ""), *filler(3)]).start(hub, "Delete Basil", *steps).end().status == "succeeded"
+
+
+@pytest.mark.parametrize(("more", "status"), [(3, "succeeded"), (15, "failed")])
+def test_an_answer_that_compares_rows_must_have_had_the_whole_list(hub, more, status):
+    app = Rows(rows=[("Anvil", "40 kg"), *filler(more)])
+    run = app.start(hub, "Which one is the heaviest?", step("answer", text="Anvil", shown="Anvil"))
+    assert run.end().status == status
