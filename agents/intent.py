@@ -30,7 +30,7 @@ _STATE = re.compile(r"(?i)\b(?:on|off|enabled|disabled|active)\W*$|开启|打开
 # The few verbs whose whole result can be a page, or text in a field.
 _SHOWS = re.compile(
     rf"(?i)^{_PLEASE}(?:open|show|view|see|read|look|find|search|browse|check|visit|go|navigate|bring|display"
-    r"|tap|press|click|choose|select|pick|scroll|swipe|take a)\b"
+    r"|tap|press|click|choose|select|pick|scroll|swipe)\b"
     r"|打开|进入|查看|显示|看看|找到|搜索?|选择|点击"
 )
 _TYPES = re.compile(rf"(?i)^{_PLEASE}(?:type|enter|fill|draft|paste|put|write(?! to))\b|输入|填写|写下")

@@ -89,7 +89,8 @@ class Confirmation:
         if not element or result.risky or self._recovery.popups or self._found.by != "tree":
             return False
         checks = checks_of(step.expect)
-        opens = element.role in ("item", "tab") or any(check.kind == "field" and not check.any for check in checks)
+        is_a_row = element.role == "item" and any(part.text for part in element.subtree())  # a bare icon may toggle
+        opens = is_a_row or element.role == "tab" or any(check.kind == "field" and not check.any for check in checks)
         toggles = any(part.checkable for part in element.subtree()) or any(c.kind in ("on", "off") for c in checks)
         if was_swallowed := opens and not toggles and self.is_unchanged(result):
             self._recovery.touch("Tap again, as nothing happened", phone.tap, result.point)

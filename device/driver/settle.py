@@ -32,7 +32,8 @@ def settle(phone: Phone, before: Screen | None = None) -> Screen:
         stable = asked - since >= QUIET and asked - started >= patience
         if stable or asked - started >= LIMIT:
             return screen
-        time.sleep(POLL)
+        until_quiet = since + QUIET - time.monotonic()
+        time.sleep(POLL if asked - since >= QUIET else max(min(POLL, until_quiet), 0))
 
 
 def _shape(screen: Screen) -> list[tuple[object, ...]]:

@@ -15,6 +15,7 @@ from ecoagent.agents.intent import intent_of
         ("Please open the storage page", {"shows"}),
         ("Open Notes and delete the first one", set()),
         ("进入蓝牙页面", {"shows"}),
+        ("Take a photo", set()),
         ("Type hello in the box", {"types", "drafts"}),
         ("Write a note", {"types"}),
         ("Delete all my alarms", {"says_all"}),
