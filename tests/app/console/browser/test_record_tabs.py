@@ -21,6 +21,7 @@ NEW_NOTE = [
     {"action": "open_app", "text": "Notes"},
     {"action": "tap", "target": {"say": "new note", "labels": ["New note"]}},
     {"action": "type", "target": {"say": "the title", "labels": ["Title"]}, "text": "<TEXT_1>"},
+    {"action": "tap", "target": "Save", "expect": '"<TEXT_1>" is shown'},
 ]
 
 
