@@ -44,6 +44,7 @@ class Hub:
         self.settings = settings
         self.store = Store(settings.data_dir)
         self.models = models or VisionModels(settings.data_dir)
+        self._package_cache = settings.data_dir / "packages"
         self._lock = threading.RLock()
         self._attached: dict[tuple[str, str], Station] = {}
         self._demos: OrderedDict[str, Station] = OrderedDict()  # by owner, least recently used first
@@ -107,7 +108,7 @@ class Hub:
         address = self.settings.adb
         with self._lock:
             if (address, serial) not in self._attached:
-                phone = AndroidPhone(address, serial, self.settings.display)
+                phone = AndroidPhone(address, serial, self.settings.display, cache=self._package_cache)
                 self._attached[address, serial] = Station(phone, partial(lease, address, serial))
             return self._attached[address, serial]
 
@@ -116,7 +117,7 @@ class Hub:
             if owner not in self._demos:
                 self._make_room()
                 demo = self._demo_server.add()
-                phone = AndroidPhone(self._demo_server.address, demo.serial)
+                phone = AndroidPhone(self._demo_server.address, demo.serial, cache=self._package_cache)
                 self._demos[owner] = Station(phone, demo=demo, owner=owner)
             self._demos.move_to_end(owner)
             return self._demos[owner]

@@ -1,17 +1,23 @@
 """A phone driven through uiautomator2, by serial, on a local or remote adb server."""
 
 import re
+import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from .driver.adb import PHONE_TIMEOUT, AdbPhone, AdbServer
 from .driver.automation import Automation
 from .driver.capture import capture
+from .driver.catalog import Catalog
 from .driver.launcher import Launcher
 from .driver.lease import is_leased
+from .driver.package_strings import PackageStrings
 from .driver.text_entry import TextEntry
 from .errors import OutcomeUnknown, PhoneError, PhoneLost
+from .packages import AppMention, AppStrings
+from .packages.cache import Cache
 from .phone import Key
 from .screen import Point, Screen
 from .screen.frame import Frame
@@ -21,12 +27,15 @@ from .screen.lock_screen import MAY_BE_LOCK_SCREEN, is_lock_screen
 EMPTY_DUMP_PAUSES = (0.0, 0.1, 0.3, 0.6)  # seconds; the tree is empty for a moment between two windows
 LONG_PRESS_MS = 800  # clear of the 400 to 500 ms at which Android decides
 SWIPE_STEPS = 55  # of about 5 ms each
+CLOSE_WAIT = 1.0  # seconds for a fetch to clear up after itself
 
 
 class AndroidPhone:
-    """Implements Phone."""
+    """Implements Phone. What it reads from packages is kept in the folder `cache`, and without one is not kept."""
 
-    def __init__(self, address: str, serial: str, display: int = 0, timeout: float = PHONE_TIMEOUT) -> None:
+    def __init__(
+        self, address: str, serial: str, display: int = 0, timeout: float = PHONE_TIMEOUT, cache: Path | None = None
+    ) -> None:
         server = AdbServer(address)
         server.require(serial)
         self.serial = serial
@@ -34,7 +43,10 @@ class AndroidPhone:
         self._adb = AdbPhone(server, serial, timeout)
         self._automation = Automation(self._adb)
         self._text = TextEntry(self._automation, self._read_screen)
-        self._launcher = Launcher(self, self._automation, display)
+        self._closed, store = threading.Event(), Cache(cache)
+        self._catalog = Catalog(self._automation, store, self._closed)
+        self._strings = PackageStrings(self._adb, store, self._closed, self._catalog.note_labels)
+        self._launcher = Launcher(self, self._automation, self._catalog, display)
         self._size = (0, 0)  # these two are as of the latest dump
         self._rotation: int | None = None
 
@@ -82,8 +94,21 @@ class AndroidPhone:
     def open_app(self, name: str, proceed: Callable[[], None] = lambda: None) -> str:
         return self._launcher.open(name, proceed)
 
+    def strings(self, package: str, wait: float = 0.0) -> AppStrings | None:
+        return self._strings.get(package, wait)
+
+    def apps_in(self, text: str) -> list[AppMention]:
+        return self._catalog.mentions(text)
+
+    def package_of(self, name: str) -> str | None:
+        fitting = self._catalog.named(name)
+        return next(iter(fitting)) if len(fitting) == 1 else None
+
     def close(self) -> None:
         """Stops the phone's server, which is open to the network, unless another process's run is using it."""
+        self._closed.set()
+        self._strings.join(CLOSE_WAIT)
+        self._catalog.join(CLOSE_WAIT)
         self._text.wipe_clipboard()
         self._automation.stop(whoever_started_it=not is_leased(self._adb.server.address, self.serial))
 

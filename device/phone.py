@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, Protocol
 
+from .packages import AppMention, AppStrings
 from .screen import Point, Screen
 from .screen.frame import Frame
 
@@ -37,5 +38,18 @@ class Phone(Protocol):
     def open_app(self, name: str, proceed: Callable[[], None] = ...) -> str:
         """Open the app of this name and return its package. `proceed` may raise to end a search between gestures."""
         ...
+
+    def strings(self, package: str, wait: float = 0.0) -> AppStrings | None:
+        """The app's strings, if they can be had within `wait` seconds. They go on being fetched in the background.
+
+        The same object is returned until it has more to offer, as when the system's strings arrive.
+        """
+
+    def apps_in(self, text: str) -> list[AppMention]:
+        """Where a text names installed apps, by the names known so far. Never raises."""
+        ...
+
+    def package_of(self, name: str) -> str | None:
+        """The one installed app of this name, without touching the screen."""
 
     def close(self) -> None: ...

@@ -3,9 +3,9 @@
 import socket
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -163,6 +163,16 @@ class AdbPhone(adbutils.AdbDevice):
         connection = self.open_shell(cmdargs)
         connection.conn.settimeout(None)  # a silent stream is not a dead one
         return connection
+
+    def output(self, command: str) -> Iterator[bytes]:
+        """What a command prints, byte for byte. `shell:` keeps the bytes too since Android 7."""
+        for service in ("exec", "shell"):
+            with self.open_transport() as connection:
+                connection.send_command(f"{service}:{command}")
+                with suppress(adbutils.AdbError):
+                    connection.check_okay()
+                    yield from iter(partial(connection.conn.recv, 1 << 18), b"")
+                    return
 
     def optional(self, *command: str) -> str:
         """The output of a command that not every phone has; empty when it fails."""

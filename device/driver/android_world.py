@@ -4,7 +4,8 @@
 import datetime
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -14,6 +15,7 @@ from android_world.env.json_action import JSONAction
 from PIL import Image
 
 from ..errors import OutcomeUnknown, PhoneError, PhoneLost
+from ..packages import AppMention, AppStrings
 from ..phone import Key
 from ..screen import Point, Screen
 from ..screen.frame import Frame
@@ -21,6 +23,7 @@ from ..screen.hierarchy import parse_screen
 from ..screen.lock_screen import is_lock_screen
 from .apps import packages_named
 from .launcher import await_app
+from .mentions import find_mentions, usual_names
 
 KEY_ACTIONS = {"back": "navigate_back", "home": "navigate_home", "enter": "keyboard_enter"}
 SWIPE_MS = 500
@@ -92,16 +95,33 @@ class AndroidWorldPhone:
             if activity := adb_utils.get_adb_activity(name):
                 package = adb_utils.extract_package_name(activity)
                 adb_utils.start_activity(activity, [], self._env.controller)
-            elif len(fitting := packages_named(name, adb_utils.get_all_package_names(self._env.controller))) == 1:
-                package = fitting[0]
+            elif package := self.package_of(name):
                 self._shell("monkey", "-p", package, "-c", "android.intent.category.LAUNCHER", 1)
             else:
                 raise PhoneError(f'No single app on the phone is called "{name}". Give the exact name under its icon.')
         await_app(self, package, front)
         return package
 
+    def strings(self, package: str, wait: float = 0.0) -> AppStrings | None:
+        """The harness has no channel for fetching a package in the background."""
+
+    def apps_in(self, text: str) -> list[AppMention]:
+        return find_mentions(text, usual_names(self._installed))
+
+    def package_of(self, name: str) -> str | None:
+        if activity := adb_utils.get_adb_activity(name):
+            return adb_utils.extract_package_name(activity)
+        fitting = packages_named(name, self._installed)
+        return fitting[0] if len(fitting) == 1 else None
+
     def close(self) -> None:
         """The harness owns the environment."""
+
+    @cached_property
+    def _installed(self) -> tuple[str, ...]:
+        with suppress(*FAULTS):
+            return tuple(adb_utils.get_all_package_names(self._env.controller))
+        return ()
 
     def _state(self) -> Any:
         try:

@@ -3,6 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Collection
+from functools import lru_cache
+
+import regex
 
 from .app_names import BRANDS, KINDS
 
@@ -14,7 +17,7 @@ NOT_AN_APP = re.compile(r"provider|overlay|\.server\.|\.internal\.|auto_generate
 
 def plain_name(name: str) -> str:
     """Equal for "the Notes app" and "notes"."""
-    return FILLER.sub("", " ".join(re.findall(r"\w+", unicodedata.normalize("NFKC", name).casefold())))
+    return FILLER.sub("", " ".join(regex.findall(r"\w+", unicodedata.normalize("NFKC", name).casefold())))
 
 
 def _by_name(table: dict[str, str]) -> dict[str, list[str]]:
@@ -22,6 +25,7 @@ def _by_name(table: dict[str, str]) -> dict[str, list[str]]:
 
 
 _KINDS, _BRANDS = _by_name(KINDS), _by_name(BRANDS)
+TABLE_NAMES = (*_KINDS, *_BRANDS)
 
 
 def packages_named(name: str, installed: Collection[str]) -> list[str]:
@@ -45,13 +49,19 @@ def packages_named(name: str, installed: Collection[str]) -> list[str]:
     return []
 
 
+@lru_cache(4096)
+def package_words(package: str) -> tuple[str, ...]:
+    return tuple(word for word in package.lower().replace("_", "").split(".")[1:] if word not in PACKAGE_FILLER)
+
+
 def _fits(package: str, endings: list[str], others: list[str]) -> bool:
     """The last word decides, so "Amazon" is not com.amazon.kindle."""
-    words = [word for word in package.lower().replace("_", "").split(".")[1:] if word not in PACKAGE_FILLER]
+    words = package_words(package)
     if not words or _stem(words[-1]) not in map(_stem, endings):
         return False
     return all(any(word.startswith(other) for word in words[:-1]) for other in others)
 
 
+@lru_cache(4096)
 def _stem(word: str) -> str:
     return re.sub(r"(?<=[a-z]{3})s?\d*$", "", word)  # "note" is "notes", and "camera" is "camera2"

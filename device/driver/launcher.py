@@ -7,24 +7,23 @@ from ..errors import PhoneError
 from ..phone import Phone
 from ..screen import Element, Screen
 from ..screen.gestures import scroll_path, swipe_path
-from .apps import packages_named, plain_name
+from .apps import plain_name
 from .automation import Automation
+from .catalog import LAUNCHER, MAIN, Catalog
 from .settle import settle
 from .waiting import wait_for
 
 START_WAIT = 4.0  # seconds for a cold start
 MAX_PAGES = 12
 
-LAUNCHER = ("-c", "android.intent.category.LAUNCHER")
-MAIN = ("-a", "android.intent.action.MAIN", *LAUNCHER)
-QUERY_APPS = ("cmd", "package", "query-activities", "--brief", *MAIN)
 ROTATION_SETTINGS = ("accelerometer_rotation", "user_rotation")
 
 
 class Launcher:
-    """Goes by package names where they are clear, and otherwise by the labels on the home screen."""
+    """Goes by the catalog where it is clear, and otherwise by the icons on the home screen."""
 
-    def __init__(self, phone: Phone, automation: Automation, display: int) -> None:
+    def __init__(self, phone: Phone, automation: Automation, catalog: Catalog, display: int) -> None:
+        self._catalog = catalog
         self._phone = phone
         self._automation = automation
         self._display = display
@@ -32,24 +31,19 @@ class Launcher:
     def open(self, name: str, proceed: Callable[[], None]) -> str:
         if not plain_name(name):
             raise PhoneError("No app was named. Give the name under its icon.")
-        activities = self._installed()
-        fitting = packages_named(name, activities)
-        if len(fitting) == 1 and self._start(fitting[0], activities[fitting[0]]):
-            return fitting[0]
+        self._catalog.refresh()
+        fitting = [*self._catalog.named(name).items()]
+        proceed()
+        if len(fitting) == 1 and self._start(*fitting[0]):
+            return fitting[0][0]
         package = open_by_label(self._phone, name, proceed)
         if package is None:
             cause = "More than one app" if len(fitting) > 1 else "No app"
             raise PhoneError(f'{cause} on the phone is called "{name}". Give the exact name under its icon.')
+        self._catalog.note_icon(name, package)
         return package
 
-    def _installed(self) -> dict[str, str | None]:
-        """Packages, with their launcher activity where the phone tells it."""
-        listed = self._automation.adb.optional(*QUERY_APPS)
-        if components := re.findall(r"^\s*([\w.]+)/([\w.$]+)\s*$", listed, re.MULTILINE):
-            return dict(reversed(components))
-        return dict.fromkeys(re.findall(r"package:(\S+)", self._automation.read_shell("pm", "list", "packages", "")))
-
-    def _start(self, package: str, activity: str | None) -> bool:
+    def _start(self, package: str, activity: str) -> bool:
         front = self._phone.dump().package
         if activity:
             display = ("--display", str(self._display)) if self._display else ()
