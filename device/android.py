@@ -11,6 +11,7 @@ from .driver.adb import PHONE_TIMEOUT, AdbPhone, AdbServer
 from .driver.automation import Automation
 from .driver.capture import capture
 from .driver.catalog import Catalog
+from .driver.label_search import LabelSearch
 from .driver.launcher import Launcher
 from .driver.lease import is_leased
 from .driver.package_strings import PackageStrings
@@ -44,8 +45,9 @@ class AndroidPhone:
         self._automation = Automation(self._adb)
         self._text = TextEntry(self._automation, self._read_screen)
         self._closed, store = threading.Event(), Cache(cache)
-        self._catalog = Catalog(self._automation, store, self._closed)
-        self._strings = PackageStrings(self._adb, store, self._closed, self._catalog.note_labels)
+        self._labels = LabelSearch(self._adb, store, self._closed)
+        self._catalog = Catalog(self._adb, self._labels)
+        self._strings = PackageStrings(self._adb, store, self._closed, self._labels.note_labels)
         self._launcher = Launcher(self, self._automation, self._catalog, display)
         self._size = (0, 0)  # these two are as of the latest dump
         self._rotation: int | None = None
@@ -108,7 +110,7 @@ class AndroidPhone:
         """Stops the phone's server, which is open to the network, unless another process's run is using it."""
         self._closed.set()
         self._strings.join(CLOSE_WAIT)
-        self._catalog.join(CLOSE_WAIT)
+        self._labels.join(CLOSE_WAIT)
         self._text.wipe_clipboard()
         self._automation.stop(whoever_started_it=not is_leased(self._adb.server.address, self.serial))
 

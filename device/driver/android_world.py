@@ -95,7 +95,8 @@ class AndroidWorldPhone:
             if activity := adb_utils.get_adb_activity(name):
                 package = adb_utils.extract_package_name(activity)
                 adb_utils.start_activity(activity, [], self._env.controller)
-            elif package := self.package_of(name):
+            elif len(fitting := packages_named(name, self._installed)) == 1:
+                package = fitting[0]
                 self._shell("monkey", "-p", package, "-c", "android.intent.category.LAUNCHER", 1)
             else:
                 raise PhoneError(f'No single app on the phone is called "{name}". Give the exact name under its icon.')
@@ -106,22 +107,24 @@ class AndroidWorldPhone:
         """The harness has no channel for fetching a package in the background."""
 
     def apps_in(self, text: str) -> list[AppMention]:
-        return find_mentions(text, usual_names(self._installed))
+        with suppress(*FAULTS):
+            return find_mentions(text, usual_names(self._installed))
+        return []
 
     def package_of(self, name: str) -> str | None:
         if activity := adb_utils.get_adb_activity(name):
             return adb_utils.extract_package_name(activity)
-        fitting = packages_named(name, self._installed)
-        return fitting[0] if len(fitting) == 1 else None
+        with suppress(*FAULTS):
+            if len(fitting := packages_named(name, self._installed)) == 1:
+                return fitting[0]
+        return None
 
     def close(self) -> None:
         """The harness owns the environment."""
 
     @cached_property
     def _installed(self) -> tuple[str, ...]:
-        with suppress(*FAULTS):
-            return tuple(adb_utils.get_all_package_names(self._env.controller))
-        return ()
+        return tuple(adb_utils.get_all_package_names(self._env.controller))
 
     def _state(self) -> Any:
         try:

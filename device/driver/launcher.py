@@ -31,7 +31,7 @@ class Launcher:
     def open(self, name: str, proceed: Callable[[], None]) -> str:
         if not plain_name(name):
             raise PhoneError("No app was named. Give the name under its icon.")
-        self._catalog.refresh()
+        self._catalog.refresh(self._automation.read_shell)
         fitting = [*self._catalog.named(name).items()]
         proceed()
         if len(fitting) == 1 and self._start(*fitting[0]):

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from ..packages import AppMention
 from ..packages.folding import fold
-from .apps import NOT_AN_APP, TABLE_NAMES, package_words, packages_named, plain_name
+from .apps import NOT_AN_APP, TABLE_NAMES, package_words, packages_named
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰ"
 WORD = regex.compile(rf"[{UNSPACED}][\p{{M}}ﾞﾟ]*|(?:(?![{UNSPACED}])[\p{{L}}\p{{N}}\p{{M}}])+")
@@ -17,8 +17,8 @@ MAX_WORDS = 16
 
 
 def name_key(name: str) -> str:
-    """Equal for "the K-9 Mail app" and "k9mail"."""
-    return _key(plain_name(name))
+    """Equal for "K-9 Mail" and "k9mail"."""
+    return "".join(WORD.findall(fold(name)))
 
 
 @lru_cache(8)
@@ -35,7 +35,7 @@ def usual_names(installed: tuple[str, ...]) -> dict[str, str]:
 
 def find_mentions(text: str, packages: Mapping[str, str]) -> list[AppMention]:
     """`packages` is by the key of a name. Where mentions overlap, the longest is kept."""
-    words = [(*word.span(), _key(word[0])) for word in WORD.finditer(text)]
+    words = [(*word.span(), name_key(word[0])) for word in WORD.finditer(text)]
     found = []
     for first, (start, _, _) in enumerate(words):
         key, previous = "", start
@@ -55,13 +55,9 @@ def find_mentions(text: str, packages: Mapping[str, str]) -> list[AppMention]:
 
 def likeliest_first(text: str, packages: Collection[str]) -> list[str]:
     """By how much a package's words resemble something in the text."""
-    key = _key(text[:500])
+    key = name_key(text[:500])
 
     def likeness(package: str) -> float:
         return max((fuzz.partial_ratio(word, key) for word in package_words(package) if len(word) > 2), default=0)
 
     return sorted(packages, key=likeness, reverse=True)
-
-
-def _key(text: str) -> str:
-    return "".join(WORD.findall(fold(text)))

@@ -15,7 +15,7 @@ from .adb import AdbPhone
 from .package_files import FETCH_FAULTS, PackageFiles
 
 RECHECK = 60.0  # seconds until the phone is asked again which version it has
-RETRY = 10.0  # the same, after a fault of the connection
+RETRY = 10.0  # the same after a fault of the connection, doubled for each one in a row
 LOCALE_PROPERTIES = ("persist.sys.locale", "ro.product.locale")
 
 
@@ -23,16 +23,17 @@ LOCALE_PROPERTIES = ("persist.sys.locale", "ro.product.locale")
 class _App:
     loaded: tuple[str, Index] | None = None  # with its version
     unreadable: str = ""  # a version that is not fetched again
+    faults: int = 0
     due: float = 0.0
     thread: threading.Thread | None = None
     strings: tuple[object, AppStrings] | None = None  # with what it was made of
 
 
 class PackageStrings:
-    """`on_labels` is told the package, the version and the labels of each app that is read."""
+    """`on_labels` is told the package and the labels of each app that is read."""
 
     def __init__(
-        self, adb: AdbPhone, cache: Cache, stop: threading.Event, on_labels: Callable[[str, str, Labels], None]
+        self, adb: AdbPhone, cache: Cache, stop: threading.Event, on_labels: Callable[[str, Labels], None]
     ) -> None:
         self._adb = adb
         self._cache = cache
@@ -92,11 +93,11 @@ class PackageStrings:
                 with self._fetching, self._cache.scratch() as folder:
                     self._files.fetch(installed, unpacked := Unpacked(folder))
                     index = self._cache.keep_index(package, version, unpacked.build(stop=self._stop))
-            self._on_labels(package, version, index.labels)
-            app.loaded = version, index
+            self._on_labels(package, index.labels)
+            app.loaded, app.faults = (version, index), 0
         except Unreadable:
             app.loaded, app.unreadable = None, version
         except FETCH_FAULTS:
-            pause = RECHECK if version else RETRY
+            pause, app.faults = RETRY * 2 ** min(app.faults, 6), app.faults + 1
         finally:
             app.due = time.monotonic() + pause

@@ -14,6 +14,7 @@ from .index import Unreadable
 
 TABLE, MANIFEST = "resources.arsc", "AndroidManifest.xml"
 LIMITS = {TABLE: 128 << 20, MANIFEST: 8 << 20}  # bytes, for all of an app's files together
+SIGNATURES = {TABLE: b"\x02\x00\x0c\x00", MANIFEST: b"\x03\x00\x08\x00"}
 SMALL = 128 << 10  # more than this is read by a process of its own, which keeps its time and memory from a run
 BUILD_TIMEOUT = 180.0
 
@@ -35,14 +36,15 @@ class Unpacked:
         self._sizes = dict.fromkeys(LIMITS, 0)
 
     def add(self, member: str, blocks: Iterable[bytes]) -> bool:
-        """Whether the blocks were such a file. Each begins with its own size, which an error message does not."""
+        """Whether the blocks were such a file. Raises EOFError if they were only the start of one."""
         path = self.folder / (f"{len(self._tables)}.arsc" if member == TABLE else member)
         size = save(blocks, path, LIMITS[member] - self._sizes[member])
         with path.open("rb") as file:
             header = file.read(8)
-        if not 8 < int.from_bytes(header[4:], "little") <= size:
-            path.unlink()
-            return False
+        if not header.startswith(SIGNATURES[member]):
+            return False  # nothing, or an error message
+        if int.from_bytes(header[4:], "little") > size:
+            raise EOFError
         self._sizes[member] += size
         self._tables += [path] * (member == TABLE)
         return True
@@ -84,5 +86,7 @@ def _run_builder(arguments: list[Path | str], stop: threading.Event | None) -> N
             with suppress(subprocess.TimeoutExpired):
                 builder.wait(0.05)
         builder.kill()
+    if stop and stop.is_set():
+        raise InterruptedError
     if builder.returncode:
         raise Unreadable
