@@ -4,7 +4,7 @@ import json
 import sqlite3
 import sys
 import zlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 from itertools import groupby
@@ -34,12 +34,11 @@ def build(target: Path, with_strings: bool, manifest: Path, table_files: Sequenc
 def _write_strings(database: sqlite3.Connection, entries: Iterable[Entry]) -> None:
     names: dict[str, int] = {}
     patterns: dict[str, int] = {}
-    phrases: dict[str, dict[int, list[str]]] = defaultdict(dict)
     for locale, group in groupby(entries, lambda entry: entry.locale):
-        plain = []
+        plain, phrases = [], {}
         for entry in group:
             name = names.setdefault(entry.name, len(names))
-            short = phrases[locale].setdefault(name, [])
+            short = phrases.setdefault(name, [])
             for text in filter(_is_wording, entry.texts):
                 texts = readings(text)
                 for folded in map(fold, texts):
@@ -49,10 +48,9 @@ def _write_strings(database: sqlite3.Connection, entries: Iterable[Entry]) -> No
                         patterns.setdefault(folded, name)
                 short += _phrases(texts)
         database.executemany("INSERT OR IGNORE INTO plain VALUES (?, ?, ?)", plain)
-    database.executemany("INSERT INTO names VALUES (?, ?)", ((number, name) for name, number in names.items()))
-    for locale, by_name in phrases.items():
-        packed = zlib.compress(json.dumps(by_name, ensure_ascii=False).encode(), 1)
+        packed = zlib.compress(json.dumps(phrases, ensure_ascii=False).encode(), 1)
         database.execute("INSERT INTO phrases VALUES (?, ?)", (locale, packed))
+    database.executemany("INSERT INTO names VALUES (?, ?)", ((number, name) for name, number in names.items()))
     filed = Counter[str]()
     for pattern, name in patterns.items():
         literal = max(literals(pattern), key=len)

@@ -11,14 +11,14 @@ from typing import Any
 
 from .labels import Labels
 
-FORMAT = 1  # part of each file's name; raise it when the schema, the folding or the patterns change
+FORMAT = 2  # part of each file's name; raise it when the schema, the folding or the patterns change
 SCHEMA = """
 CREATE TABLE about (package TEXT, labels TEXT);
 CREATE TABLE names (id INTEGER PRIMARY KEY, name TEXT);
 CREATE TABLE plain (digest INTEGER, locale TEXT, name INTEGER, PRIMARY KEY (digest, locale)) WITHOUT ROWID;
 CREATE TABLE patterns (anchor TEXT, literal TEXT, pattern BLOB, name INTEGER, PRIMARY KEY (anchor, pattern))
     WITHOUT ROWID;
-CREATE TABLE phrases (locale TEXT PRIMARY KEY, by_name BLOB);
+CREATE TABLE phrases (locale TEXT, by_name BLOB);
 """
 ANCHOR = 4  # characters of a pattern's own text, under which it is filed; one if it has fewer
 MAX_LENGTH = 4000  # of a string or a label
@@ -70,12 +70,14 @@ class Index:
 
     def phrases(self, locale: str) -> dict[str, list[str]]:
         """The short strings of each resource that this locale defines."""
-        rows = self._rows("SELECT by_name FROM phrases WHERE locale = ?", locale)
+        found: dict[str, list[str]] = {}
         try:
-            return json.loads(zlib.decompress(rows[0][0])) if rows else {}
-        except zlib.error:
+            for (packed,) in self._rows("SELECT by_name FROM phrases WHERE locale = ?", locale):
+                for name, phrases in json.loads(zlib.decompress(packed)).items():
+                    found.setdefault(name, []).extend(phrases)
+        except (zlib.error, TypeError):
             self.damaged = True
-            return {}
+        return found
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._lock:

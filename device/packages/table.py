@@ -39,6 +39,7 @@ class Table:
         for chunk, type_id, type_name, keys in self._types:
             flags, count, first = struct.unpack_from("<9xB2xII", self._data, chunk.start)
             self._spend(count)
+            self._texts._cache.clear()  # the pool would keep every text that it has decoded
             locale = self._locale(chunk)
             if locale in PSEUDO_LOCALES:
                 continue
