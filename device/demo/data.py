@@ -54,6 +54,7 @@ SETTINGS = {
     "color_inversion": False,
     "location": True,
     "automatic_time": True,
+    "language": "en",
 }
 
 

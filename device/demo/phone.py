@@ -11,6 +11,7 @@ from .data import PhoneData, invent
 from .display import Display
 from .dump import dump
 from .faults import Disturbances, Faults
+from .resources import LANGUAGES, in_language
 from .system import System
 from .view import Window
 
@@ -23,7 +24,7 @@ class Call(NamedTuple):
 
 
 class DemoPhone:
-    def __init__(self, serial: str) -> None:
+    def __init__(self, serial: str, language: str = "en") -> None:
         self.serial = serial
         self.disturbances = Disturbances()
         self.faults = Faults()
@@ -33,16 +34,31 @@ class DemoPhone:
         self.actions: deque[Call] = deque(maxlen=LOG_LENGTH)  # the calls that touched, typed or launched
         self.files: dict[str, tuple[int, str]] = {}  # the size and MD5 of what was pushed
         self.server: threading.Event | None = None  # the automation server runs until this is set
-        self.reset()
+        self._start(0, language)
 
     def reset(self, seed: int = 0) -> None:
-        """Fresh data, the home screen and empty logs. The disturbances and faults stay switched as they are."""
+        """Fresh data, the home screen and empty logs. The language, disturbances and faults stay as they are."""
+        self._start(seed, self.language)
+
+    def _start(self, seed: int, language: str) -> None:
         with self.lock:
             self.data: PhoneData = invent(seed)
+            self.language = language
             self.system = System(self.data, APPS, overlays.home, seed, lambda: self.disturbances)
             self.clipboard = ""
             self.calls.clear()
             self.actions.clear()
+
+    @property
+    def language(self) -> str:
+        with self.lock:
+            return self.data.settings["language"]
+
+    @language.setter
+    def language(self, language: str) -> None:
+        if language not in LANGUAGES:
+            raise ValueError(f"The demo phone has no language {language!r}. Choose from {', '.join(LANGUAGES)}.")
+        self.data.settings["language"] = language
 
     @property
     def server_running(self) -> bool:
@@ -57,11 +73,11 @@ class DemoPhone:
         return self.faults.locked or self.faults.screen_off
 
     def display(self) -> Display:
-        with self.lock:
+        with self.lock, in_language(self.language):
             return Display(self.system, self.faults.rotated, self.transition, self.locked)
 
     def touch(self, gesture: Callable[[Display], None]) -> bool:
-        with self.lock:
+        with self.lock, in_language(self.language):
             if not self.locked:
                 gesture(self.display())
         return True
@@ -83,7 +99,8 @@ class DemoPhone:
         # Android keeps its windows in a hash set, so their order says nothing.
         displays: list[list[Window]] = [sorted(display.windows, key=lambda w: hash((w.root.box, len(self.actions))))]
         if self.faults.second_display:
-            displays.append([display.window("com.android.cover", overlays.second_display())])
+            with in_language(self.language):
+                displays.append([display.window(overlays.COVER, overlays.second_display())])
         return dump(displays, rotation=int(self.faults.rotated))
 
     def screenshot(self, scale: float = 1, quality: int = 80) -> bytes:

@@ -13,10 +13,12 @@ from typing import Self
 
 from . import shell
 from .automation import ACTIONS, Automation
+from .package import INSTALLED_AT, package_file
 from .phone import Call, DemoPhone
 
 POLL = 0.02
 AUTOMATION_PORT = "tcp:9008"
+SYNC_CHUNK = 64 * 1024
 
 
 class DemoAdbServer(socketserver.ThreadingTCPServer):
@@ -30,8 +32,8 @@ class DemoAdbServer(socketserver.ThreadingTCPServer):
         self._numbers = itertools.count(1)
         threading.Thread(target=self.serve_forever, args=(0.1,), name="demo adb", daemon=True).start()
 
-    def add(self, serial: str | None = None) -> DemoPhone:
-        phone = DemoPhone(serial or f"demo-{next(self._numbers)}")
+    def add(self, serial: str | None = None, language: str = "en") -> DemoPhone:
+        phone = DemoPhone(serial or f"demo-{next(self._numbers)}", language)
         self.phones[phone.serial] = phone
         return phone
 
@@ -105,8 +107,8 @@ class _Connection(socketserver.StreamRequestHandler):
             self._linger(phone)
         if service.startswith("shell:") and "app_process" in service:
             self._run_server(phone, service)
-        elif service.startswith("shell:"):
-            self.wfile.write(b"OKAY" + shell.run(phone, service.removeprefix("shell:")))
+        elif service.startswith(("shell:", "exec:")):
+            self.wfile.write(b"OKAY" + shell.run(phone, service.partition(":")[2]))
         elif service == "sync:":
             self.wfile.write(b"OKAY")
             self._sync(phone)
@@ -138,18 +140,31 @@ class _Connection(socketserver.StreamRequestHandler):
         return struct.unpack("<4sI", self._read(8))
 
     def _sync(self, phone: DemoPhone) -> None:
-        while (header := self._sync_header())[0] in (b"STAT", b"SEND"):
-            path = self._read(header[1]).decode()
-            if header[0] == b"STAT":
-                status = (0o100644, phone.files[path][0], 1) if path in phone.files else (0, 0, 0)
-                self.wfile.write(struct.pack("<4s3I", b"STAT", *status))
-                continue
-            size, digest = 0, hashlib.md5(usedforsecurity=False)
-            while (chunk := self._sync_header())[0] == b"DATA":
-                digest.update(self._read(chunk[1]))
-                size += chunk[1]
-            phone.files[path.rpartition(",")[0]] = (size, digest.hexdigest())
-            self.wfile.write(b"OKAY\0\0\0\0")
+        requests = {b"STAT": self._stat, b"RECV": self._pull, b"SEND": self._push}
+        while (header := self._sync_header())[0] in requests:
+            requests[header[0]](phone, self._read(header[1]).decode())
+
+    def _stat(self, phone: DemoPhone, path: str) -> None:
+        status = (0o100644, phone.files[path][0], 1) if path in phone.files else (0, 0, 0)
+        if file := package_file(path):
+            status = (0o100644, len(file), int(INSTALLED_AT.timestamp()))
+        self.wfile.write(struct.pack("<4s3I", b"STAT", *status))
+
+    def _pull(self, _phone: DemoPhone, path: str) -> None:
+        if file := package_file(path):
+            packets = [(b"DATA", file[at : at + SYNC_CHUNK]) for at in range(0, len(file), SYNC_CHUNK)]
+            packets.append((b"DONE", b""))
+        else:
+            packets = [(b"FAIL", b"open failed: No such file or directory")]
+        self.wfile.write(b"".join(struct.pack("<4sI", kind, len(data)) + data for kind, data in packets))
+
+    def _push(self, phone: DemoPhone, target: str) -> None:
+        size, digest = 0, hashlib.md5(usedforsecurity=False)
+        while (chunk := self._sync_header())[0] == b"DATA":
+            digest.update(self._read(chunk[1]))
+            size += chunk[1]
+        phone.files[target.rpartition(",")[0]] = (size, digest.hexdigest())
+        self.wfile.write(b"OKAY\0\0\0\0")
 
     def _http(self, phone: DemoPhone) -> None:
         line, headers = self.rfile.readline(), http.client.parse_headers(self.rfile)

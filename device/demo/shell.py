@@ -5,10 +5,11 @@ import shlex
 
 from PIL import Image
 
+from . import package_commands
 from .apps import APPS
-from .apps.overlays import KEYBOARD, SYSTEM_UI
+from .apps.overlays import KEYBOARD
 from .phone import Call, DemoPhone
-from .system import LAUNCHER
+from .resources import LANGUAGES
 from .view import DENSITY, HEIGHT, WIDTH
 
 MODEL = "Demo phone"
@@ -17,6 +18,7 @@ PROPERTIES = {
     "ro.product.model": MODEL,
     "ro.product.brand": "EcoAgent",
     "ro.product.cpu.abi": "arm64-v8a",
+    "ro.product.locale": "en-US",
     "ro.build.version.sdk": "34",
     "ro.build.version.release": "14",
 }
@@ -25,11 +27,11 @@ PROPERTIES = {
 def run(phone: DemoPhone, command: str) -> bytes:
     words = shlex.split(command.removesuffix(EXIT_MARKER))
     phone.calls.append(Call("shell", words))
-    with phone.lock:
-        output = _screencap(phone) if words[:1] == ["screencap"] else _query(phone, words)
-        if output is None:
-            output = _change(phone, words)
-    status = 127 if output is None else 0
+    try:
+        output = _answer(phone, words)
+        status = 127 if output is None else 0
+    except package_commands.CommandFailed as failure:
+        output, status = str(failure), 1
     if output is None:
         output = f"/system/bin/sh: {' '.join(words[:1])}: inaccessible or not found"
     if isinstance(output, str):
@@ -37,15 +39,21 @@ def run(phone: DemoPhone, command: str) -> bytes:
     return output + (f"X4EXIT:{status}\n".encode() if command.endswith(EXIT_MARKER) else b"")
 
 
+def _answer(phone: DemoPhone, words: list[str]) -> str | bytes | None:
+    with phone.lock:
+        output = _screencap(phone) if words[:1] == ["screencap"] else _query(phone, words)
+        if output is None:
+            output = _change(phone, words)
+    return package_commands.answer(words) if output is None else output
+
+
 def _query(phone: DemoPhone, words: list[str]) -> str | None:
     match words:
         case ["toybox", "md5sum", path]:
             return f"{phone.files[path][1]}  {path}" if path in phone.files else f"md5sum: {path}: No such file"
         case ["getprop", name]:
-            return (PROPERTIES | {"ro.serialno": phone.serial}).get(name, "")
-        case ["pm", "list", "packages", *_]:
-            packages = ["android", SYSTEM_UI, KEYBOARD, LAUNCHER, *(app.package for app in APPS)]
-            return "\n".join(f"package:{package}" for package in packages)
+            own = {"ro.serialno": phone.serial, "persist.sys.locale": LANGUAGES[phone.language].tag}
+            return (PROPERTIES | own).get(name, "")
         case ["cmd", "package", "query-activities", *_]:
             found = (
                 f"  Activity #{n}:\n    priority=0\n    {app.package}/{app.activity}" for n, app in enumerate(APPS)

@@ -12,6 +12,7 @@ from ..view import DECOR, FULL, Action, Node, State
 
 SYSTEM_UI = "com.android.systemui"
 KEYBOARD = "com.google.android.inputmethod.latin"
+COVER = "com.android.cover"
 KEYBOARD_HEIGHT = 260
 STATUS_ICONS = {
     "do_not_disturb": ("do_not_disturb_on", "Do Not Disturb"),
