@@ -115,7 +115,7 @@ class Hub:
         with self._lock:
             if owner not in self._demos:
                 self._make_room()
-                demo = self._demo_server.add()
+                demo = self._demo_server.add(language=self.settings.demo_language)
                 phone = AndroidPhone(self._demo_server.address, demo.serial)
                 self._demos[owner] = Station(phone, demo=demo, owner=owner)
             self._demos.move_to_end(owner)

@@ -3,7 +3,7 @@
 import json
 import tempfile
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError
@@ -34,6 +34,7 @@ class Settings(BaseSettings):
     retention_days: int | None = Field(None, ge=1)
 
     demo: bool = False
+    demo_language: Annotated[Literal["en", "de", "zh"], AnyCase] = "en"
     adb: str = "127.0.0.1:5037"
     serial: str | None = None
     display: int = 0

@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, field
 from typing import Any
 
-TIME, DATE = "9:30", "Tue, Mar 16"
+NOW = (9, 30)
 DAYS = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
 FIRST_NAMES = (
     "Amara", "Beatriz", "Callum", "Dmitri", "Elena", "Farid", "Greta", "Hiroshi", "Imani",

@@ -6,6 +6,7 @@ import time
 from ..screen import Box, Point
 from . import widgets as w
 from .apps import overlays
+from .resources import Strings
 from .system import LAUNCHER, Page, System
 from .view import DECOR, DENSITY, FULL, HEIGHT, WIDTH, Entry, Node, Placed, Window, place
 
@@ -124,7 +125,8 @@ class Display:
     def _content(self, page: Page) -> Node:
         content = overlays.spinner() if self._loading(page) else page.view(self.system, page.state)
         if self.system.disturbances().renamed_buttons:
-            _rename(content, self.system.schedule.names)
+            tr, names = Strings(page.package), self.system.schedule.names
+            _rename(content, {tr(old): tr(new) for old, new in names.items() if tr.has(old)})
         return content
 
     def _surface(self, page: Page) -> Node:

@@ -15,7 +15,18 @@ LINE_HEIGHT = 1.375
 LONGEST_DRAWN = 1500
 # Roboto has no Chinese, Japanese or Korean. The computer's own font is used if it has one of these; else boxes show.
 EAST_ASIAN = re.compile("[\u2e80-\ud7af\uff00-\uffef]")
-EAST_ASIAN_FONTS = ("NotoSansCJK-Regular.ttc", "Hiragino Sans GB.ttc", "msyh.ttc")
+EAST_ASIAN_FONTS = {  # each file's face for Simplified Chinese
+    "NotoSansCJK-Regular.ttc": 2,
+    "NotoSansCJK-VF.ttc": 2,
+    "NotoSansSC-Regular.otf": 0,
+    "wqy-microhei.ttc": 0,
+    "wqy-zenhei.ttc": 0,
+    "DroidSansFallbackFull.ttf": 0,
+    "Hiragino Sans GB.ttc": 0,
+    "STHeiti Medium.ttc": 0,
+    "msyh.ttc": 0,
+    "simsun.ttc": 0,
+}
 EMOJI = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -26,9 +37,9 @@ def _font(name: str, size: float) -> ImageFont.FreeTypeFont:
 
 @cache
 def _east_asian_font(size: float) -> ImageFont.FreeTypeFont:
-    for name in EAST_ASIAN_FONTS:
+    for name, face in EAST_ASIAN_FONTS.items():
         with suppress(OSError):
-            return ImageFont.truetype(name, size * DENSITY)
+            return ImageFont.truetype(name, size * DENSITY, face)
     return _font("Roboto-Regular", size)
 
 
@@ -47,7 +58,8 @@ def _glyph(character: str, size: float, bold: bool) -> tuple[Image.Image, float]
     elif EMOJI.match(character):
         font, character = _font("MaterialIcons-Regular", size), _icons()["mood"]
         baseline *= 1.14
-    advance = font.getlength(character)
+    # Such a character is a square in any font, so that a screen is laid out alike on every computer.
+    advance = size * DENSITY if EAST_ASIAN.match(character) else font.getlength(character)
     mask = Image.new("L", (round(advance) + height // 2, height))
     ImageDraw.Draw(mask).text((height // 4, baseline), character, 255, font, anchor="ls")
     return mask, advance

@@ -1,5 +1,6 @@
 """The shell commands that tell of installed packages and read their files."""
 
+import hashlib
 import io
 import re
 import zipfile
@@ -24,6 +25,9 @@ def answer(words: list[str]) -> str | bytes | None:
         case ["unzip", "-p", path, *members]:
             with zipfile.ZipFile(io.BytesIO(_read(path, f"unzip: couldn't open {path}: I/O error"))) as apk:
                 return b"".join(apk.read(name) for name in apk.namelist() if name in members or not members)
+        case ["toybox", "md5sum", path]:
+            file = _read(path, f"md5sum: {path}: No such file")
+            return f"{hashlib.md5(file, usedforsecurity=False).hexdigest()}  {path}"
         case ["stat", "-c", layout, *paths]:
             return "\n".join(_stat(layout, path) for path in paths)
     return None

@@ -49,8 +49,8 @@ def _answer(phone: DemoPhone, words: list[str]) -> str | bytes | None:
 
 def _query(phone: DemoPhone, words: list[str]) -> str | None:
     match words:
-        case ["toybox", "md5sum", path]:
-            return f"{phone.files[path][1]}  {path}" if path in phone.files else f"md5sum: {path}: No such file"
+        case ["toybox", "md5sum", path] if path in phone.files:
+            return f"{phone.files[path][1]}  {path}"
         case ["getprop", name]:
             own = {"ro.serialno": phone.serial, "persist.sys.locale": LANGUAGES[phone.language].tag}
             return (PROPERTIES | own).get(name, "")

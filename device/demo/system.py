@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 from . import widgets as w
 from .data import PhoneData
 from .faults import Disturbances, Schedule
+from .resources import ANDROID, Strings
 from .view import Action, Entry, Node, State
 
 LAUNCHER = "com.google.android.apps.nexuslauncher"
 PERMISSIONS = "com.google.android.permissioncontroller"
 POPUPS = (
-    ("Enjoying {app}?", "Tell us what you think. It only takes a minute.", "Not now", "Rate"),
-    ("What's new in {app}", "A fresh look, faster search and a few small fixes.", "Got it"),
+    ("Enjoying %s?", "Tell us what you think. It only takes a minute.", "Not now", "Rate"),
+    ("What's new in %s", "A fresh look, faster search and a few small fixes.", "Got it"),
     ("Tip", "Touch and hold an item to see more options.", "Dismiss"),
-    ("Update available", "A new version of {app} is ready.", "Later", "Update"),
+    ("Update available", "A new version of %s is ready.", "Later", "Update"),
 )
 
 View = Callable[["System", State], Node]
@@ -30,6 +31,11 @@ class App(NamedTuple):
     icon: str
     colour: str
     view: View
+
+    @property
+    def label(self) -> str:
+        """Its name in the current language."""
+        return Strings(self.package)(self.name)
 
 
 @dataclass(eq=False)
@@ -155,7 +161,7 @@ class System:
         return lambda: (self.close(), action())
 
     def confirm(self, title: str, message: str, verb: str, action: Action) -> None:
-        self.show(lambda *_: w.alert(title, message, ("Cancel", self.close), (verb, self.closing(action))))
+        self.show(lambda *_: w.alert(title, message, (ANDROID("Cancel"), self.close), (verb, self.closing(action))))
 
     def prompt(
         self, title: str, hint: str, text: str, verb: str, accept: Callable[[str], object], password: bool = False
@@ -163,7 +169,7 @@ class System:
         def view(_: System, state: State) -> Node:
             submit = self.closing(lambda: accept(state["edit"]))
             box = w.field(hint, Entry(state, "edit", submit, password), (24, 16, -24, 56), id="android:id/edit")
-            return w.alert(title, box, ("Cancel", self.close), (verb, submit))
+            return w.alert(title, box, (ANDROID("Cancel"), self.close), (verb, submit))
 
         self.show(view, focus="edit", edit=text)
 
@@ -171,13 +177,17 @@ class System:
         self.show(lambda *_: w.menu([(text, self.closing(action)) for text, action in choices]), dims=False)
 
     def show_popup(self, number: int = 0) -> None:
-        name = next((app.name for app in self.apps if app.package == self.package), "your phone")
-        title, message, *answers = (text.format(app=name) for text in POPUPS[number % len(POPUPS)])
-        self.show(lambda *_: w.alert(title, message, *((answer, self.close) for answer in answers)))
+        app = next((app for app in self.apps if app.package == self.package), None)
 
-    def with_permission(self, app: str, selection: str, action: Action) -> None:
+        def view(*_: object) -> Node:
+            name = app.label if app else ANDROID("your phone")
+            title, message, *answers = (ANDROID(text, name) for text in POPUPS[number % len(POPUPS)])
+            return w.alert(title, message, *((answer, self.close) for answer in answers))
+
+        self.show(view)
+
+    def with_permission(self, permission: str, question: str, action: Action) -> None:
         """Do something that needs a permission, asking for it first if need be."""
-        permission = f"{app}: {selection}"
 
         def allow() -> None:
             self.data.permissions.add(permission)
@@ -185,13 +195,12 @@ class System:
 
         def view(*_: object) -> Node:
             answer = partial(w.button, area=(24, 6, -24, 52), fill="tint", colour="on_tint", radius=14)
-            question = f"Allow {app} to {selection}?"
             return w.panel([
                 w.icon("verified_user", (None, 24, 32, 32), 32, "accent", id="permission_icon"),
                 w.paragraph(question, 20, w.DIALOG_WIDTH - 48, y=14, centred=True, id="permission_message"),
                 w.gap(16),
-                answer("Allow", self.closing(allow), id="permission_allow_button"),
-                answer("Don’t allow", self.close, id="permission_deny_button"),
+                answer(ANDROID("Allow"), self.closing(allow), id="permission_allow_button"),
+                answer(ANDROID("Don’t allow"), self.close, id="permission_deny_button"),
                 w.gap(8),
             ])  # fmt: skip
 

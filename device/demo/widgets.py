@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from .lettering import LINE_HEIGHT, text_width, wrap
+from .resources import ANDROID
 from .view import DECOR, FULL, WIDTH, Action, Area, Entry, Node, State, stack_height
 
 STATUS_BAR, NAVIGATION_BAR, TOOLBAR = 32, 20, 60
@@ -102,7 +103,7 @@ def field(hint: str, entry: Entry, area: Area, **style: Any) -> Node:
 def toolbar(
     title: str, back: Action | None = None, actions: Sequence[IconChoice] = (), extra: Sequence[Node] = ()
 ) -> Node:
-    parts = [icon_button("arrow_back", "Navigate up", back, 4, colour="text")] if back else []
+    parts = [icon_button("arrow_back", ANDROID("Navigate up"), back, 4, colour="text")] if back else []
     if title:
         parts.append(label(title, (60 if back else 24, None, -48 * len(actions) - 8, 32), 22))
     parts += (icon_button(*action, 48 * (index - len(actions)) - 4) for index, action in enumerate(actions))
@@ -116,7 +117,7 @@ def search_bar(hint: str, tap: Action) -> Node:
 
 def search_toolbar(hint: str, state: State, back: Action) -> Node:
     query = field(hint, Entry(state, "query"), (52, None, -52, 48), outline="", size=18, inset=8, id="search_src_text")
-    clear = [("close", "Clear query", partial(state.update, query=""))] if state.get("query") else []
+    clear = [("close", ANDROID("Clear query"), partial(state.update, query=""))] if state.get("query") else []
     return toolbar("", back, clear, [query])
 
 
@@ -132,7 +133,8 @@ def page(top: Node, items: list[Node], *floating: Node, bottom: float = 0, **sty
     return Node("ViewGroup", FULL, [bar, content, *floating], id="content_parent")
 
 
-def or_nothing(items: list[Node], message: str = "No results") -> list[Node]:
+def or_nothing(items: list[Node], message: str = "") -> list[Node]:
+    message = message or ANDROID("No results")
     return items or [label(message, (0, 96, 0, 32), colour="muted", centred=True, id="android:id/empty")]
 
 

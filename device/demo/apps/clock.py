@@ -3,15 +3,19 @@
 import time
 from functools import partial
 
+from .. import formats
 from .. import widgets as w
-from ..data import DATE, DAYS, TIME, Alarm
+from ..data import DAYS, Alarm
 from ..lettering import text_width
+from ..resources import Strings
 from ..system import System
 from ..view import DECOR, FULL, Action, Node, State
 from .time_picker import pick_time
 
+PACKAGE = "com.google.android.deskclock"
 TAB_BAR, ALARM_PITCH = 76, 134
-CITIES = {"London": "1:30 PM", "Nairobi": "4:30 PM", "Tokyo": "10:30 PM"}
+CITIES = {"London": (13, 30), "Nairobi": (16, 30), "Tokyo": (22, 30)}
+tr = Strings(PACKAGE)
 
 Tab = tuple[list[Node], list[Node]]  # what scrolls, and what floats above it
 
@@ -29,21 +33,21 @@ def tabs(ui: System, state: State) -> Node:
             fill="tint" if chosen else "",
             radius=16,
         )
-        parts = [pill, w.label(name, (0, 46, 0, 20), 13, centred=True, bold=chosen, selected=chosen)]
+        parts = [pill, w.label(tr(name), (0, 46, 0, 20), 13, centred=True, bold=chosen, selected=chosen)]
         choose = partial(state.update, tab=name)
         return Node(
-            "FrameLayout", FULL, parts, id=f"tab_menu_{name.lower()}", description=name, selected=chosen, tap=choose
+            "FrameLayout", FULL, parts, id=f"tab_menu_{name.lower()}", description=tr(name), selected=chosen, tap=choose
         )
 
     items, floating = TABS[current][1](ui, state)
     bar = Node(
         "LinearLayout", (8, -TAB_BAR, -8, -2), [*map(tab, TABS)], "row", id="bottom_navigation", fill="card", radius=26
     )
-    return w.page(w.toolbar(current), items, *floating, bar, bottom=TAB_BAR, id=f"{current.lower()}_recycler_view")
+    return w.page(w.toolbar(tr(current)), items, *floating, bar, bottom=TAB_BAR, id=f"{current.lower()}_recycler_view")
 
 
 def _main_button(name: str, description: str, tap: Action) -> Node:
-    return w.fab(name, description, tap, (None, -TAB_BAR - 92, 76, 76), radius=38)
+    return w.fab(name, tr(description), tap, (None, -TAB_BAR - 92, 76, 76), radius=38)
 
 
 def _alarms(ui: System, state: State) -> Tab:
@@ -52,7 +56,7 @@ def _alarms(ui: System, state: State) -> Tab:
         _expand(ui, state, alarm)
 
     cards = [_alarm(ui, state, alarm) for alarm in sorted(ui.data.alarms, key=lambda alarm: (alarm.hour, alarm.minute))]
-    return [*w.or_nothing(cards, "No alarms"), w.gap(108)], [
+    return [*w.or_nothing(cards, tr("No alarms")), w.gap(108)], [
         _main_button("add", "Add alarm", partial(pick_time, ui, 10, 0, add))
     ]
 
@@ -67,30 +71,27 @@ def _expand(ui: System, state: State, alarm: Alarm) -> None:
 def _alarm(ui: System, state: State, alarm: Alarm) -> Node:
     expanded, change = state.get("open") is alarm, vars(alarm).update
     expand = partial(state.pop, "open") if expanded else partial(_expand, ui, state, alarm)
-    rename = partial(ui.prompt, "Label", "Label", alarm.label, "OK", lambda text: change(label=text))
+    rename = partial(ui.prompt, tr("Label"), tr("Label"), alarm.label, tr("OK"), lambda text: change(label=text))
     retime = partial(
         pick_time, ui, alarm.hour, alarm.minute, lambda hour, minute: change(hour=hour, minute=minute, enabled=True)
     )
-    days = ", ".join(day[:3] for day in DAYS if day in alarm.days) or ("Tomorrow" if alarm.enabled else "Not scheduled")
+    days = formats.weekdays(alarm.days) or tr("Tomorrow" if alarm.enabled else "Not scheduled")
+    when = formats.time_of_day(alarm.hour, alarm.minute)
     colour = "text" if alarm.enabled else "line"
-    arrow = ("expand_less", "Collapse alarm") if expanded else ("expand_more", "Expand alarm")
+    arrow = ("expand_less", tr("Collapse alarm")) if expanded else ("expand_more", tr("Expand alarm"))
     head = [
+        w.label(when, (20, 36, text_width(when, 38) + 4, 52), 38, colour=colour, id="digital_clock", tap=retime),
         w.label(
-            alarm.time, (20, 36, text_width(alarm.time, 38) + 4, 52), 38, colour=colour, id="digital_clock", tap=retime
-        ),
-        w.label(
-            "Every day" if len(alarm.days) == 7 else days, (20, 88, -84, 24), 15, colour="muted", id="days_of_week"
+            tr("Every day") if len(alarm.days) == 7 else days, (20, 88, -84, 24), 15, colour="muted", id="days_of_week"
         ),
         w.icon_button(*arrow, expand, -60, 2, id="arrow"),
-        w.switch(
-            alarm.enabled, y=76, id="onoff", description=f"{alarm.time} alarm", tap=w.flip(vars(alarm), "enabled")
-        ),
+        w.switch(alarm.enabled, y=76, id="onoff", description=tr("%s alarm", when), tap=w.flip(vars(alarm), "enabled")),
     ]
     if alarm.label or expanded:
         head.insert(
             0,
             w.label(
-                alarm.label or "Add label",
+                alarm.label or tr("Add label"),
                 (20, 10, -72, 28),
                 colour="muted",
                 id="edit_label",
@@ -105,16 +106,16 @@ def _alarm(ui: System, state: State, alarm: Alarm) -> Node:
 
 def _alarm_options(ui: System, alarm: Alarm) -> list[Node]:
     def chip(day: str) -> Node:
-        on = day in alarm.days
+        on, number = day in alarm.days, DAYS.index(day)
         look = {} if on else {"fill": "", "outline": "line", "colour": "muted"}
         toggle = partial(setattr, alarm, "days", alarm.days ^ {day})
         chip = w.button(
-            day[0],
+            formats.local().day_letters[number],
             toggle,
             (None, None, 38, 38),
-            description=day,
+            description=formats.local().days[number],
             checked=on,
-            id=f"day_button_{DAYS.index(day)}",
+            id=f"day_button_{number}",
             **look,
         )
         chip.kind = "CheckBox"
@@ -122,7 +123,7 @@ def _alarm_options(ui: System, alarm: Alarm) -> list[Node]:
 
     def option(kind: str, name: str, text: str, tap: Action, *more: Node, checked: bool | None = None) -> Node:
         parts = [w.icon(name, (20, None, 24, 24), kind=DECOR), *more]
-        return Node(kind, (0, 0, 0, 48), parts, text=text, inset=60, tap=tap, checked=checked, id=text.lower())
+        return Node(kind, (0, 0, 0, 48), parts, text=tr(text), inset=60, tap=tap, checked=checked, id=text.lower())
 
     def delete() -> None:
         ui.data.alarms = [other for other in ui.data.alarms if other is not alarm]
@@ -140,14 +141,14 @@ def _alarm_options(ui: System, alarm: Alarm) -> list[Node]:
 
 def _world(_ui: System, _: State) -> Tab:
     now = [
-        w.label(f"{TIME} AM", (0, 24, 0, 84), 60, centred=True, id="digital_clock"),
-        w.label(DATE, (0, 0, 0, 28), 18, colour="muted", centred=True, id="date"),
+        w.label(formats.time_of_day(), (0, 24, 0, 84), 60, centred=True, id="digital_clock"),
+        w.label(formats.local().today, (0, 0, 0, 28), 18, colour="muted", centred=True, id="date"),
         w.gap(24),
     ]
     for city, local in CITIES.items():
         parts = [
-            w.label(city, (24, None, 140, 28), 18, id="city_name"),
-            w.label(local, (-148, None, 136, 40), 28, centred=True, id="city_time"),
+            w.label(tr(city), (24, None, 140, 28), 18, id="city_name"),
+            w.label(formats.time_of_day(*local), (-148, None, 136, 40), 28, centred=True, id="city_time"),
         ]
         now.append(Node("LinearLayout", (12, 10, -12, 84), parts, fill="card", radius=26))
     return now, []
@@ -170,7 +171,7 @@ def _timer(ui: System, state: State) -> Tab:
         minutes, seconds = divmod(max(0, length - int(time.monotonic() - started)), 60)
         delete = _main_button("delete_outline", "Delete", partial(setattr, ui.data, "timer", None))
         return [
-            w.label(f"{_duration(length)} Timer", (24, 0, -24, 28), 20, id="timer_label"),
+            w.label(tr("%s Timer", _duration(length)), (24, 0, -24, 28), 20, id="timer_label"),
             _ring(f"{minutes}:{seconds:02}", "timer_text"),
         ], [delete]
     digits = state.get("digits", "")
@@ -188,7 +189,7 @@ def _timer(ui: System, state: State) -> Tab:
                 "ImageButton",
                 fill="tint",
                 radius=40,
-                description="Backspace",
+                description=tr("Backspace"),
                 tap=erase,
             )
         press = partial(state.update, digits=(digits + text).lstrip("0")[:6])
@@ -201,7 +202,7 @@ def _timer(ui: System, state: State) -> Tab:
 
     items = [
         w.label(
-            f"{hours:02}h {minutes:02}m {seconds:02}s",
+            tr("%1$sh %2$sm %3$ss", f"{hours:02}", f"{minutes:02}", f"{seconds:02}"),
             (0, 24, 0, 88),
             44,
             centred=True,
@@ -217,8 +218,8 @@ def _timer(ui: System, state: State) -> Tab:
 
 
 def _duration(seconds: int) -> str:
-    parts = zip((seconds // 3600, seconds // 60 % 60, seconds % 60), "hms", strict=True)
-    return " ".join(f"{amount}{unit}" for amount, unit in parts if amount)
+    parts = zip((seconds // 3600, seconds // 60 % 60, seconds % 60), ("%dh", "%dm", "%ds"), strict=True)
+    return " ".join(tr(unit, amount) for amount, unit in parts if amount)
 
 
 def _stopwatch(ui: System, _: State) -> Tab:
@@ -230,8 +231,9 @@ def _stopwatch(ui: System, _: State) -> Tab:
         buttons = [_main_button("play_arrow", "Start", partial(change, stopwatch_started=time.monotonic()))]
     if seconds:
         reset = partial(change, stopwatch_started=None, stopwatch_seconds=0)
-        buttons.append(w.icon_button("replay", "Reset", reset, 56, -TAB_BAR - 78, fill="card", radius=24))
-    return [_ring(f"{int(seconds // 60):02}:{seconds % 60:05.2f}", "stopwatch_time_text")], buttons
+        buttons.append(w.icon_button("replay", tr("Reset"), reset, 56, -TAB_BAR - 78, fill="card", radius=24))
+    elapsed = f"{int(seconds // 60):02}:{seconds % 60:05.2f}".replace(".", formats.local().point)
+    return [_ring(elapsed, "stopwatch_time_text")], buttons
 
 
 TABS = {

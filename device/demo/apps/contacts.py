@@ -5,10 +5,14 @@ from functools import partial
 
 from .. import widgets as w
 from ..data import Contact
+from ..lettering import text_width
+from ..resources import Strings
 from ..system import System
 from ..view import FULL, Action, Entry, Node, State
 from . import messages
 
+PACKAGE, DIALER = "com.google.android.contacts", "com.google.android.dialer"
+tr, dialer_tr = Strings(PACKAGE), Strings(DIALER)
 FIELDS = (
     ("first", "First name", "person_outline"),
     ("last", "Last name", ""),
@@ -20,10 +24,10 @@ FIELDS = (
 
 def directory(ui: System, _: State) -> Node:
     favorites = _rows(ui, [contact for contact in ui.data.contacts if contact.favorite])
-    items = [w.heading("Favorites"), *favorites] if favorites else []
-    items += [w.heading("All contacts"), *_rows(ui, ui.data.contacts), w.gap(88)]
-    search = w.search_bar("Search contacts", partial(ui.open, _search, focus="query"))
-    create = w.fab("add", "Create contact", partial(_edit, ui, None), id="floating_action_button")
+    items = [w.heading(tr("Favorites")), *favorites] if favorites else []
+    items += [w.heading(tr("All contacts")), *_rows(ui, ui.data.contacts), w.gap(88)]
+    search = w.search_bar(tr("Search contacts"), partial(ui.open, _search, focus="query"))
+    create = w.fab("add", tr("Create contact"), partial(_edit, ui, None), id="floating_action_button")
     return w.page(search, items, create, id="android:id/list")
 
 
@@ -38,7 +42,7 @@ def _rows(ui: System, contacts: list[Contact]) -> list[Node]:
 
 def _search(ui: System, state: State) -> Node:
     found = [contact for contact in ui.data.contacts if w.matches(state, contact.name, contact.phone, contact.email)]
-    return w.page(w.search_toolbar("Search contacts", state, ui.close), w.or_nothing(_rows(ui, found)))
+    return w.page(w.search_toolbar(tr("Search contacts"), state, ui.close), w.or_nothing(_rows(ui, found)))
 
 
 def _card(ui: System, state: State) -> Node:
@@ -50,30 +54,35 @@ def _card(ui: System, state: State) -> Node:
 
     def dial() -> None:
         ui.data.calls.append(contact.phone)
-        ui.open(_call, package="com.google.android.dialer", contact=contact)
+        ui.open(_call, package=DIALER, contact=contact)
 
     def verb(name: str, text: str, tap: Action) -> Node:
         disc = w.icon(name, (None, 0, 56, 56), 24, "on_tint", fill="tint", radius=28)
-        parts = [disc, w.label(text, (0, 60, 0, 22), 14, bold=True, centred=True)]
+        parts = [disc, w.label(tr(text), (0, 60, 0, 22), 14, bold=True, centred=True)]
         return Node("LinearLayout", FULL, parts, id=f"verb_{text.lower()}", tap=tap, enabled=bool(contact.phone))
 
-    call = partial(ui.with_permission, "Contacts", "make and manage phone calls", dial)
+    question = tr("Allow %s to make and manage phone calls?", tr("Contacts"))
+    call = partial(ui.with_permission, "Contacts: make and manage phone calls", question, dial)
     text = partial(ui.open, messages.conversation, package=messages.PACKAGE, number=contact.phone)
     ask = partial(
-        ui.confirm, "Delete contact?", "This contact will be permanently deleted from your device.", "Delete", delete
+        ui.confirm,
+        tr("Delete contact?"),
+        tr("This contact will be permanently deleted from your device."),
+        tr("Delete"),
+        delete,
     )
-    star = ("star", "Remove from favorites") if contact.favorite else ("star_border", "Add to favorites")
+    star = ("star", tr("Remove from favorites")) if contact.favorite else ("star_border", tr("Add to favorites"))
     actions = [
-        ("edit", "Edit contact", partial(_edit, ui, contact)),
+        ("edit", tr("Edit contact"), partial(_edit, ui, contact)),
         (*star, w.flip(vars(contact), "favorite")),
-        ("more_vert", "More options", partial(ui.menu, ("Delete", ask))),
+        ("more_vert", tr("More options"), partial(ui.menu, (tr("Delete"), ask))),
     ]
     details = (
         ("call", contact.phone, "Mobile"),
         ("mail_outline", contact.email, "Email"),
         ("place", contact.address, "Address"),
     )
-    info = [w.row(value, kind, w.icon(name, (24, None, 24, 24))) for name, value, kind in details if value]
+    info = [w.row(value, tr(kind), w.icon(name, (24, None, 24, 24))) for name, value, kind in details if value]
     for item in info:
         item.children[1].children[0].size = 15
     items = [
@@ -82,7 +91,7 @@ def _card(ui: System, state: State) -> Node:
         w.label(contact.company, (16, 0, -16, 24), colour="muted", centred=True, id="organization_name"),
         Node("LinearLayout", (72, 20, -72, 84), [verb("call", "Call", call), verb("chat", "Text", text)], "row"),
         w.column(
-            [w.label("Contact info", (24, 14, -24, 28), bold=True), *info], 12, 20, -12, 8, fill="card", radius=24
+            [w.label(tr("Contact info"), (24, 14, -24, 28), bold=True), *info], 12, 20, -12, 8, fill="card", radius=24
         ),
     ]
     return w.page(w.toolbar("", ui.close, actions), items)
@@ -105,13 +114,14 @@ def _editor(ui: System, state: State) -> Node:
             ui.open(_card, replace=True, contact=draft)
 
     def line(key: str, hint: str, name: str) -> Node:
-        box = w.field(hint, Entry(vars(draft), key), (56, 0, -24, 0), id=hint.lower().replace(" ", "_"))
+        box = w.field(tr(hint), Entry(vars(draft), key), (56, 0, -24, 0), id=hint.lower().replace(" ", "_"))
         return Node("LinearLayout", (0, 12, 0, 56), [w.icon(name, (16, None, 24, 24)), box] if name else [box])
 
+    width = max(84, text_width(tr("Save"), 15, True) + 24)
     bar = w.toolbar("", extra=[
-        w.icon_button("close", "Cancel", ui.close, 4),
-        w.label("Edit contact" if contact else "Create contact", (60, None, -104, 32), 22),
-        w.button("Save", save, (-100, None, 84, 40), id="toolbar_button"),
+        w.icon_button("close", tr("Cancel"), ui.close, 4),
+        w.label(tr("Edit contact") if contact else tr("Create contact"), (60, None, -20 - width, 32), 22),
+        w.button(tr("Save"), save, (-16 - width, None, width, 40), id="toolbar_button"),
     ])  # fmt: skip
     photo = w.icon("person", (None, 4, 72, 72), 40, "on_tint", fill="tint", radius=36, id="photo")
     return w.page(bar, [photo, *(line(*spec) for spec in FIELDS), w.gap(12)], id="contact_editor_scroller")
@@ -122,7 +132,7 @@ def _call(ui: System, state: State) -> Node:
     parts = [
         w.avatar(name, (None, 96, 128, 128)),
         w.label(name, (16, 244, -16, 44), 30, centred=True, id="contactgrid_contact_name"),
-        w.label("Calling…", (16, 292, -16, 24), colour="muted", centred=True, id="contactgrid_status_text"),
+        w.label(dialer_tr("Calling…"), (16, 292, -16, 24), colour="muted", centred=True, id="contactgrid_status_text"),
         w.icon(
             "call_end",
             (None, -136, 76, 76),
@@ -131,7 +141,7 @@ def _call(ui: System, state: State) -> Node:
             "ImageButton",
             fill="#d93025",
             radius=38,
-            description="End call",
+            description=dialer_tr("End call"),
             tap=ui.close,
         ),
     ]

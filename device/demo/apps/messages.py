@@ -3,18 +3,25 @@
 import re
 from functools import partial
 
+from .. import formats
 from .. import widgets as w
 from ..data import Message, PhoneData, same_number
 from ..lettering import text_width, wrap
+from ..resources import Strings
 from ..system import System
 from ..view import DECOR, Entry, Node, State
 
 PACKAGE = "com.google.android.apps.messaging"
 BUBBLE_TEXT = 240
+tr = Strings(PACKAGE)
 
 
 def _name(data: PhoneData, number: str) -> str:
     return contact.name if (contact := data.contact_for(number)) else number
+
+
+def _when(message: Message) -> str:
+    return tr(message.time) if message.time == "Now" else formats.moment(message.time)
 
 
 def _ask_to_delete(ui: System, number: str, leave: bool) -> None:
@@ -23,7 +30,7 @@ def _ask_to_delete(ui: System, number: str, leave: bool) -> None:
         if leave:
             ui.close()
 
-    ui.confirm("Delete this conversation?", "This action cannot be undone.", "Delete", delete)
+    ui.confirm(tr("Delete this conversation?"), tr("This action cannot be undone."), tr("Delete"), delete)
 
 
 def _threads(ui: System, state: State) -> list[Node]:
@@ -33,45 +40,45 @@ def _threads(ui: System, state: State) -> list[Node]:
             latest.setdefault(name, message)
     rows = []
     for name, message in latest.items():
-        snippet = f"You: {message.text}" if message.sent else message.text
+        snippet = tr("You: %s", message.text) if message.sent else message.text
         parts = [
             w.avatar(name, (16, None, 48, 48)),
             w.label(name, (78, 13, -76, 26), 18, id="conversation_name"),
             w.label(snippet, (78, 40, -20, 22), 14, colour="muted", id="conversation_snippet"),
             w.label(
-                message.time,
-                (-16 - (width := text_width(message.time, 12) + 2), 16, width, 20),
+                _when(message),
+                (-16 - (width := text_width(_when(message), 12) + 2), 16, width, 20),
                 12,
                 colour="muted",
                 id="conversation_timestamp",
             ),
         ]
         tap = partial(ui.open, conversation, number=message.number)
-        hold = partial(ui.menu, ("Delete", partial(_ask_to_delete, ui, message.number, leave=False)))
+        hold = partial(ui.menu, (tr("Delete"), partial(_ask_to_delete, ui, message.number, leave=False)))
         rows.append(Node("RelativeLayout", (0, 0, 0, 76), parts, id="swipeableContainer", tap=tap, hold=hold))
     return w.or_nothing(rows)
 
 
 def inbox(ui: System, state: State) -> Node:
     start = w.button(
-        "Start chat", partial(ui.open, _recipients, focus="query"), (-172, -76, 156, 60), id="start_chat_fab"
+        tr("Start chat"), partial(ui.open, _recipients, focus="query"), (-172, -76, 156, 60), id="start_chat_fab"
     )
     start.fill, start.colour, start.radius, start.shadow = "tint", "on_tint", 20, True
     start.centred, start.inset, start.size = False, 30, 16
     start.children = [w.icon("chat", (-42, None, 22, 22), 22, "on_tint", DECOR)]
-    bar = w.toolbar("Messages", actions=[("search", "Search", partial(ui.open, _search, focus="query"))])
+    bar = w.toolbar(tr("Messages"), actions=[("search", tr("Search"), partial(ui.open, _search, focus="query"))])
     return w.page(bar, [*_threads(ui, state), w.gap(88)], start, id="android:id/list")
 
 
 def _search(ui: System, state: State) -> Node:
-    return w.page(w.search_toolbar("Search messages", state, ui.close), _threads(ui, state))
+    return w.page(w.search_toolbar(tr("Search messages"), state, ui.close), _threads(ui, state))
 
 
 def _recipients(ui: System, state: State) -> Node:
     query = state.get("query", "").strip()
     found = [(c.name, c.phone) for c in ui.data.contacts if c.phone and w.matches(state, c.name, c.phone)]
     if not found and re.fullmatch(r"[+(]*\d[-\d() .]{2,}", query):
-        found = [(f"Send to {query}", query)]
+        found = [(tr("Send to %s", query), query)]
     rows = [
         w.row(
             name,
@@ -83,10 +90,10 @@ def _recipients(ui: System, state: State) -> Node:
     ]
     entry = Entry(state, "query", submit=rows[0].tap if rows and query else None)
     box = w.field(
-        "Type a name, phone number, or email", entry, (52, 0, -8, 0), outline="", inset=4, id="recipient_text_view"
+        tr("Type a name, phone number, or email"), entry, (52, 0, -8, 0), outline="", inset=4, id="recipient_text_view"
     )
-    to = Node("LinearLayout", (0, 0, 0, 52), [w.label("To", (24, None, 28, 24), colour="muted"), box], fill="card")
-    return w.page(w.toolbar("New conversation", ui.close), [to, *w.or_nothing(rows)])
+    to = Node("LinearLayout", (0, 0, 0, 52), [w.label(tr("To"), (24, None, 28, 24), colour="muted"), box], fill="card")
+    return w.page(w.toolbar(tr("New conversation"), ui.close), [to, *w.or_nothing(rows)])
 
 
 def _bubble(message: Message) -> Node:
@@ -107,11 +114,11 @@ def conversation(ui: System, state: State) -> Node:
         ui.top.scrolled.clear()
 
     thread = [message for message in ui.data.messages if same_number(message.number, number)]
-    items = [w.label(thread[0].time, (0, 8, 0, 24), 12, colour="muted", centred=True)] if thread else []
+    items = [w.label(_when(thread[0]), (0, 8, 0, 24), 12, colour="muted", centred=True)] if thread else []
     items += [*map(_bubble, thread), w.gap(8)]
     height = 30 + 22 * min(len(wrap(draft, 244, 16)), 5)
     box = w.field(
-        "Text message",
+        tr("Text message"),
         Entry(state, "draft", multiline=True),
         (16, 15, 244, -8),
         outline="",
@@ -131,12 +138,12 @@ def conversation(ui: System, state: State) -> Node:
             fill=fill,
             radius=26,
             id="send_message_button",
-            description="Send SMS",
+            description=tr("Send SMS"),
             tap=send,
             enabled=ready,
         ),
     ]
-    more = partial(ui.menu, ("Delete", partial(_ask_to_delete, ui, number, leave=True)))
-    bar = w.toolbar(_name(ui.data, number), ui.close, [("more_vert", "More options", more)])
+    more = partial(ui.menu, (tr("Delete"), partial(_ask_to_delete, ui, number, leave=True)))
+    bar = w.toolbar(_name(ui.data, number), ui.close, [("more_vert", tr("More options"), more)])
     compose = Node("LinearLayout", (0, -height - 8, 0, height), composer, id="message_compose_view")
     return w.page(bar, items, compose, bottom=height + 12, scrolls="from_end", id="android:id/list")

@@ -5,9 +5,11 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from .. import formats
 from .. import widgets as w
-from ..data import DATE, TIME, PhoneData
-from ..system import App, System
+from ..data import PhoneData
+from ..resources import Strings
+from ..system import LAUNCHER, App, System
 from ..view import DECOR, FULL, Action, Node, State
 
 SYSTEM_UI = "com.android.systemui"
@@ -20,14 +22,17 @@ STATUS_ICONS = {
     "airplane_mode": ("airplanemode_active", "Airplane mode."),
     "wifi": ("wifi", "Wifi signal full."),
 }
+launcher_tr, system_tr, keyboard_tr, cover_tr = map(Strings, (LAUNCHER, SYSTEM_UI, KEYBOARD, COVER))
 
 
 def _app_row(ui: System, apps: list[App], colour: str) -> Node:
     def cell(app: App) -> Node:
         face = w.icon(app.icon, (None, 4, 56, 56), 30, "white", DECOR, fill=app.colour, radius=28)
-        name = Node(DECOR, (0, 66, 0, 20), text=app.name, size=14, colour=colour, centred=True)
+        name = Node(DECOR, (0, 66, 0, 20), text=app.label, size=14, colour=colour, centred=True)
         tap = partial(ui.launch, app.package)
-        return Node("TextView", FULL, [face, name], id="icon", text=app.name, description=app.name, tap=tap, colour="")
+        return Node(
+            "TextView", FULL, [face, name], id="icon", text=app.label, description=app.label, tap=tap, colour=""
+        )
 
     vacant = [Node(DECOR)] * (len(ui.apps) - len(apps))
     return Node("ViewGroup", (6, 12, -6, 92), [*map(cell, apps), *vacant], "row")
@@ -35,27 +40,39 @@ def _app_row(ui: System, apps: list[App], colour: str) -> Node:
 
 def home(ui: System, _: State) -> Node:
     glance = [
-        w.label(TIME, (28, 24, -28, 92), 76, colour="white", id="clock"),
-        w.label(DATE, (32, 0, -28, 28), 20, colour="white", id="date"),
+        w.label(formats.clock_digits(), (28, 24, -28, 92), 76, colour="white", id="clock"),
+        w.label(formats.local().today, (32, 0, -28, 28), 20, colour="white", id="date"),
     ]
-    search = w.search_bar("Search apps", partial(ui.open, all_apps, focus="query"))
+    search = w.search_bar(launcher_tr("Search apps"), partial(ui.open, all_apps, focus="query"))
     hotseat = w.column([_app_row(ui, ui.apps, "white"), w.gap(8), search], y=-180, id="hotseat")
     return Node("FrameLayout", FULL, [w.column(glance, id="smartspace"), hotseat], id="launcher", fill="wallpaper")
 
 
 def all_apps(ui: System, state: State) -> Node:
-    apps = sorted(app for app in ui.apps if w.matches(state, app.name))
+    apps = sorted((app for app in ui.apps if w.matches(state, app.label)), key=lambda app: app.label)
     rows = [_app_row(ui, apps, "text")] if apps else []
-    return w.page(w.search_toolbar("Search apps", state, ui.close), w.or_nothing(rows))
+    return w.page(w.search_toolbar(launcher_tr("Search apps"), state, ui.close), w.or_nothing(rows))
 
 
 def system_bars(data: PhoneData, colour: str) -> list[Node]:
-    icons = [("battery_full", f"Battery {data.battery} percent.")]
-    icons += [look for key, look in reversed(STATUS_ICONS.items()) if data.settings[key]]
-    parts = [w.label(TIME, (22, None, 48, 20), 14, colour=colour, bold=True, id="clock", description=f"{TIME} AM")]
+    icons = [("battery_full", system_tr("Battery %d percent.", data.battery))]
+    icons += [(icon, system_tr(text)) for key, (icon, text) in reversed(STATUS_ICONS.items()) if data.settings[key]]
+    parts = [
+        w.label(
+            formats.clock_digits(),
+            (22, None, 48, 20),
+            14,
+            colour=colour,
+            bold=True,
+            id="clock",
+            description=formats.time_of_day(),
+        )
+    ]
     right = -36
     if data.settings["battery_percentage"]:
-        parts.append(w.label(f"{data.battery}%", (-50, None, 36, 20), 14, colour=colour, id="battery_percentage_view"))
+        parts.append(
+            w.label(formats.percent(data.battery), (-50, None, 36, 20), 14, colour=colour, id="battery_percentage_view")
+        )
         right -= 34
     parts += (
         w.icon(name, (right - 21 * index, None, 18, 18), 17, colour, description=description)
@@ -82,12 +99,12 @@ def keyboard(height: float, write: Callable[[str], None], delete: Action, enter:
 
     last = [
         keys("@,", 4, 84),
-        Node("LinearLayout", (88, 0, -108, 0), [key("Space", partial(write, " "))]),
+        Node("LinearLayout", (88, 0, -108, 0), [key(keyboard_tr("Space"), partial(write, " "))]),
         keys(".", -108, 40),
-        Node("LinearLayout", (-68, 0, -4, 0), [key("Enter", enter, icon="keyboard_return", fill="tint")]),
+        Node("LinearLayout", (-68, 0, -4, 0), [key(keyboard_tr("Enter"), enter, icon="keyboard_return", fill="tint")]),
     ]
     rows = [w.gap(8), keys("1234567890"), keys("qwertyuiop"), keys("asdfghjkl", 20, -20)]
-    rows.append(keys("zxcvbnm", 38, -20, key("Delete", delete, icon="backspace", fill="track")))
+    rows.append(keys("zxcvbnm", 38, -20, key(keyboard_tr("Delete"), delete, icon="backspace", fill="track")))
     rows.append(Node("FrameLayout", (0, 0, 0, pitch), last))
     return Node("FrameLayout", (0, -height, 0, 0), rows, "column", id="android:id/inputArea", fill="card")
 
@@ -104,17 +121,19 @@ def spinner() -> Node:
 
 def lock_screen() -> Node:
     parts = [
-        w.label(TIME, (0, 120, 0, 110), 92, colour="white", centred=True, id="lockscreen_clock_view"),
-        w.label(DATE, (0, 230, 0, 28), 20, colour="white", centred=True, id="keyguard_slice_view"),
-        w.icon("lock", (None, -124, 40, 40), 32, "white", id="lock_icon", description="Device locked"),
-        w.label("Swipe up to open", (0, -72, 0, 24), colour="white", centred=True, id="keyguard_indication_text"),
+        w.label(formats.clock_digits(), (0, 120, 0, 110), 92, colour="white", centred=True, id="lockscreen_clock_view"),
+        w.label(formats.local().today, (0, 230, 0, 28), 20, colour="white", centred=True, id="keyguard_slice_view"),
+        w.icon("lock", (None, -124, 40, 40), 32, "white", id="lock_icon", description=system_tr("Device locked")),
+        w.label(
+            system_tr("Swipe up to open"), (0, -72, 0, 24), colour="white", centred=True, id="keyguard_indication_text"
+        ),
     ]
     return Node("FrameLayout", FULL, parts, id="keyguard_root_view", fill="wallpaper")
 
 
 def second_display() -> Node:
     parts = [
-        w.label("Cover screen", (0, 40, 0, 32), 20, centred=True),
-        w.button("Settings", lambda: None, (None, 100, 120, 48)),
+        w.label(cover_tr("Cover screen"), (0, 40, 0, 32), 20, centred=True),
+        w.button(cover_tr("Settings"), lambda: None, (None, 100, 120, 48)),
     ]
     return Node("FrameLayout", (0, 0, 240, 200), parts, id="cover", fill="page")

@@ -1,4 +1,4 @@
-"""The kinds of item that Settings is declared with."""
+"""The kinds of item that Settings is declared with. They hold English wording, and translate it as they draw."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -6,8 +6,16 @@ from functools import partial
 
 from .. import widgets as w
 from ..data import PhoneData
+from ..resources import Strings
 from ..system import System
 from ..view import DECOR, Node, State
+
+PACKAGE = "com.android.settings"
+tr = Strings(PACKAGE)
+
+
+def _badge(icon: str, colour: str) -> Node | None:
+    return w.icon(icon, (18, None, 40, 40), 22, "white", fill=colour, radius=20, id="android:id/icon") if icon else None
 
 
 @dataclass
@@ -15,7 +23,7 @@ class Item:
     title: str
 
     def draw(self, ui: System) -> Node:
-        return w.heading(self.title)
+        return w.heading(tr(self.title))
 
 
 @dataclass
@@ -23,7 +31,7 @@ class Fact(Item):
     value: Callable[[PhoneData], str]
 
     def draw(self, ui: System) -> Node:
-        return w.row(self.title, self.value(ui.data))
+        return w.row(tr(self.title), self.value(ui.data))
 
 
 @dataclass
@@ -42,7 +50,7 @@ class Toggle(Item):
 
     def draw(self, ui: System) -> Node:
         settings = ui.data.settings
-        item = w.row(self.title, self.summary, end=w.switch(settings[self.key]), tap=w.flip(settings, self.key))
+        item = w.row(tr(self.title), tr(self.summary), end=w.switch(settings[self.key]), tap=w.flip(settings, self.key))
         if self.main:
             item.area, item.fill, item.radius, item.id = (16, 12, -16, 76), "tint", 28, "main_switch_bar"
         return item
@@ -63,29 +71,33 @@ class Slider(Item):
             Node(DECOR, (0, None, 10 + level * 2.92, 6), fill="accent", radius=3),
             Node(DECOR, (level * 2.92, None, 20, 20), fill="accent", radius=10),
         ]
-        bar = Node("SeekBar", (24, 0, 312, 40), parts, id="android:id/seekbar", description=self.title, slide=slide)
+        bar = Node("SeekBar", (24, 0, 312, 40), parts, id="android:id/seekbar", description=tr(self.title), slide=slide)
         bar.text, bar.colour = f"{level}.0", ""
-        return w.column([w.label(self.title, (24, 12, -24, 26), 18, id="android:id/title"), bar])
+        return w.column([w.label(tr(self.title), (24, 12, -24, 26), 18, id="android:id/title"), bar])
 
 
 @dataclass
 class Options(Item):
     key: str
     options: tuple[str, ...]
+    name: Callable[[str], str] = tr  # how an option is shown
+    icon: str = ""
+    colour: str = ""
 
     def draw(self, ui: System) -> Node:
-        return w.row(self.title, ui.data.settings[self.key], tap=partial(ui.open, self.view))
+        chosen = self.name(ui.data.settings[self.key])
+        return w.row(tr(self.title), chosen, _badge(self.icon, self.colour), tap=partial(ui.open, self.view))
 
     def view(self, ui: System, _: State) -> Node:
-        def option(name: str) -> Node:
-            chosen = ui.data.settings[self.key] == name
+        def option(value: str) -> Node:
+            chosen = ui.data.settings[self.key] == value
             look = ("radio_button_checked", "accent") if chosen else ("radio_button_unchecked", "line")
             radio = w.icon(
                 look[0], (24, None, 24, 24), 24, look[1], "RadioButton", checked=chosen, id="android:id/checkbox"
             )
-            return w.row(name, start=radio, tap=partial(ui.data.settings.update, {self.key: name}))
+            return w.row(self.name(value), start=radio, tap=partial(ui.data.settings.update, {self.key: value}))
 
-        return w.page(w.toolbar(self.title, ui.close), [*map(option, self.options)])
+        return w.page(w.toolbar(tr(self.title), ui.close), [*map(option, self.options)])
 
 
 @dataclass
@@ -97,14 +109,13 @@ class Menu(Item):
     secure: bool = False
 
     def draw(self, ui: System) -> Node:
-        badge = w.icon(self.icon, (18, None, 40, 40), 22, "white", fill=self.colour, radius=20, id="android:id/icon")
-        return w.row(self.title, self.summary, badge if self.icon else None, tap=partial(self.open, ui))
+        return w.row(tr(self.title), tr(self.summary), _badge(self.icon, self.colour), tap=partial(self.open, ui))
 
     def open(self, ui: System) -> None:
         ui.open(self.view, secure=self.secure)
 
     def view(self, ui: System, _: State) -> Node:
-        return w.page(w.toolbar(self.title, ui.close), [item.draw(ui) for item in self.items])
+        return w.page(w.toolbar(tr(self.title), ui.close), [item.draw(ui) for item in self.items])
 
     def descendants(self) -> "Iterator[tuple[Menu, Item]]":
         """Each item inside, with the menu that holds it."""

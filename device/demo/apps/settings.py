@@ -2,11 +2,13 @@
 
 from functools import partial
 
+from .. import formats
 from .. import widgets as w
 from ..data import PhoneData
+from ..resources import LANGUAGES
 from ..system import System
 from ..view import DECOR, Node, State
-from .preferences import Custom, Fact, Item, Menu, Options, Slider, Toggle
+from .preferences import Custom, Fact, Item, Menu, Options, Slider, Toggle, tr
 
 TIMEOUTS = ("15 seconds", "30 seconds", "1 minute", "2 minutes", "5 minutes", "10 minutes", "30 minutes")
 RINGTONES = ("Your New Adventure", "Copycat", "Early Bird", "Hotline", "Lollipop", "Shooting Star")
@@ -18,18 +20,18 @@ HELP = {
 
 
 def home(ui: System, _: State) -> Node:
-    search = w.search_bar("Search settings", partial(ui.open, _search, focus="query"))
-    return w.page(w.toolbar("Settings"), [search, w.gap(8), *(item.draw(ui) for item in ROOT.items)])
+    search = w.search_bar(tr("Search settings"), partial(ui.open, _search, focus="query"))
+    return w.page(w.toolbar(tr("Settings")), [search, w.gap(8), *(item.draw(ui) for item in ROOT.items)])
 
 
 def _search(ui: System, state: State) -> Node:
     found = [
-        w.row(item.title, menu.title, tap=partial((item if isinstance(item, Menu) else menu).open, ui))
+        w.row(title, tr(menu.title), tap=partial((item if isinstance(item, Menu) else menu).open, ui))
         for menu, item in ROOT.descendants()
-        if state.get("query") and item.title and w.matches(state, item.title, item.title.replace("-", ""))
+        if state.get("query") and (title := tr(item.title)) and w.matches(state, title, title.replace("-", ""))
     ]
     return w.page(
-        w.search_toolbar("Search settings", state, ui.close), w.or_nothing(found) if state.get("query") else []
+        w.search_toolbar(tr("Search settings"), state, ui.close), w.or_nothing(found) if state.get("query") else []
     )
 
 
@@ -40,14 +42,20 @@ def _networks(ui: System) -> Node:
         if password == ui.data.networks[name]:
             settings["network"] = name
         else:
-            ui.show(lambda *_: w.alert("Couldn't connect", "Check the password and try again.", ("OK", ui.close)))
+            ui.show(
+                lambda *_: w.alert(
+                    tr("Couldn't connect"), tr("Check the password and try again."), (tr("OK"), ui.close)
+                )
+            )
 
     def network(name: str) -> Node:
         signal = w.icon("wifi", (24, None, 24, 24), colour="accent")
         if name == settings["network"]:
-            return w.row(name, "Connected", signal)
-        ask = partial(ui.prompt, name, "Password", "", "Connect", partial(join, name), password=True)
-        return w.row(name, "", signal, w.icon("lock", (None, None, 20, 20), 20, description="Secure network"), tap=ask)
+            return w.row(name, tr("Connected"), signal)
+        ask = partial(ui.prompt, name, tr("Password"), "", tr("Connect"), partial(join, name), password=True)
+        return w.row(
+            name, "", signal, w.icon("lock", (None, None, 20, 20), 20, description=tr("Secure network")), tap=ask
+        )
 
     return w.column([*map(network, ui.data.networks)] if settings["wifi"] else [])
 
@@ -65,9 +73,9 @@ def _gauge(figure: str, caption: str, share: float) -> Node:
 def _device_name(ui: System) -> Node:
     settings = ui.data.settings
     rename = partial(
-        ui.prompt, "Device name", "", settings["device_name"], "OK", lambda to: settings.update(device_name=to)
+        ui.prompt, tr("Device name"), "", settings["device_name"], tr("OK"), lambda to: settings.update(device_name=to)
     )
-    return w.row("Device name", settings["device_name"], tap=rename)
+    return w.row(tr("Device name"), settings["device_name"], tap=rename)
 
 
 def _erase(ui: System) -> Node:
@@ -76,22 +84,23 @@ def _erase(ui: System) -> Node:
         data.contacts, data.messages, data.notes, data.alarms, data.erased = [], [], [], [], True
         ui.home()
 
-    warning = "All of your personal information and downloaded apps will be deleted. You can't undo this action."
+    warning = tr("All of your personal information and downloaded apps will be deleted. You can't undo this action.")
     return w.row(
-        "Erase all data (factory reset)", tap=partial(ui.confirm, "Erase all data?", warning, "Erase all data", erase)
+        tr("Erase all data (factory reset)"),
+        tap=partial(ui.confirm, tr("Erase all data?"), warning, tr("Erase all data"), erase),
     )
 
 
 def _help(ui: System, state: State) -> Node:
     """A web page: its words and links are drawn, but the tree holds one bare WebView."""
     if topic := state.get("topic"):
-        parts = [w.paragraph(topic, 26, y=20, bold=True), w.paragraph(HELP[topic], 18, y=16)]
+        parts = [w.paragraph(tr(topic), 26, y=20, bold=True), w.paragraph(tr(HELP[topic]), 18, y=16)]
     else:
         link = partial(w.button, area=(24, 14, -24, 60), fill="tint", colour="on_tint", size=18, radius=16)
-        parts = [w.paragraph("How can we help you?", 26, y=20, bold=True), w.gap(8)]
-        parts += (link(topic, partial(ui.open, _help, topic=topic)) for topic in HELP)
+        parts = [w.paragraph(tr("How can we help you?"), 26, y=20, bold=True), w.gap(8)]
+        parts += (link(tr(topic), partial(ui.open, _help, topic=topic)) for topic in HELP)
     web = Node("WebView", (0, 0, 0, 0), [Node(DECOR, children=parts, flow="column")], id="web_view")
-    return w.page(w.toolbar("Help", ui.close), [], Node("FrameLayout", (0, w.TOOLBAR, 0, 0), [web]))
+    return w.page(w.toolbar(tr("Help"), ui.close), [], Node("FrameLayout", (0, w.TOOLBAR, 0, 0), [web]))
 
 
 def _support(ui: System) -> Node:
@@ -100,36 +109,49 @@ def _support(ui: System) -> Node:
     return item
 
 
-def _switch_page(title: str, key: str, explanation: str) -> Menu:
-    return Menu(title, [Toggle(f"Use {title}", key, main=True), _note(explanation)])
+def _switch_page(title: str, switch: str, key: str, explanation: str) -> Menu:
+    return Menu(title, [Toggle(switch, key, main=True), _note(explanation)])
 
 
 def _note(text: str) -> Item:
-    return Custom("", lambda _: w.paragraph(text, 15, y=20, colour="muted"))
+    return Custom("", lambda _: w.paragraph(tr(text), 15, y=20, colour="muted"))
+
+
+def _apps(ui: System) -> Node:
+    return w.column([w.row(label, tr("Installed")) for label in sorted(app.label for app in ui.apps)])
+
+
+def _battery(data: PhoneData) -> Node:
+    return _gauge(formats.percent(data.battery), tr("Should last until this evening"), data.battery / 100)
 
 
 def _storage(data: PhoneData) -> Node:
-    return _gauge(f"{data.storage_used} GB used", "128 GB total", data.storage_used / 128)
+    return _gauge(tr("%d GB used", data.storage_used), tr("%d GB total", 128), data.storage_used / 128)
 
 
-BLUETOOTH = _switch_page("Bluetooth", "bluetooth", "When Bluetooth is on, your phone can talk to nearby devices.")
-NFC = _switch_page("NFC", "nfc", "Pay and share by holding the phone near a reader.")
-DO_NOT_DISTURB = _switch_page("Do Not Disturb", "do_not_disturb", "Only get notified by important people and apps.")
+BLUETOOTH = _switch_page(
+    "Bluetooth", "Use Bluetooth", "bluetooth", "When Bluetooth is on, your phone can talk to nearby devices."
+)
+NFC = _switch_page("NFC", "Use NFC", "nfc", "Pay and share by holding the phone near a reader.")
+DO_NOT_DISTURB = _switch_page(
+    "Do Not Disturb", "Use Do Not Disturb", "do_not_disturb", "Only get notified by important people and apps."
+)
 ROOT = Menu("Settings", [
     Menu("Network & internet", [
         Menu("Internet", [Toggle("Wi-Fi", "wifi"), Custom("", _networks)], "Wi-Fi and mobile data"),
         Toggle("Airplane mode", "airplane_mode"),
         Menu("Hotspot & tethering", [Toggle("Wi-Fi hotspot", "hotspot", "Share internet with other devices")]),
-        _switch_page("Data Saver", "data_saver", "Stops some apps from using data in the background."),
+        _switch_page("Data Saver", "Use Data Saver", "data_saver",
+                     "Stops some apps from using data in the background."),
     ], "Mobile, Wi-Fi, hotspot", "wifi", "#1a73e8"),
     Menu("Connected devices", [
         Item("Saved devices"),
-        Fact("Car stereo", lambda _: "Not connected"),
+        Fact("Car stereo", lambda _: tr("Not connected")),
         Menu("Connection preferences", [BLUETOOTH, NFC], "Bluetooth, NFC"),
     ], "Bluetooth, pairing", "devices", "#12988a"),
     Menu("Apps", [
         Item("All apps"),
-        Custom("", lambda ui: w.column([w.row(app.name, "Installed") for app in sorted(ui.apps)])),
+        Custom("", _apps),
     ], "Recent apps, default apps", "apps", "#e8710a"),
     Menu("Notifications", [
         Item("General"),
@@ -138,8 +160,9 @@ ROOT = Menu("Settings", [
         Toggle("Notification dot on app icon", "notification_dots"),
     ], "Notification history, conversations", "notifications", "#d9478b"),
     Menu("Battery", [
-        Custom("", lambda ui: _gauge(f"{ui.data.battery}%", "Should last until this evening", ui.data.battery / 100)),
-        _switch_page("Battery Saver", "battery_saver", "Limits background activity and some visual effects."),
+        Custom("", lambda ui: _battery(ui.data)),
+        _switch_page("Battery Saver", "Use Battery Saver", "battery_saver",
+                     "Limits background activity and some visual effects."),
         Toggle("Battery percentage", "battery_percentage", "Show it in the status bar"),
     ], "Battery Saver, usage", "battery_full", "#1e9e52"),
     Menu("Storage", [Custom("", lambda ui: _storage(ui.data))], "Space used and free", "storage", "#9254de"),
@@ -177,7 +200,7 @@ ROOT = Menu("Settings", [
         Fact("Account", lambda data: data.owner.email),
     ], "Saved passwords, autofill", "vpn_key", "#b5792b"),
     Menu("System", [
-        Fact("Languages", lambda _: "English (United States)"),
+        Fact("Languages", lambda data: LANGUAGES[data.settings["language"]].name),
         Menu("Date & time", [Toggle("Set time automatically", "automatic_time")]),
         Menu("Reset options", [Custom("Erase all data (factory reset)", _erase)]),
     ], "Languages, gestures, time, backup", "info", "#667085"),
@@ -192,4 +215,5 @@ ROOT = Menu("Settings", [
         Fact("Build number", lambda _: "UD1A.230803.041"),
     ], "Device name, Android version", "smartphone", "#6a5acd"),
     Custom("Tips & support", _support),
+    Options("Language", "language", (*LANGUAGES,), lambda code: LANGUAGES[code].name, "language", "#2a8fbd"),
 ])  # fmt: skip
