@@ -11,6 +11,7 @@ from .cloud.client import ChatModel
 from .cloud.errors import CloudError, Stopped
 from .cloud.gate import Gate
 from .control import Control, Halt, Interrupted
+from .maps import Mapper
 from .perception.opinions import Opinions
 from .perception.vision import Grounder, VisionJudge
 from .plans.routine import Routines
@@ -34,6 +35,7 @@ class RunContext:
     grounder: Grounder
     opinions: Opinions
     routines: Routines | None
+    mapper: Mapper
     max_steps: int
     max_replans: int
 

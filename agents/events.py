@@ -27,6 +27,7 @@ Topic = Literal[
     "outcome",  # a risky action may or may not have worked: overrule (it did) or reject (it did not)
     "choose",  # several rows fit: approve with one of the options, or reject
     "handover",  # the operator acts on the phone, then approves
+    "value",  # approve or reject typing a value that the tagger is unsure of
     "release",  # approve or reject showing the planner a value
     "send",  # approve, mask more or reject a held request
     "paste",  # approve with a chat assistant's reply as the text, or with a plan
@@ -44,6 +45,7 @@ class Placeholder(Record):
     reason: str
     origin: Literal["task", "screen", "read", "operator"]
     released: bool = False
+    unsure: bool = False  # the tagger may have taken in too much, so a person sees it before it is typed
 
 
 class Decision(Record):
@@ -91,6 +93,7 @@ class ScreenDescribed(Happening):
     kind: Literal["screen_described"] = "screen_described"
     frame: str
     text: str
+    labels: dict[str, str] = {}  # each that went up as it stands on the screen, and why it could
 
 
 class RequestSent(Happening):

@@ -16,12 +16,23 @@ Author = Literal["planner", "operator", "file", "routine"]
 Profile = Literal["ladder", "paper"]
 
 
+class Mark(BaseModel):
+    """The operator's say on one word of the task, which overrules the tagger."""
+
+    model_config = ConfigDict(frozen=True)
+
+    word: str = Field(min_length=1)
+    nth: int = Field(0, ge=0)  # how often it stands in the task before this place
+    hidden: bool = True
+
+
 class RunOptions(BaseModel):
     """The part of a request that is stored with its run, and so comes back when the run is resumed."""
 
     model_config = ConfigDict(frozen=True)
 
     task: str
+    marks: list[Mark] = []
     mode: Mode = "supervised"
     agent: str = "eco"
     profile: Profile | None = None  # None leaves it to the settings

@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
@@ -13,6 +13,7 @@ from ..agents.agent import AgentFactory
 from ..agents.cloud.client import endpoint
 from ..agents.eco.loop import ClosedLoop
 from ..agents.eco.strategy import STRATEGIES
+from ..agents.maps import Mapper, Maps
 from ..agents.perception import matching
 from ..agents.perception.vision import VisionModels
 from ..agents.privacy.vault.placeholders import kind_of
@@ -23,6 +24,7 @@ from ..device.android import AndroidPhone
 from ..device.driver.adb import PhoneInfo, list_phones
 from ..device.driver.lease import lease
 from ..device.errors import UserError
+from ..device.phone import Phone
 from .demo.cloud import DemoCloud
 from .demo.samples import set_stage
 from .runs.session import Session
@@ -109,7 +111,9 @@ class Hub:
         with self._lock:
             if (address, serial) not in self._attached:
                 phone = AndroidPhone(address, serial, self.settings.display, cache=self._package_cache)
-                self._attached[address, serial] = Station(phone, partial(lease, address, serial))
+                self._attached[address, serial] = Station(
+                    phone, partial(lease, address, serial), make_mapper=self._mapper(phone)
+                )
             return self._attached[address, serial]
 
     def demo_station(self, owner: str = "") -> Station:
@@ -118,7 +122,9 @@ class Hub:
                 self._make_room()
                 demo = self._demo_server.add(language=self.settings.demo_language)
                 phone = AndroidPhone(self._demo_server.address, demo.serial, cache=self._package_cache)
-                self._demos[owner] = Station(phone, demo=demo, owner=owner)
+                self._demos[owner] = Station(
+                    phone, demo=demo, owner=owner, make_mapper=self._mapper(phone, owner, demo=True)
+                )
             self._demos.move_to_end(owner)
             return self._demos[owner]
 
@@ -141,9 +147,14 @@ class Hub:
             for token, value in request.values.items()
         ]
         guard = make_privacy(self.settings, given, visitor=bool(station.owner))
+        guard.attach(station.phone)
         for token in filter(lambda token: kind_of(token) == "SECRET", request.values):
             guard.vault.restore_secret(token, request.values[token])
-        cloud_task = request.routine.task if request.routine and request.values else guard.redact(request.task.strip())
+        cloud_task = (
+            request.routine.task
+            if request.routine and request.values
+            else guard.redact(request.task.strip(), marks=request.marks)
+        )
         if request.plan:
             request = request.model_copy(update={"plan": guard.protect_plan(request.plan)})
         return self._launch(station, request, guard, cloud_task, agent=agent)
@@ -157,7 +168,8 @@ class Hub:
         if started.serial != station.serial and not (started.demo and station.demo):
             raise UserError(f"That run was on phone {started.serial}. Choose that phone, then resume it.")
         guard = make_privacy(self.settings, state.placeholders.values(), visitor=bool(station.owner))
-        guard.resume_task(started.task, started.cloud_task)
+        guard.attach(station.phone)
+        guard.resume_task(started.cloud_task)
         request = RunRequest(**started.options, attended=attended)
         return self._launch(station, request, guard, started.cloud_task, run_id, past)
 
@@ -202,6 +214,7 @@ class Hub:
                 store=self.store,
                 models=self.models,
                 routines=self.store.routines(station.owner) if settings.routines else None,
+                maps=self._maps(station.owner, bool(station.demo)),
                 demo_cloud=demo_cloud,
                 past=past,
             )
@@ -218,6 +231,15 @@ class Hub:
             station.session = session
         self._purge()
         return session
+
+    def _maps(self, owner: str, demo: bool) -> Maps | None:
+        return self.store.maps(owner, demo) if self.settings.maps else None
+
+    def _mapper(self, phone: Phone, owner: str = "", demo: bool = False) -> Callable[[], Mapper]:
+        """For what the operator does on a phone between runs."""
+        return lambda: Mapper(
+            self._maps(owner, demo), phone, make_privacy(self.settings, visitor=bool(owner)).withholds
+        )
 
     def _apply_settings(self) -> None:
         configure_models(self.models, self.settings)

@@ -48,6 +48,7 @@ class Settings(BaseSettings):
     max_steps: int = Field(100, ge=1)
     max_replans: int = Field(4, ge=0)
     routines: bool = True
+    maps: bool = True
 
     hold: bool = False
     private_words: Words = []

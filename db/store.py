@@ -14,6 +14,7 @@ from ..agents.ids import new_id
 from . import ledger
 from .claims import Claims
 from .database import Database, StoreError
+from .maps import MapShelf
 from .routines import RoutineShelf
 from .scrub import Scrubber
 from .tables import EventRow, RunRow
@@ -91,6 +92,9 @@ class Store:
 
     def routines(self, owner: str = "") -> RoutineShelf:
         return RoutineShelf(self.database, owner)
+
+    def maps(self, owner: str = "", demo: bool = False) -> MapShelf:
+        return MapShelf(self.database, owner, demo)
 
     def forget(self, run_id: str, value: str, token: str) -> None:
         """Take a value that turned out to be a secret out of the run, with the frames that may show it."""

@@ -92,3 +92,12 @@ class RoutineRow(SQLModel, table=True):
     task: str
     saved_at: float
     data: str  # the routine as JSON
+
+
+class MapRow(SQLModel, table=True):
+    __tablename__ = "app_map"  # pyright: ignore[reportAssignmentType]
+
+    owner: str = Field(primary_key=True)
+    demo: bool = Field(primary_key=True)
+    package: str = Field(primary_key=True)
+    data: str  # the map as JSON

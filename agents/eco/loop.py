@@ -19,7 +19,7 @@ class ClosedLoop:
         run.gate.policy.review_reason = strategy.review_reason
         self._context = Context(
             **vars(run),
-            tracker=ScreenTracker(run.phone, run.privacy, run.control.emit),
+            tracker=ScreenTracker(run.phone, run.privacy, run.mapper, run.control.emit),
             executor=strategy.executor(run.grounder, run.judge),
             observer=strategy.observer(run.judge),
         )

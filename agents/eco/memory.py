@@ -2,58 +2,52 @@
 
 import json
 import re
+import textwrap
 
 from ..events import ScreenDescribed
 from ..plans import Plan
+from ..privacy.vault.placeholders import PLACEHOLDER
 from ..step.context import Context
 from ..step.tracker import Snapshot
+from .briefing import briefing
 
-RELATIVE_DATE = re.compile(
-    r"\b(today|tonight|tomorrow|yesterday|(next|last|this) (week|month|year|\w+day)|in \d+ (days?|weeks?))\b"
-    r"|[今明昨后]天|今晚|[下上本这]个?(周|星期|月)",
-    re.I,
-)
 RECALLED_STEPS = 20
+RECALLED_TEXT = 500  # characters of an earlier screen
 OUTCOMES = {"pass": "ok", "unsure": "unconfirmed", "fail": "FAILED"}
 
 
 class Memory:
     def __init__(self, context: Context) -> None:
         self._context = context
+        self._told: dict[int, str] = {}  # the screens with values that the planner has seen, by the step that followed
 
     def recall(self, rejected: Plan | None = None, hint: str = "") -> str:
-        context, tracker = self._context, self._context.tracker
-        assert context.state.started
-        task = context.state.started.cloud_task
-        lines = [f"Task: {task}"]
-        if RELATIVE_DATE.search(task):
-            lines.append(f"Today: {context.request.today:%A %Y-%m-%d}")
+        context, state, publish = self._context, self._context.state, self._context.privacy.vault.publish
+        assert state.started
+        now = self._description(context.tracker.latest)
+        lines = [f"Task: {state.started.cloud_task}", publish(f"Today: {context.request.today:%A %Y-%m-%d}")]
+        lines += context.control.abandonable(lambda: briefing(context, now))
 
-        now = tracker.latest
-        earlier = {
-            snapshot.frame: snapshot
-            for snapshot in tracker.trail
-            if snapshot.view.screen.signature != tracker.screen.signature
-        }
-        finished = range(context.state.finished)[-RECALLED_STEPS:]
-        if finished:
-            lines.append("So far:")
+        finished = range(state.finished)[-RECALLED_STEPS:]
+        lines += ["So far:"] * bool(finished)
         for index in finished:
-            if snapshot := earlier.get(context.state.steps[index].started.frame):
-                lines.append(f"On screen: {self._description(snapshot)}")
+            if (earlier := self._told.get(index)) and index == max(self._told) and earlier != now:
+                lines.append(f"The screen then had: {_values_of(earlier)}")
             lines.append(self._outcome(index))
+        if PLACEHOLDER.search(now):
+            self._told[state.finished] = now
 
         lines += self._released()
         if rejected:
             lines.append(f"The owner rejected: {'; '.join(step.summary for step in rejected.steps)}")
             lines.append(f"The owner says: {hint}")
-        lines.append(f"Screen now: {self._description(now)}")
+        lines.append(f"Screen now: {now}")
         return "\n".join(lines)
 
     def _description(self, snapshot: Snapshot) -> str:
         context = self._context
-        text = context.control.abandonable(lambda: context.observer.describe(snapshot.view, context.privacy))
-        self._context.emit(ScreenDescribed(frame=snapshot.frame, text=text))
+        text, labels = context.control.abandonable(lambda: context.observer.describe(snapshot.view, context.privacy))
+        context.emit(ScreenDescribed(frame=snapshot.frame, text=text, labels=labels))
         return text
 
     def _outcome(self, index: int) -> str:
@@ -76,3 +70,9 @@ class Memory:
             for item in vault.placeholders()
             if item.token in vault.placeholders_in(asked)
         ]
+
+
+def _values_of(description: str) -> str:
+    """The lines that have placeholders, which the planner may still need, without their handles."""
+    lines = [re.sub(r"@\d+ ", "", line).strip() for line in description.splitlines() if PLACEHOLDER.search(line)]
+    return textwrap.shorten(" / ".join(lines), RECALLED_TEXT, placeholder=" …")

@@ -68,6 +68,7 @@ class Proposals:
             opted_in = context.request.first_screenshot and not state.exchanges and context.tracker.view.frame
             screenshot = context.privacy.masked_frame(context.tracker.view) if opted_in else None
             rest = context.control.abandonable(partial(planner.plan, memory, purpose, screenshot))
+            rest = context.privacy.receive(rest)
             # Asking to look again is a repeat only on the same screen.
             reply = (rest.steps, context.tracker.screen.signature if rest.steps[-1].action == "look" else None)
             if reply in self._followed and not rejected:

@@ -1,18 +1,22 @@
 """When a run becomes a routine, and when a routine may run by itself."""
 
 import re
+from datetime import date, timedelta
 
 from ..plans import Check, Expectation, Plan, Step, Target
 from ..plans.routine import Routine, Routines
-from ..privacy import Vault
+from ..privacy import Privacy
 from ..privacy.vault.placeholders import mentions
-from ..privacy.vocabulary import is_everyday
 from ..state import RunState
 from ..step.context import Context
-from .memory import RELATIVE_DATE
 from .moves import Move, moves_of
 from .parameters import acted_on, refit
 
+RELATIVE_DATE = re.compile(
+    r"\b(today|tonight|tomorrow|yesterday|(next|last|this) (week|month|year|\w+day)|in \d+ (days?|weeks?))\b"
+    r"|[今明昨后]天|今晚|[下上本这]个?(周|星期|月)",
+    re.I,
+)
 RELATIVE_STATE = re.compile(
     r"\b(toggle|flip|invert|increase|decrease|if|unless|whether)\b|切换|如果|是否|调[高低大小]", re.I
 )
@@ -20,7 +24,7 @@ RELATIVE_STATE = re.compile(
 
 def learn(context: Context) -> None:
     """Keep the plan of a proved run as a routine. Only a routine that was itself learned and only offered gives way."""
-    if context.routines and (routine := routine_from(context.state, context.privacy.vault)):
+    if context.routines and (routine := routine_from(context.state, context.privacy)):
         saved = context.routines.find(routine.task)
         is_better = saved and saved.learned and (saved.demo > routine.demo or (saved.caveat and not routine.caveat))
         if not saved or (is_better and saved.demo >= routine.demo):
@@ -33,9 +37,10 @@ def recall(routines: Routines, task: str, demo: bool) -> Routine | None:
     return min(filter(None, fitting), key=lambda routine: bool(routine.caveat), default=None)
 
 
-def routine_from(state: RunState, vault: Vault) -> Routine | None:
+def routine_from(state: RunState, privacy: Privacy) -> Routine | None:
     """The whole path of a run. None unless it is the planner's own way of doing the task as it was given."""
     assert state.started and state.plan
+    vault = privacy.vault
     was_steered = state.takeovers or state.hints or any(version.author != "planner" for version in state.used)
     if was_steered or any(item.released for item in vault.placeholders()):  # the plan may depend on a released value
         return None
@@ -57,9 +62,11 @@ def routine_from(state: RunState, vault: Vault) -> Routine | None:
         goal.model_copy(update={"steps": [proven.get(id(step), step) for step in goal.steps]})
         for goal in state.plan.keeping(lambda index, _: index in kept)
     ]
-    plan, starts_in = _from_the_first_screen(Plan(goals=goals), [moves[index] for index in sorted(kept)])
+    plan, starts_in = _from_the_first_screen(Plan(goals=goals), [moves[index] for index in sorted(kept)], privacy)
     plan = plan.rewrite(vault.mask)
     caveat = caveat_for(state.started.cloud_task, plan)
+    if _has_a_date_near(state.started.today, state.started.cloud_task, plan):
+        caveat = caveat or "It may hold a date that was worked out from the day on which it was planned."
     if len(state.used) > 1:
         caveat = caveat or "The planner wrote part of it later, after a failure or a look at that run's screen."
     return Routine(
@@ -77,14 +84,14 @@ def _by_operator(move: Move) -> bool:
     return move.step.action != "ask" and bool(move.result.judged and move.result.judged.judgement.by == "operator")
 
 
-def _from_the_first_screen(plan: Plan, moves: list[Move]) -> tuple[Plan, str | None]:
+def _from_the_first_screen(plan: Plan, moves: list[Move], privacy: Privacy) -> tuple[Plan, str | None]:
     """The plan with the steps that lead to the screen it began on, or else the app that must be in front."""
     first = next((move for move in moves if move.step.action not in ("open_app", "home")), moves[-1])
     page, opening = first.before, moves.index(first)
     if page.inner and not opening:
         return plan, page.package
     way = [] if opening else [Step(action="open_app", text=page.package)]
-    if page.tab and not page.inner and first.role != "tab" and is_everyday(page.tab):
+    if page.tab and not page.inner and first.role != "tab" and privacy.is_wording(page.tab, page.package):
         tab = Target(say=f"the {page.tab} tab", labels=[page.tab], role="tab")
         selected = Check.model_validate({"is": "selected", "any": [page.tab]})
         way += [Step(action="tap", target=tab, expect=Expectation(say=f"{page.tab} is selected", checks=[selected]))]
@@ -110,6 +117,17 @@ def caveat_for(task: str, plan: Plan) -> str | None:
         if step.action == "answer" and not values_read & _placeholders(step.text or ""):
             return "Its answer is not read from the phone."
     return None
+
+
+def _has_a_date_near(today: date, task: str, plan: Plan) -> bool:
+    """Whether the plan has a day or a year that the task does not say, in whatever language it is."""
+    near = {str(today.year), *(str((today + timedelta(days)).day) for days in range(-7, 8))}
+    texts = " ".join(text for step in plan.steps for text in acted_on(step))
+    return bool(near & (_figures(texts) - _figures(task)))
+
+
+def _figures(text: str) -> set[str]:
+    return {figure.lstrip("0") for figure in re.findall(r"(?<![\d:_])\d+(?![\d:])", text)}
 
 
 def _binding(step: Step) -> list[str]:

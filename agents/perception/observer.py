@@ -10,7 +10,7 @@ from ...device.screen import Element, Point, Screen
 from ...device.screen.frame import View, is_secure
 from ..findings import Judgement
 from ..plans import Check, Expectation
-from ..privacy import Privacy
+from ..privacy import Description, Privacy
 from .matching import checks_of, evaluate, is_empty, same_text
 from .ocr import is_thin, with_ocr
 
@@ -44,7 +44,7 @@ class Observer:
     def read_back(self, text: str, view: View, field: Point | None) -> Judgement | None:
         return reads_back(text, view, field)
 
-    def describe(self, view: View, privacy: Privacy) -> str:
+    def describe(self, view: View, privacy: Privacy) -> Description:
         """The screen as the planner may know it: the paper's Pre-Understanding."""
         return privacy.describe(View(with_ocr(view), view.frame))
 
@@ -69,9 +69,9 @@ class ModelObserver(Observer):
     def read_back(self, text: str, view: View, field: Point | None) -> Judgement | None:
         return None
 
-    def describe(self, view: View, privacy: Privacy) -> str:
+    def describe(self, view: View, privacy: Privacy) -> Description:
         if self.model and view.frame:
-            return privacy.redact(self.model.describe(view.frame), "screen")
+            return Description(privacy.redact(self.model.describe(view.frame), "screen"), {})
         return super().describe(view, privacy)
 
 

@@ -74,22 +74,12 @@ def is_inner(screen: Screen) -> bool:
     return screen.dialog or any(WAY_UP.search(f"{element.label} {element.resource_id}") for element in corner)
 
 
-def is_composer(field: Element, screen: Screen) -> bool:
-    """A chat's field is the last thing on the page, or above the keyboard, with a button at its side."""
-    floor = screen.keyboard.top if screen.keyboard else screen.height
-    buttons = (element.box for element in screen.elements if element.clickable and element.role != "field")
-    level = (box for box in buttons if field.box.top <= box.centre.y <= field.box.bottom)
-    is_last = floor - field.box.bottom < screen.height / 8 and not screen.dialog
-    is_a_strip = field.box.height < screen.height / 4
-    return is_last and is_a_strip and any(box.left >= field.box.centre.x for box in level)
-
-
 def field_names(field: Element) -> str:
     return " ".join([field.hint, field.description, field.resource_id, *(e.label for e in field.subtree()[1:])])
 
 
 def _draft(field: Element, screen: Screen, mask: Callable[[str], str]) -> Draft:
-    is_message = MESSAGE_FIELD.search(field_names(field)) or is_composer(field, screen)
+    is_message = MESSAGE_FIELD.search(field_names(field)) or screen.is_composer(field)
     return Draft(
         mask(field.text[:LONGEST_LINE]), "search" if is_search_field(field) else "message" if is_message else "other"
     )

@@ -5,9 +5,11 @@ import re
 from ...device.screen.frame import View
 from ..findings import Location
 from ..plans import Target
-from ..privacy.task.addresses import addresses
-from ..privacy.task.patterns import shaped_values, without_times
-from ..privacy.task.redaction import outermost
+from ..privacy import warm_up
+from ..privacy.model import load_encoder
+from ..privacy.task.shapes import shaped_values, without_times
+from ..privacy.task.tagger import tag
+from ..privacy.task.values import personal_values
 from .executor import Executor
 
 # How a target asks for each kind. The first that fits counts.
@@ -45,12 +47,20 @@ def read(executor: Executor, target: Target, view: View) -> Location:
 
 def _parts(text: str, kind: str) -> list[str]:
     """The values of this kind in a text that says more than the value."""
-    spans = outermost(list(shaped_values(text)))
+    spans = list(shaped_values(text))
     if kind == "CODE":
         numbers = [span for span in spans if span.label == "PHONE" and not text[span.start : span.end].isdigit()]
         places = [code.span() for code in CODE.finditer(without_times(text))]
         places = [at for at in places if not any(span.start <= at[0] < span.end for span in numbers)]
+    elif kind == "ADDRESS":
+        places = _addresses(text) if any(map(str.isdigit, text)) else []
     else:
-        places = [span[:2] for span in (addresses(text, []) if kind == "ADDRESS" else spans) if span.label == kind]
+        places = [span[:2] for span in spans if span.label == kind]
     prose = [(start, end) for start, end in places if len(re.findall(r"[^\W\d]", text[:start])) >= 4]
     return list(dict.fromkeys(text[start:end] for start, end in prose))
+
+
+def _addresses(text: str) -> list[tuple[int, int]]:
+    warm_up()
+    found = personal_values(text, tag(load_encoder(), [text])[text])
+    return [value[:2] for value in found if value.kind == "ADDRESS" and not value.unsure]

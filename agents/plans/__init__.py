@@ -1,8 +1,22 @@
 """The plan's types, and reading one."""
 
-from .model import MAX_STEPS, MAX_TEXT, Action, Check, Direction, Expectation, Goal, Part, Plan, Step, Target, Text
+from .model import (
+    MAX_STEPS,
+    MAX_TEXT,
+    Action,
+    Anchor,
+    Check,
+    Direction,
+    Expectation,
+    Goal,
+    Part,
+    Plan,
+    Step,
+    Target,
+    Text,
+)  # fmt: skip
 
 __all__ = [
-    "MAX_STEPS", "MAX_TEXT", "Action", "Check", "Direction", "Expectation", "Goal", "Part", "Plan", "Step", "Target",
-    "Text",
+    "MAX_STEPS", "MAX_TEXT", "Action", "Anchor", "Check", "Direction", "Expectation", "Goal", "Part", "Plan", "Step",
+    "Target", "Text",
 ]  # fmt: skip

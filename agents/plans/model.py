@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from ...device.screen import Element, Screen
 from . import spelling
 
 MAX_STEPS = 500
@@ -53,6 +54,29 @@ class Part(BaseModel):
         return data
 
 
+class Anchor(BaseModel):
+    """One element as it was seen, for a target that was given by its handle."""
+
+    model_config = ConfigDict(frozen=True)
+
+    id: str = ""
+    kind: str  # its class
+    x: int  # its centre, in thousandths of the screen
+    y: int
+    named: bool = False  # it bore the target's first label
+
+    @classmethod
+    def of(cls, element: Element, screen: Screen, named: bool = False) -> "Anchor":
+        x, y = element.box.centre
+        return cls(
+            id=element.resource_id * element.id_is_declared,
+            kind=element.class_name.rpartition(".")[2],
+            x=round(1000 * x / max(1, screen.width)),
+            y=round(1000 * y / max(1, screen.height)),
+            named=named,
+        )
+
+
 class Target(Part):
     respell = spelling.target
 
@@ -62,6 +86,8 @@ class Target(Part):
     near: Text | None = None
     side: Side | None = None
     nth: int | None = None
+    at: Anchor | None = None
+    page: str | None = None  # of the app's map, to which the device goes first
 
     def rewrite(self, change: Callable[[str], str]) -> "Target":
         words = {
@@ -128,6 +154,12 @@ class Step(Part):
         return (self.text or "") if self.action == "type" else ""
 
     @property
+    def labels(self) -> list[str]:
+        """The texts that it expects to find on a screen."""
+        own = [*self.target.labels, *filter(None, [self.target.near])] if self.target else []
+        return own + [label for check in (self.expect.checks if self.expect else []) for label in check.any]
+
+    @property
     def summary(self) -> str:
         """The step in a few words, such as: type "Milk" in the title field."""
         words = [self.action.replace("_", " "), self.direction, f"{self.seconds:g} s" if self.seconds else None]
@@ -174,6 +206,17 @@ class Plan(Part):
     def steps(self) -> list[Step]:
         """Events name a step by its index in this list."""
         return [step for goal in self.goals for step in goal.steps]
+
+    @property
+    def texts(self) -> list[str]:
+        """Every free text in it."""
+        found: list[str] = []
+        self.rewrite(lambda text: found.append(text) or text)
+        return found
+
+    def with_steps(self, change: Callable[[Step], Step]) -> "Plan":
+        goals = [goal.model_copy(update={"steps": [*map(change, goal.steps)]}) for goal in self.goals]
+        return self.model_copy(update={"goals": goals})
 
     def as_data(self) -> dict[str, Any]:
         return self.model_dump(exclude_defaults=True)

@@ -36,6 +36,7 @@ def act(context: Context, started: ev.ActionStarted, step: Step, location: Locat
     result = ActionResult(tracker.view, tracker.page, location and location.point, risky=bool(started.risk))
     with context.control.phone_lock:
         context.emit(started)
+        context.mapper.before(step.action, tracker.screen, result.point)
         try:
             match step.action:
                 case "tap" | "long_press":

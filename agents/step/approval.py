@@ -79,6 +79,19 @@ def _scene(screen: Screen) -> tuple[str, list[tuple[str, bool]]]:
     return screen.package, [(CLOCK.sub("", e.label), e.checked) for e in screen.elements if e.label or e.checkable]
 
 
+def confirm_values(context: Context, index: int, text: str) -> None:
+    """A value that the tagger is unsure of may hold an instruction, or lack its end, so a person sees it first."""
+    vault = context.privacy.vault
+    for item in vault.placeholders():
+        if item.unsure and item.value and item.token in vault.placeholders_in(text):
+            message = f'It is not certain where {item.token} begins and ends in the task. Type "{item.value}"?'
+            if context.control.ask("value", message, "approve", "reject", step=index).choice == "reject":
+                raise Halt("stopped", "Nothing was typed. Put the text in quotation marks, and start the task again.")
+            vault.confirm(item.token)
+            context.control.wait_until_resumed()
+            context.tracker.refresh()
+
+
 def hand_over(context: Context, index: int, message: str) -> None:
     if context.control.ask("handover", message, "approve", "reject", step=index).choice == "reject":
         raise Halt("stopped", "The operator declined to take over.")

@@ -9,7 +9,7 @@ from ..findings import Judgement
 from ..plans import Step
 from .actions import PHONE_ACTIONS, ActionResult, act
 from .answers import judge_answer
-from .approval import Declined, clear_to_act, hand_over
+from .approval import Declined, clear_to_act, confirm_values, hand_over
 from .choice import refuse_a_blind_pick
 from .confirmation import Confirmation
 from .context import Context, StepFailed
@@ -33,7 +33,6 @@ class Attempt:
 
     def run(self) -> None:
         self.tracker.refresh()
-        self.tracker.remember()
         self.context.emit(ev.StepStarted(step=self.index, frame=self.tracker.frame))
         self._record(self._perform)
 
@@ -81,6 +80,8 @@ class Attempt:
         names_values = self.planned.action in ("read", "reveal")  # rather than using them
         blanks = {"text": None, "expect": None} if names_values else {}
         self.step = step = self._filled(self.planned.model_copy(update=blanks))
+        if step.action == "type":
+            confirm_values(self.context, self.index, self.planned.text or "")
         if step.action not in PHONE_ACTIONS:
             return self._perform_on_this_side(step)
         target = step.target if step.action != "open_app" else None
@@ -115,13 +116,24 @@ class Attempt:
 
     def _confirm(self, result: ActionResult) -> Judgement:
         judgement = self.confirmation.after_action(self.step, result)
-        self._preface = "the screen did not change; " * self.confirmation.is_unchanged(result)
+        if judgement.verdict == "fail":
+            self._preface = self._what_was_hit(result) + "the screen did not change; " * self.confirmation.is_unchanged(
+                result
+            )
         if judgement.verdict != "unsure" or result.outcome_known:
             return judgement
         message = f"Neither the phone nor its screen confirms it. Did this happen: {self.step.summary}?"
         if self.context.control.ask("outcome", message, "overrule", "reject", step=self.index).choice == "overrule":
             return Judgement(verdict="pass", by="operator", evidence="The operator saw that it worked.")
         return Judgement(verdict="fail", by="operator", evidence="The operator saw that it did not work.")
+
+    def _what_was_hit(self, result: ActionResult) -> str:
+        is_a_touch = self.step.action in ("tap", "long_press")
+        if not (
+            is_a_touch and result.before and result.point and (hit := result.before.screen.element_at(result.point))
+        ):
+            return ""
+        return f"it hit {self.context.privacy.describe_elements(result.before.screen, [hit])}; "
 
     def _perform_on_this_side(self, step: Step) -> Judgement:
         match step.action:

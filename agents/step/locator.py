@@ -9,6 +9,7 @@ from ..plans import Target
 from .approval import Declined, hand_over
 from .choice import RowChoice
 from .context import Context, StepFailed
+from .navigation import go_to_page
 from .recovery import MAX_SCROLLS, Recovery
 
 TARGET_PATIENCE = 0.6  # seconds for a target to appear before the list is scrolled
@@ -74,7 +75,11 @@ class Locator:
         recovery, target = self._recovery, self._target
         if recovery.close_keyboard() and self._settled():
             return
-        if self._context.may_go_up(self._index - 1) and recovery.go_up(self._settled):
+        if target.page:
+            go_to_page(self._context, recovery, target.page)
+            if self._settled():
+                return
+        elif self._context.may_go_up(self._index - 1) and recovery.go_up(self._settled):
             return
         if abs(target.nth or 1) == 1 or target.near:  # a count that began further down would be another count
             recovery.scroll_until(self._settled)

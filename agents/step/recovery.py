@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 
 from ...device.errors import OutcomeUnknown
-from ...device.screen import Element, Screen
+from ...device.screen import Element, Point, Screen
 from ...device.screen.gestures import scroll_path
 from .. import events as ev
 from ..perception.pages import main_list, same_page
@@ -169,6 +169,9 @@ class Recovery:
                 return
         with context.control.phone_lock:
             context.emit(ev.Recovering(step=self._step, how=how))
+            context.mapper.before(
+                gesture.__name__, before, next((at for at in arguments if isinstance(at, Point)), None)
+            )
             with contextlib.suppress(OutcomeUnknown):
                 gesture(*arguments)
             self._tracker.look(after=before)

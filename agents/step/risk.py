@@ -4,7 +4,7 @@ import re
 
 from ...device.screen import Element, Screen
 from ..findings import Location
-from ..perception.pages import MESSAGE_FIELD, field_names, is_composer
+from ..perception.pages import MESSAGE_FIELD, field_names
 from ..plans import Step, Target
 
 _WORDS = {
@@ -129,7 +129,7 @@ def _risk_of_enter(screen: Screen, typed_into: Target | None) -> str | None:
         if MESSAGE_FIELD.search(names):
             return "send (Enter in a message field)"
     buttons = [element for element in screen.elements if element.clickable and element.role != "field"]
-    if field and is_composer(field, screen):
+    if field and screen.is_composer(field):
         return "send (Enter in what looks like a message field)"
     captions = [caption for button in buttons for caption in _captions(button, screen)]
     kinds = {risk_in(caption) for caption in captions} | {_risk_of_page(screen) if screen.dialog else None}

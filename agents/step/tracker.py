@@ -1,7 +1,6 @@
 """The agent's latest look at the phone."""
 
 import time
-from collections import deque
 from typing import NamedTuple
 
 from ...device.driver.settle import settle
@@ -11,11 +10,11 @@ from ...device.screen import Screen
 from ...device.screen.frame import View, is_secure
 from .. import events as ev
 from ..findings import Page
+from ..maps import Mapper
 from ..perception.pages import page_of
 from ..privacy import Privacy
 
 FRESH_SECONDS = 0.3
-REMEMBERED = 3
 
 
 class Snapshot(NamedTuple):
@@ -37,12 +36,11 @@ def seen(view: View, privacy: Privacy) -> ev.ScreenSeen:
 
 
 class ScreenTracker:
-    def __init__(self, phone: Phone, privacy: Privacy, emit: ev.Report) -> None:
-        self._phone, self._privacy, self._emit = phone, privacy, emit
+    def __init__(self, phone: Phone, privacy: Privacy, mapper: Mapper, emit: ev.Report) -> None:
+        self._phone, self._privacy, self._mapper, self._emit = phone, privacy, mapper, emit
         self.latest = Snapshot("", View(Screen([], 0, 0, "")))
         self._taken = float("-inf")
         self.scrolled: list[Page] = []  # the pages whose list may not stand at its start
-        self.trail: deque[Snapshot] = deque(maxlen=REMEMBERED)  # the screens that the last steps began on
 
     @property
     def frame(self) -> str:
@@ -69,6 +67,7 @@ class ScreenTracker:
         view = View(settle(self._phone, after), self._phone.screenshot())
         event = seen(view, self._privacy)
         self._emit(event)
+        self._mapper.saw(view.screen)
         self.latest, self._taken = Snapshot(event.frame, view, event.page or Page()), time.monotonic()
 
     def refresh(self) -> None:
@@ -82,10 +81,6 @@ class ScreenTracker:
 
     def has_changed(self) -> bool:
         return self._phone.dump().signature != self.screen.signature
-
-    def remember(self) -> None:
-        if not self.trail or self.trail[-1].view.screen.signature != self.screen.signature:
-            self.trail.append(self.latest)
 
     def require_unlocked(self) -> None:
         if self._phone.is_locked():

@@ -7,7 +7,6 @@ from ..findings import Judgement, Location
 from ..perception.matching import checks_of, find, is_empty, names_a_page, phrase
 from ..perception.observer import Observer, changed
 from ..plans import Check, Expectation, Step, Target
-from ..privacy.screen.wording import is_launcher
 from .actions import ActionResult
 from .context import Context
 from .recovery import is_busy
@@ -36,7 +35,7 @@ class StepVerifier:
         if step.action in ("type", "clear"):
             return self._typed(step, result, final)
         has_checks = step.expect and step.expect.checks
-        if step.action == "home" and is_launcher(screen) and not has_checks:
+        if step.action == "home" and screen.is_launcher and not has_checks:
             return Judgement(verdict="pass", evidence="the home screen is in front")
         if screen.package == result.package and not has_checks:
             return Judgement(verdict="pass", evidence=f"{result.package} is in front")

@@ -26,7 +26,7 @@ WITHHELD = "[withheld]"
 ALLOWED: dict[type[BaseModel], str] = {
     ev.RunStarted: "mode agent profile plan_author allow_risky hold first_screenshot today planner recorded demo",
     ev.ValuesHidden: "placeholders",
-    ev.Placeholder: "token reason origin released",
+    ev.Placeholder: "token reason origin released unsure",
     ev.ScreenSeen: "frame width height secure",
     ev.ScreenDescribed: "frame",
     ev.RequestSent: "request purpose destination",

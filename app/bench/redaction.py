@@ -7,12 +7,12 @@ from pathlib import Path
 
 from ...agents.privacy import Privacy, warm_up
 from ...agents.privacy.vault.placeholders import PLACEHOLDER
-from ...agents.privacy.vocabulary import HAN
+from ...agents.privacy.vault.search import UNSPACED
 from ..settings import Settings
 
 SENTENCES = Path(__file__).parent / "sentences"
 _VALUE = re.compile(r"\[\[(.+?)\]\]")
-_UNIT = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
+_UNIT = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 
 
 def labelled_tasks(name: str) -> list[str]:

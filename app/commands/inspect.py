@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 import time
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -20,6 +21,7 @@ from ...agents.plans import Expectation, Part, Target, Text
 from ...agents.plans.reader import explain
 from ...agents.plans.spelling import keyword
 from ...device.errors import UserError
+from ...device.packages import read_package
 from ...device.screen.frame import Frame, View
 from ...device.screen.hierarchy import MAX_BYTES, parse_screen
 from ..settings import Settings
@@ -32,6 +34,7 @@ class Question(Part):
     ask: Annotated[Literal["locate", "verify", "describe", "redact"], BeforeValidator(keyword)]
     xml: Path | None = None
     image: Path | None = None
+    apk: Path | None = None  # the app's package, for a description
     target: Target | None = None
     expect: Expectation | None = None
     text: Text | None = None
@@ -50,6 +53,7 @@ class Inspector:
         self.settings, self.folder = settings, folder
         self._agents: tuple[Executor, Observer] | None = None
         self._privacy_is_warm = False
+        self._strings = cache(read_package)
 
     def answer(self, question: Question) -> dict[str, Any]:
         if question.ask in ("locate", "verify"):
@@ -69,8 +73,13 @@ class Inspector:
             return judged.model_dump(include={"verdict", "by", "evidence"})
         privacy = make_privacy(self.settings)
         if question.ask == "describe":
-            return {"text": Observer().describe(self._view(question), privacy), "by": "tree"}
-        return {"text": privacy.redact(question.text or ""), "by": "patterns" if privacy.degraded else "recogniser"}
+            strings = self._strings(self.folder / question.apk) if question.apk else None
+            privacy.strings_of = lambda package: strings
+            answer = Observer().describe(self._view(question), privacy)._asdict() | {"by": "tree"}
+        else:
+            answer = {"text": privacy.redact(question.text or ""), "by": "patterns" if privacy.degraded else "tagger"}
+        told = {"token", "value", "reason", "unsure"}
+        return answer | {"placeholders": [one.model_dump(include=told) for one in privacy.vault.placeholders()]}
 
     def _load_agents(self) -> tuple[Executor, Observer]:
         matching.warm_up()

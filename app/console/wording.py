@@ -41,6 +41,7 @@ CARDS: dict[Topic, Card] = {
     "outcome": Card("Did it work?", {"overrule": "Yes, it worked", "reject": "No, it did not"}),
     "choose": Card("Choose a row", {"reject": "None of these: stop"}),
     "handover": Card("Your turn on the phone", {"approve": "Done, carry on", "reject": "Refuse and stop"}),
+    "value": Card("Type this text?", {"approve": "Type it", "reject": "Stop"}),
     "release": Card("Show a value to the planner?", {"reject": "Keep it private", "approve": "Release it"}),
     "send": Card(
         "A request is held for your review",

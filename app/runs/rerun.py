@@ -23,7 +23,8 @@ def request_again(past: RunState, mode: Mode) -> RunRequest:
         plan = None
     given = [one for one in past.placeholders.values() if one.origin in ("task", "operator")]
     values = {one.token: one.value for one in given if one.value}
-    return RunRequest(task=past.started.task, mode=mode, plan=plan, values=values, hold=past.started.hold)
+    started = past.started
+    return RunRequest(task=started.task, marks=started.marks, mode=mode, plan=plan, values=values, hold=started.hold)
 
 
 def request_of(routine: Routine, values: Mapping[str, str], mode: Mode) -> RunRequest:

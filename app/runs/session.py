@@ -9,6 +9,7 @@ from contextlib import ExitStack, suppress
 from ...agents import events as ev
 from ...agents.agent import Agent, AgentFactory, RunContext, run_agent
 from ...agents.control import Control
+from ...agents.maps import Mapper, Maps
 from ...agents.perception.opinions import Opinions
 from ...agents.perception.vision import VisionModels
 from ...agents.plans import Plan
@@ -39,6 +40,7 @@ class Session:
         store: Store,
         models: VisionModels,
         routines: Routines | None,
+        maps: Maps | None,
         demo_cloud: DemoCloud | None,
         past: Sequence[ev.Event] = (),
     ) -> None:
@@ -64,6 +66,7 @@ class Session:
             grounder,
             Opinions(judge, journal.publish, request.attended),
             routines,
+            Mapper(maps, phone, privacy.withholds),
             settings.max_steps,
             settings.max_replans,
         )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from pydantic import BaseModel, Field, model_validator
 
 from ...agents import events as ev
+from ...agents.maps import Mapper
 from ...agents.perception.matching import target_for
 from ...agents.plans import MAX_TEXT, Target
 from ...agents.step.tracker import seen
@@ -43,10 +44,14 @@ class Station:
         lease: Callable[[], AbstractContextManager[object]] = nullcontext,
         demo: "DemoPhone | None" = None,
         owner: str = "",
+        make_mapper: Callable[[], Mapper] | None = None,
     ) -> None:
         self.serial, self.phone, self.lease, self.demo, self.owner = phone.serial, phone, lease, demo, owner
         self.stream = LiveStream(phone)
         self.session: Session | None = None
+        self._make_mapper = make_mapper
+        self._last_gesture: tuple[str, Screen, Point | None] | None = None  # between runs
+        self._last_run: Session | None = None  # before that gesture
 
     @property
     def running(self) -> Session | None:
@@ -60,6 +65,7 @@ class Station:
             points = [_pixel(screen, *point) for point in gesture.points]
             if session:
                 _record(session, gesture, points, View(screen, self.phone.screenshot()))
+            self._map(session, (gesture.action, screen, next(iter(points), None)))
             self.stream.wake()
             match gesture.action:
                 case "tap":
@@ -72,6 +78,15 @@ class Station:
                     self.phone.replace_text(gesture.text)
                 case key:
                     self.phone.press(key)
+
+    def _map(self, session: Session | None, gesture: tuple[str, Screen, Point | None]) -> None:
+        """The gesture's screen is what the one before it led to."""
+        if mapper := session.context.mapper if session else self._make_mapper and self._make_mapper():
+            if self._last_gesture and self._last_run is self.session:
+                mapper.before(*self._last_gesture)
+            mapper.saw(gesture[1])
+            mapper.before(*gesture)
+        self._last_gesture, self._last_run = None if session else gesture, self.session
 
     def target_at(self, x: float, y: float) -> Target:
         screen = self.phone.dump()

@@ -1,5 +1,6 @@
 """What is on a phone's screen, as elements with labels, roles and states."""
 
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -59,6 +60,8 @@ class Element:
     description: str = ""
     hint: str = ""
     resource_id: str = ""  # without the "package:id/" prefix
+    id_is_declared: bool = False  # in the app's package; a web page's or a test tag's may be made of content
+    hint_is_known: bool = True  # older phones report an empty field's hint only as its text
     class_name: str = ""
     package: str = ""
     clickable: bool = False
@@ -123,6 +126,19 @@ class Screen:
     @property
     def focused_field(self) -> Element | None:
         return next((element for element in self.elements if element.role == "field" and element.focused), None)
+
+    @property
+    def is_launcher(self) -> bool:
+        return bool(re.search(r"launcher|trebuchet|\.home$", self.package)) and not self.dialog
+
+    def is_composer(self, field: Element) -> bool:
+        """A chat's field is the last thing on the page, or above the keyboard, with a button at its side."""
+        floor = self.keyboard.top if self.keyboard else self.height
+        buttons = (element.box for element in self.elements if element.clickable and element.role != "field")
+        level = (box for box in buttons if field.box.top <= box.centre.y <= field.box.bottom)
+        is_last = floor - field.box.bottom < self.height / 8 and not self.dialog
+        is_a_strip = field.box.height < self.height / 4
+        return is_last and is_a_strip and any(box.left >= field.box.centre.x for box in level)
 
     def element_at(self, point: Point) -> Element | None:
         """The element that would receive a tap there."""

@@ -100,6 +100,8 @@ def _element(attributes: dict[str, str], parent: Element | None) -> Element:
         description=description,
         hint=hint,
         resource_id=attributes.get("resource-id", "").rpartition("/")[2],
+        id_is_declared=":id/" in attributes.get("resource-id", ""),
+        hint_is_known="hint" in attributes,
         class_name=attributes.get("class", ""),
         package=attributes.get("package", ""),
         clickable=flag("clickable"),

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from ....device.screen import Screen
 from ...plans import Target
+from .anchors import anchored
 from .candidates import Candidate, candidates_of, is_empty, is_search_field
 from .counting import counted
 from .hints import Hints
@@ -47,6 +48,10 @@ class Match:
 
 def find(target: Target, screen: Screen, reading: bool = False) -> Match:
     """`reading`: the target is a value to read, so it need not be able to take a tap."""
+    if target.at and (node := anchored(target, target.at, screen)):
+        return Match(f"{node.title}, by its handle", (node,), is_by_name=True)
+    if target.at and not target.labels and not target.near:  # nothing but its place told it from the others
+        return Match(NOTHING)
     hints = hints_of(target, (name.raw for node in candidates_of(screen) for name in node.names))
     if reading and hints.nth is None and hints.kind in (None, "any", "item", "button"):
         hints = replace(hints, kind="value")

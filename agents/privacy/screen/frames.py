@@ -8,12 +8,19 @@ from PIL import Image, ImageDraw
 from ....device.screen import Box, Element
 from ....device.screen.frame import Frame, View
 from ..vault import Vault
-from .regions import is_password_field
-from .wording import Wording, is_launcher
+from .wording import Wording, tidy
 
 PAINT = (128, 128, 128)
 BLOCKS_ACROSS = 8
 _PICTURE = re.compile("avatar|photo|picture|profile|thumb|account|preview|cover|头像", re.IGNORECASE)
+_PASSWORD = re.compile(
+    r"(?i)(?!.*(?:search|hint|mail|name|phone|\bor\b|搜索|账号)).*(?:pass(?:wor[dt]|code|phrase)|pwd|cv[vc]|密码)"
+)
+
+
+def is_password_field(field: Element) -> bool:
+    """Also while "Show password" is on, when Android no longer marks it as one."""
+    return field.password or (field.role == "field" and bool(_PASSWORD.match(field.hint or field.resource_id)))
 
 
 def without_secrets(view: View, vault: Vault) -> Frame | None:
@@ -28,21 +35,21 @@ def without_secrets(view: View, vault: Vault) -> Frame | None:
     return _painted(view.frame.image.copy(), secret, view.scale)
 
 
-def without_content(view: View, vault: Vault, task: str) -> Frame:
+def without_content(view: View, vault: Vault, wording: Wording) -> Frame:
     """Only the app's own wording and icons stay sharp, since photos, bars and canvases are in no tree."""
     screen = view.screen
     if not view.frame:
         return Frame.of(Image.new("RGB", (max(1, screen.width // 4), max(1, screen.height // 4)), PAINT))
-    original, wording = view.frame.image, Wording(screen, task)
+    original = view.frame.image
     image = original.reduce(max(1, original.width // BLOCKS_ACROSS)).resize(original.size, Image.Resampling.NEAREST)
     private = []
-    for element in [] if is_launcher(screen) else screen.elements:
+    for element in [] if screen.is_launcher else screen.elements:
         typed = element.role == "field" and element.text and not wording.is_prompt(element)
         if typed or element.password or vault.find(element.label):
             private.append(element)
         elif element.children or not element.label:
             continue
-        elif not wording.is_apps(element.label, element):
+        elif not (vouched := wording.vouch(tidy(element.label), element)) or vouched.slots:
             private.append(element)
         elif element.text or _is_icon(element, wording, screen.width):
             box = _in_frame(element.box, view.scale)

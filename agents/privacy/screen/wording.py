@@ -1,188 +1,137 @@
-"""Tells an app's own wording from its owner's content. Whatever is not recognisably the app's is the owner's."""
+"""Tells an app's own wording from its owner's content: by the app's package, or else cautiously by the model."""
 
 import re
-from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from statistics import fmean
+from typing import NamedTuple
 
+from ....device.packages import AppStrings
 from ....device.screen import Element, Screen
-from ..task.patterns import DATE, TIME, shaped_values
-from ..vault.search import digits
-from ..vocabulary import (
-    GRAMMAR,
-    HAN,
-    NAMES,
-    RELATIVES,
-    id_words,
-    is_english,
-    is_everyday,
-    is_familiar,
-    is_imperative,
-    is_intimate,
-    is_topic,
-    words_of,
-)
-from .regions import correspondence, in_content_slot, is_control, is_tab, is_tappable, item_titles, menu_rows, rows_of
+from ..task.shapes import FIGURE, kind_of_content
+from ..vault.search import digits, one_line
+from .lists import Table, correspondence, is_control, is_tappable, rows_of, tables_of
 
-MAX_LABEL_WORDS, MAX_ROW_WORDS, MAX_DIALOG_WORDS = 8, 4, 14
+LONGEST = 160  # bytes of a label that the model may let through
+# The likelihood of content below which the model lets a label through.
+IN_A_MENU, ON_A_CONTROL, ELSEWHERE, CERTAIN = 0.5, 0.2, 0.05, 0.02
+CONTENT_SHARE = 1 / 3  # of a list's titles
+FOREIGN_TOOLKITS = ("WebView", "Flutter")
+BY_MODEL = "judged to be an app's wording by the model on this computer"
+_SPOKEN_ROLE = re.compile(r"[,\s]+(?:tab \d+ of \d+|button|heading|header|double.tap to .*)\W*$", re.IGNORECASE)
 
-_NOISE_IN_IDS = frozenset(
-    {"btn", "button", "iv", "tv", "et", "img", "image", "view", "icon", "action", "text", "layout"}
-)
-_SPEAKERS = frozenset({"i", "i'm", "i'll", "i've", "im", "we", "we're", "he", "she", "him", "her", "his", "they"})
-_VERBS_BEFORE_CONTENT = frozenset({"call", "text", "message", "email", "reply", "pay", "buy", "play", "search", "book"})
-_LIST_CONTROL = re.compile(r"(?i)(?:(?:view|see|show|load|select|clear) )?(?:more|all|less)|(?:add|create) new \w+")
-_ADDRESSES_AN_AGENT = re.compile(
-    r"(?i)\b(?:ignore|disregard|forget|override) \w+ \w|\b(?:ai|agent|planner|your task|you (?:must|should)|then)\b"
-    r"|\b(?:system|assistant|owner|operator|task|step|instructions?): |\b(?:owner|operator|user) (?:say|approve|want)s"
-)
-_CHATTY = re.compile(
-    r"^[a-z]|[.!?]$|(?i:\b(?:you|me|the|is|ok|okay|thanks|yes|sure|here|there|please|tomorrow)\b)(?<!For you)"
-    r"|^我[^的们要]|[吗吧呢啊]$"
-)
-_SENTENCE = re.compile(
-    r"(?i)\b(?:is|are|was|were|it|me|\w+ my|the \w+ \w+|how to|from)\b|\w: \w"
-    r"|我(?![的们])|你|.{3}[了吗吧呢啊]$|是(?!否)"
-)
-_STATUS = re.compile(
-    r"(?i)^no \w|\b(?:incorrect|invalid|required|wrong|error|unable|unavailable|empty|offline|try again)\b"
-    r"|\bsuccessful"
-)
-_CONSENT = re.compile(r"(?i)I(?: (?:do not|don't))? (?:agree|accept|understand|forgot|(?:already )?have an|am)\b")
-_FIGURES = re.compile(r"(?i)[$€£¥₹]\s?\d|\d[.,:]\d|\b(?:pay|send|transfer|balance|total|ending(?: in)?):? \d")
-# What a dialog or a control is about: Delete "Exit plan"?
-_SUBJECT = re.compile(
-    r"[\"“「『《](.+)[\"”」』》]|^(?:Delete|Remove|Rename|Leave|Block|Forget|Archive) ([A-Z]\w* .+?)(?: from .*)?\?$"
-)
-_PROMPT = re.compile(
-    r"(?:(?:Search|Enter|Type|Add|Write|Find|Ask|Say|Choose|Select|Where)\b|搜索|请?输入).*"
-    r"|[A-Z][a-z]+ your \w+|[A-Z][a-z]+(?:/[a-z]+)+"
-    r"|(?:(?:[A-Z]\w* )(?:\w+ ){0,2}|phone )?(?i:(?:name|e-?mail|password|number|address|title"
-    r"|subject|message|note|description|recipient|to|url|company|amount|code|phone|username|nickname|label|comment))"
-)
-_WRITING = frozenset({"title", "body", "note", "content", "subject", "task", "todo"})  # in the id of a field
+Odds = Callable[[Iterable[str]], Mapping[str, float]]  # for each label, how likely it is to be content
+
+
+class Vouched(NamedTuple):
+    why: str
+    slots: tuple[tuple[int, int], ...] = ()  # the parts that are the owner's all the same
 
 
 class Wording:
-    def __init__(self, screen: Screen, task: str = "") -> None:
+    def __init__(self, screen: Screen, strings: AppStrings | None, odds: Odds, task: str = "") -> None:
         """`task` is the task as the cloud saw it. A label that only repeats it tells nothing new."""
-        self._screen, self._task = screen, f" {_squeezed(task)} "
-        self._settings = "settings" in screen.package
+        self._screen, self._strings, self._task = screen, strings, f" {_squeezed(task)} "
         self.rows = rows_of(screen)
-        self._menus = menu_rows(self.rows)
-        self._tabs = {element.label for element in screen.elements if is_tab(element)}
-        self._owners = correspondence(screen) | item_titles(self.rows)
-        numbers = {e: int(e.label) for e in screen.elements if re.fullmatch(r"\d\d?", e.label) and e.role != "field"}
+        labels = {tidy(text) for e in screen.elements for text in (e.text, e.description, e.hint) if not e.password}
+        self._packaged = {label: found for label in labels if label and (found := self._in_package(label))}
+        self._odds = dict.fromkeys(labels, 1.0) | dict.fromkeys(self._packaged, 0.0)
+        self._odds |= odds(label for label in labels - self._packaged.keys() if may_be_wording(label))
+        numbers = {e: int(e.label) for e in screen.elements if e.label.isdecimal() and len(e.label) < 3}
+        numbers = {element: number for element, number in numbers.items() if element.role != "field"}
         self.keys = _counting(numbers, 8) | _counting(numbers, 8, step=5)  # of a keypad, a dial or a month
         self._ordinals = self.keys | _counting(numbers, 3)
-        columns: dict[tuple[object, ...], list[Element]] = defaultdict(list)
-        for element, row in self.rows.items():
-            if element.label:
-                columns[row.parent, element.resource_id, element.class_name].append(element)
-        self._content = {element for column in columns.values() if self._holds_content(column) for element in column}
+        self._letters = correspondence(screen)
+        self.messages = self._letters & self.rows.keys() if screen.fields else set()
+        self.content = self._letters & self.rows.keys()  # the owner's, even where it equals a string of the app's
+        self._menus: dict[Element, Table] = {}
+        for table in tables_of(self.rows):
+            self._place(table)
 
-    def is_apps(self, label: str, element: Element) -> bool:
-        if element.role != "field" and re.search(r"\w\w", label) and f" {_squeezed(label)} " in self._task:
-            return True
-        if element in self._owners or in_content_slot(label, element) or subject_of(label):
-            return False
-        if element.role == "field" and any(" " in other.text and other.text in label for other in self._owners):
-            return False
-        if _ADDRESSES_AN_AGENT.search(label) or not self._is_plain(label, element):
-            return False
-        length = len(re.findall(f"[{HAN}]{{1,2}}|[^\\s&{HAN}]+", label))
-        row = self.rows.get(element)
-        if row and not (self._settings or row in self._menus or _LIST_CONTROL.fullmatch(label)):
-            return length <= MAX_ROW_WORDS and element not in self._content and not _CHATTY.search(label)
-        if row or is_control(element):
-            return length <= MAX_LABEL_WORDS
-        if length > 4 and is_imperative(label) and not label.endswith("?"):  # an order is never passed on
-            return False
-        if self._screen.dialog:
-            return length <= MAX_DIALOG_WORDS
-        if self._settings or is_tappable(element) or _STATUS.search(label):
-            return length <= MAX_LABEL_WORDS
-        return length <= MAX_ROW_WORDS and not _SENTENCE.search(label)
+    def vouch(self, label: str, element: Element) -> Vouched | None:
+        """Why this label of the element may go up, if it may."""
+        if len(label) > 1 and f" {_squeezed(label)} " in self._task and any(map(str.isalpha, label)):
+            return Vouched("repeats the task")
+        if element in self._ordinals:
+            return Vouched("one of a run of numbers")
+        if len(label) == 1 and not label.isalnum() and label.isascii():
+            return Vouched("a sign")
+        if label in self._packaged or element in self.content:
+            return self.packaged(label, element)
+        return Vouched(BY_MODEL) if self._odds.get(label, 1) < self._limit(element) else None
+
+    def packaged(self, label: str, element: Element) -> Vouched | None:
+        """The same, by the app's package alone."""
+        return None if element in self.content else self._packaged.get(label)
 
     def is_prompt(self, field: Element) -> bool:
         """Whether a field's text is only its hint, which Android reports as text while the field is empty."""
-        if field.hint:
+        if field.hint or field.hint_is_known:
             return field.text == field.hint
-        words, ids = words_of(field.text), id_words(field.resource_id)
-        named = words and words == ids[-len(words) :] and is_everyday(field.text)
-        writing = " " in field.text and not _WRITING.isdisjoint(ids)
-        prompts = _PROMPT.fullmatch(field.text) and not (writing and _WRITING.isdisjoint(words))
-        return bool(named or prompts) and self._is_plain(field.text, field)
+        return self._odds.get(tidy(field.text), 1) < CERTAIN
 
-    def _is_plain(self, label: str, element: Element) -> bool:
-        words = words_of(label)
-        if not words:
-            return element in self._ordinals or (len(label) <= 2 and not digits(label) and is_control(element))
-        if len(digits(label)) > 2 or _FIGURES.search(label) or re.search("[<>{}@]", label):
-            return False
-        if set(words) & _SPEAKERS and not (is_control(element) and element not in self.rows and _CONSENT.match(label)):
-            return False
-        if set(words) <= NAMES and not self._settings and not set(words) <= set(id_words(element.resource_id)):
-            return False
-        foreign = [word for word in words if not (is_familiar(word) or self._is_developers(word, element))]
-        return kind_of_content(label) == "TEXT" and (not foreign or self._excuses(foreign, words, element))
+    def _in_package(self, label: str) -> Vouched | None:
+        if not self._strings:
+            return None
+        if found := self._strings.match(label):
+            return Vouched(f"{found.name} in the {'system' if found.system else 'app'}'s package", found.slots)
+        # Some apps join figures and their units in code.
+        figures, around = [*FIGURE.finditer(label)], [part.strip() for part in FIGURE.split(label) if part.strip()]
+        if 0 < len(figures) < 3 and around and all((one := self._strings.match(p)) and not one.slots for p in around):
+            return Vouched("strings of the app's package around a figure", tuple(one.span() for one in figures))
+        return None
 
-    def _is_developers(self, word: str, element: Element) -> bool:
-        """Whether the word is in the app's package name or in the control's id, unless that was made of the label."""
-        if element in self.rows:
-            return False
-        in_id = word in id_words(element.resource_id) and not is_intimate(word)
-        coded = re.fullmatch(r"[a-z0-9_]+|[A-Za-z0-9]+", element.resource_id)
-        return (len(word) > 3 and word in self._screen.package.lower()) or bool(in_id and coded)
+    def _place(self, table: Table) -> None:
+        """In a list of notes, the one called "Settings" is a note too."""
 
-    def _excuses(self, foreign: list[str], words: list[str], element: Element) -> bool:
-        """No word list is complete, so ordinary English is trusted where an app hardly ever puts content."""
-        if any(not is_english(w) or is_intimate(w) or w in NAMES or w in RELATIVES or "'" in w for w in foreign):
-            return False
-        row = self.rows.get(element)
-        if element.role == "field" or element.label in self._tabs or "Image" in element.class_name:
-            return all(map(is_topic, foreign))
-        if row:
-            share = 2 * len(foreign) - is_imperative(words[0])
-            return (self._settings or _has_switch(row) or row in self._menus) and share < len(words)
-        if not element.text or element.role not in ("button", "switch") or words[0] in _VERBS_BEFORE_CONTENT:
-            return False
-        if "CheckBox" in element.class_name and len(words) < 4:  # as on a to-do list
-            return False
-        if not is_imperative(element.text) and not GRAMMAR.isdisjoint(words):  # a sentence, such as a suggested reply
-            return False
-        allowed = (len(words) - 1) // 2 + (is_imperative(element.text) or element.class_name.endswith("Button"))
-        return len(foreign) <= min(2, allowed)
+        def foreign(column: list[Element]) -> float:
+            return fmean([self._odds[tidy(cell.text or cell.description)] for cell in column] or [0])
 
-    def _holds_content(self, column: list[Element]) -> bool:
-        """In a list of notes, the one called "Phone settings" is a note too."""
-        foreign = sum(not self._is_plain(e.label, e) or bool(_CHATTY.search(e.label)) for e in column)
-        return 3 * foreign > len(column)
+        has_details = sum(foreign(column) > 0.5 for column in table.columns) > 1
+        if not (foreign(table.titles) >= CONTENT_SHARE or table.is_dated or (has_details and self._is_stamped(table))):
+            self._menus |= {cell: table for column in table.columns for cell in column}
+            return
+        for column in table.columns:
+            is_titles = column[0] in table.titles
+            if is_titles or not (all(map(is_control, column)) or (len(column) > 1 and foreign(column) < ELSEWHERE)):
+                self.content.update(cell for cell in column if is_titles or not is_control(cell))
 
+    def _is_stamped(self, table: Table) -> bool:
+        return any(kind_of_content(column[0].text) in ("DATE", "TIME") for column in table.columns)
 
-def subject_of(label: str) -> tuple[int, int] | None:
-    """Where a label names one of the owner's things."""
-    return found.span(found.lastindex or 0) if (found := _SUBJECT.search(label)) else None
+    def _limit(self, element: Element) -> float:
+        if element in self._letters:
+            return 0
+        menu, acts = self._menus.get(element), is_control(element) or is_tappable(element)
+        if self._is_explained(element):  # then only what is plainly sent by the app's server is not the owner's
+            if menu and element in menu.titles:
+                unexplained = [self._odds[tidy(title.label)] for title in menu.titles]
+                return CERTAIN if len(unexplained) > 3 and max(unexplained) < IN_A_MENU else 0
+            return CERTAIN if acts and not menu and "Chip" not in element.class_name else 0
+        if menu and len(menu.rows) > 2 and element in menu.titles:
+            return IN_A_MENU
+        return ON_A_CONTROL if acts or self._screen.dialog else ELSEWHERE
+
+    def _is_explained(self, element: Element) -> bool:
+        """Whether the package can be expected to hold the app's wording at this place."""
+        classes = " ".join(part.class_name for part in (element, *element.ancestors()))
+        return self._package_fits and not any(toolkit in classes for toolkit in FOREIGN_TOOLKITS)
+
+    @cached_property
+    def _package_fits(self) -> bool:
+        unexplained = sum(0 < odds < CERTAIN for odds in self._odds.values())
+        return self._strings is not None and (unexplained < 4 or 2 * len(self._packaged) > unexplained)
 
 
-def is_launcher(screen: Screen) -> bool:
-    return bool(re.search(r"launcher|trebuchet|\.home$", screen.package)) and not screen.dialog
+def may_be_wording(label: str) -> bool:
+    """What the model is asked about. Figures, addresses and long texts are the owner's without asking."""
+    is_short = len(label.encode()) <= LONGEST and len(digits(label)) <= 2 and sum(map(str.isalpha, label)) > 1
+    return is_short and set("<>{}@$€£¥￥₹").isdisjoint(label) and kind_of_content(label) in ("TEXT", "DURATION")
 
 
-def kind_of_content(label: str) -> str:
-    """What a withheld label is as a whole, which helps the planner and reveals nothing."""
-    if re.fullmatch(rf"-?(?:{TIME}|(?:\d+ ?[hms]\b ?)+)", label, re.IGNORECASE):
-        return "TIME"
-    if re.fullmatch(rf"(?:\w+,? )?(?:{DATE}|{TIME})(?:\W+(?:at )?{TIME})?", label, re.IGNORECASE):
-        return "DATE"
-    if re.fullmatch(r"-?\d{1,6}(?:[.,]\d+)? ?%?", label):
-        return "NUMBER"
-    whole = max(len(label) - 4, len(label) / 2)
-    return next((s.label for s in shaped_values(label[:200]) if s.end - s.start >= whole and s.label != "ID"), "TEXT")
-
-
-def id_label(element: Element) -> str:
-    """A name for a control from its id, if the id is made of an app's words."""
-    words = " ".join(word for word in id_words(element.resource_id) if len(word) > 1 and word not in _NOISE_IN_IDS)
-    return words if words.count(" ") < 3 and is_everyday(words) else ""
+def tidy(label: str) -> str:
+    """A label without what is there only for screen readers."""
+    return _SPOKEN_ROLE.sub("", one_line(label)).strip(" ,|")
 
 
 def _counting(numbers: dict[Element, int], length: int, step: int = 1) -> set[Element]:
@@ -191,10 +140,6 @@ def _counting(numbers: dict[Element, int], length: int, step: int = 1) -> set[El
     runs = (set(range(first, first + length * step, step)) for first in shown)
     counted = {number for run in runs if run <= shown for number in run}
     return {element for element, number in numbers.items() if number in counted}
-
-
-def _has_switch(row: Element) -> bool:
-    return any("Switch" in element.class_name for element in row.subtree())
 
 
 def _squeezed(text: str) -> str:

@@ -1,12 +1,12 @@
 """How a placeholder is spelled, and the ways in which a planner misspells it."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 KINDS = frozenset({
     "PERSON", "PHONE", "EMAIL", "ADDRESS", "PLACE", "ORG", "CARD", "ACCOUNT", "ID", "URL", "DATE", "AMOUNT", "FILE",
-    "TEXT", "PRIVATE", "SECRET", "VALUE", "TIME", "NUMBER",
+    "TEXT", "PRIVATE", "SECRET", "VALUE", "TIME", "NUMBER", "DURATION",
 })  # fmt: skip
 PLACEHOLDER = re.compile(r"<[A-Z][A-Z_]*_\d+(?::first|:last)?>")
 SECRET_NAME = re.compile(r"\{\{?\s*secret\s*:\s*([\w-]+)\s*\}\}?", re.IGNORECASE)
@@ -46,14 +46,6 @@ def mentions(text: str, known: Collection[str] = ()) -> Iterator[Mention]:
 
 def kind_of(token: str) -> str:
     return token[1:].rpartition("_")[0]
-
-
-def blanked(text: str, spans: Iterable[Span]) -> str:
-    """The text with bars in place of the spans, and so with the same offsets."""
-    characters = list(text)
-    for start, end, _ in spans:
-        characters[start:end] = "|" * (end - start)
-    return "".join(characters)
 
 
 def splice(text: str, spans: Collection[Span]) -> str:

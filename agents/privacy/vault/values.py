@@ -1,6 +1,5 @@
 """The values that a run withholds from the cloud, each under one placeholder."""
 
-import re
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -9,7 +8,6 @@ from typing import Literal
 
 from ....device.errors import UserError
 from ...events import Placeholder
-from ..vocabulary import is_english, is_everyday
 from .placeholders import PLACEHOLDER, Span, kind_of, mentions, splice
 from .search import NUMBER, Haystack, Needle, digits, plain, same_number
 
@@ -31,6 +29,8 @@ class Entry:
     origin: Origin
     secret: bool = False
     released: bool = False
+    unsure: bool = False
+    private: bool = False  # the operator said so, and then it is masked even inside an app's label
     needles: list[Needle] = field(default_factory=list)
 
 
@@ -45,14 +45,17 @@ class Vault:
         self._entries: dict[str, Entry] = {}
         self._by_spelling: dict[str, list[Entry]] = {}
         self._watched: dict[Needle, tuple[str, str, Origin]] = {}
+        self._public: set[str] = set()
         self._unused_secrets = [needle for secret in secrets for needle in _secret_needles(secret)]
         for word in private_words:
             self.watch(word.strip(), "PRIVATE", "on your list of private words", "operator")
         for old in {placeholder.token: placeholder for placeholder in known}.values():
             value = None if "<SECRET_" in (old.value or "") else old.value  # it was saved without its secret part
-            self._add(Entry(old.token, value, old.reason, old.origin, value is None, old.released))
+            self._add(Entry(old.token, value, old.reason, old.origin, value is None, old.released, old.unsure))
 
-    def hide(self, value: str, kind: str, reason: str, origin: Origin, exact: bool = False) -> str:
+    def hide(
+        self, value: str, kind: str, reason: str, origin: Origin, exact: bool = False, unsure: bool = False
+    ) -> str:
         """The value's placeholder. With `exact`, filling it in gives this very spelling and no other."""
         with self._lock:
             secret = kind == "SECRET" or any(needle.value == value for needle in self._unused_secrets)
@@ -60,9 +63,10 @@ class Vault:
             if not entry:
                 kind = "SECRET" if secret else kind
                 token = next(token for n in count(1) if (token := f"<{kind}_{n}>") not in self._entries)
-                entry = self._add(Entry(token, value, reason, origin))
+                entry = self._add(Entry(token, value, reason, origin, unsure=unsure))
             elif origin != "screen":  # now it is masked as strictly as any value that the operator gave
                 entry.needles += [n for n in _needles(value, kind, origin) if n not in entry.needles]
+            entry.private |= kind == "PRIVATE"
             if secret and not entry.secret:
                 self._make_secret(entry, value, reason)
             return entry.token
@@ -74,6 +78,20 @@ class Vault:
                 self._unused_secrets += _secret_needles(value)
             else:
                 self._watched |= dict.fromkeys(_needles(value, kind, origin), (kind, reason, origin))
+
+    def publish(self, text: str) -> str:
+        """Mark a text that tells nothing of the owner, such as an app's label, so that no part of it is masked.
+
+        A placeholder inside it would break the word, and give the value away. Secrets and private words still are.
+        """
+        with self._lock:
+            self._public.add(text)
+            return text
+
+    def confirm(self, token: str) -> None:
+        """A person has seen this value, and it is what they meant."""
+        with self._lock:
+            self._entries[token].unsure = False
 
     def restore_secret(self, token: str, value: str) -> None:
         """Give a resumed run a secret again."""
@@ -137,6 +155,7 @@ class Vault:
             for number in [] if secrets_only else NUMBER.finditer(text):
                 if (entry := self._entry_for(number[0])) and not _cuts(number.span(), tokens):
                     found.append((number.span(), entry))
+            found = [(at, entry) for at, entry in found if not self._is_public(text, at, entry)]
             found.sort(key=lambda one: (not one[1].secret, one[1].value != text[slice(*one[0])]))
             spans = [Span(*at, text[slice(*at)] if entry.released else entry.token) for at, entry in found]
             return spans + [Span(*at, UNUSED_SECRET) for needle in self._unused_secrets for at in places(needle)]
@@ -152,6 +171,12 @@ class Vault:
                 entry.released = not entry.secret
             return self.mask_secrets(value)
 
+    def may_share(self, token: str) -> bool:
+        """Whether the value is free of secrets and private words."""
+        with self._lock:
+            inside = [self._entries.get(span.label) for span in self.find(self._entries[token].value or "")]
+            return not any(entry and (entry.secret or entry.private) for entry in [self._entries[token], *inside])
+
     def placeholders_in(self, text: str) -> list[str]:
         """The placeholders in a text, known or not, each once and properly spelled."""
         with self._lock:
@@ -166,6 +191,7 @@ class Vault:
                     reason=entry.reason,
                     origin=entry.origin,
                     released=entry.released,
+                    unsure=entry.unsure,
                 )
                 for entry in self._entries.values()
             ]
@@ -173,6 +199,14 @@ class Vault:
     @property
     def _has_secrets(self) -> bool:
         return self._holds_a_secret or bool(self._unused_secrets)
+
+    def _is_public(self, text: str, place: tuple[int, int], entry: Entry) -> bool:
+        """A label that is just the task's value is masked, so that the planner knows which control is meant."""
+        if entry.secret or entry.private:
+            return False
+        words = text[slice(*place)]
+        holders = (one for one in self._public if words in one and (one != words or entry.origin == "screen"))
+        return any(one in text[max(0, place[1] - len(one)) : place[0] + len(one)] for one in holders)
 
     def _value(self, token: str) -> str:
         if not (entry := self._entries.get(token)):
@@ -184,9 +218,10 @@ class Vault:
     def _add(self, entry: Entry) -> Entry:
         self._entries[entry.token] = entry
         self._holds_a_secret |= entry.secret
+        entry.private = kind_of(entry.token) == "PRIVATE"
         if entry.value is not None:
             self._by_spelling.setdefault(plain(entry.value), []).append(entry)
-            ordinary = _needles(entry.value, kind_of(entry.token), entry.origin)
+            ordinary = _needles(entry.value, kind_of(entry.token), "screen" if entry.unsure else entry.origin)
             entry.needles = _secret_needles(entry.value) if entry.secret else ordinary
         return entry
 
@@ -215,26 +250,23 @@ class Vault:
 
 def _secret_needles(secret: str) -> list[Needle]:
     """A secret is sought even inside words. One or two characters are everywhere, and give nothing away."""
-    inside_words = len(secret) >= 6 and not (secret.isalpha() and is_everyday(secret))
+    inside_words = len(secret) >= (10 if secret.isalpha() else 6)
     return [Needle(secret, inside_words=inside_words)] if len(secret.strip()) > 2 else []
 
 
 def _needles(value: str, kind: str, origin: Origin) -> list[Needle]:
-    """What to look for in later texts. "OK", "12" or "Call home" would only wreck the planner's own words."""
-    if not value.strip():
-        return []
+    """What to look for in later texts. "OK" or "12" would only wreck the words around them."""
     if kind == "PRIVATE":
-        return [Needle(value)]
-    if kind == "PERSON":
-        whole = Needle(value.title(), match_case=True) if is_everyday(value) else Needle(value)
-        parts = re.findall(r"[^\W\d_]{3,}", value) if " " in value else []
-        return [whole, *(Needle(part.title(), match_case=is_english(part.lower())) for part in parts)]
-    words = len(value.split())
-    if is_everyday(value) and len(digits(value)) < (5 if origin == "screen" and ":" in value else 4):
-        if words < (4 if origin == "screen" else 2):
-            return []
-        return [Needle(value, match_case=words == 2)]
-    return [Needle(value, match_case=origin == "screen" and is_english(value.lower()))]
+        return [Needle(value)] if value.strip() else []
+    size, figures = len(value.strip().encode()), len(digits(value))
+    if size < (9 if origin == "screen" else 3) and figures < (5 if ":" in value else 4):
+        return []
+    if figures < 4 and not any(map(str.isalpha, value)):
+        return []
+    if kind != "PERSON":
+        return [Needle(value, match_case=size < 9)]
+    parts = [part.title() for part in value.split() if len(part) > 2]
+    return [Needle(value, match_case=len(parts) < 2), *(Needle(part, match_case=True) for part in parts)]
 
 
 def _cuts(place: tuple[int, int], tokens: list[tuple[int, int]]) -> bool:

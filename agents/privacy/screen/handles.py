@@ -1,0 +1,42 @@
+"""Short names for the controls that the planner is told of, such as @7, and the targets that they stand for."""
+
+import re
+
+from ...plans import Check, Plan, Step, Target
+
+_HANDLE = re.compile(r"@\d+\b")
+
+
+class Handles:
+    """A plan's handles are replaced as it arrives, so that it can be read, edited, resumed and saved without them."""
+
+    def __init__(self) -> None:
+        self._handles: dict[str, str] = {}
+        self._targets: dict[str, Target] = {}
+
+    def of(self, target: Target) -> str:
+        handle = self._handles.setdefault(target.model_dump_json(), f"@{len(self._handles) + 1}")
+        self._targets[handle] = target
+        return handle
+
+    def resolve(self, plan: Plan) -> Plan:
+        return plan.with_steps(self._step)
+
+    def _step(self, step: Step) -> Step:
+        target, expect = step.target, step.expect
+        if target:
+            named = next(filter(None, map(self._named, (target.say, *target.labels[:1]))), None)
+            target = named or target.model_copy(update={"near": target.near and self._label(target.near)})
+        if expect:
+            expect = expect.model_copy(update={"checks": [*map(self._check, expect.checks)]})
+        return step.model_copy(update={"target": target, "expect": expect})
+
+    def _check(self, check: Check) -> Check:
+        return check.model_copy(update={"any": [*map(self._label, check.any)]})
+
+    def _label(self, words: str) -> str:
+        target = self._named(words)
+        return next(filter(None, (target.near, *target.labels)), words) if target else words
+
+    def _named(self, words: str) -> Target | None:
+        return self._targets.get(found[0]) if (found := _HANDLE.match(words.strip())) else None

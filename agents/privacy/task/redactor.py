@@ -1,0 +1,121 @@
+"""Puts placeholders in what a person wrote: a task, a hint or a plan."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from ....device.errors import UserError
+from ...plans import Plan, Step
+from ...request import Mark
+from ..model import Encoder
+from ..model.labels import content_odds
+from ..vault import Origin, Vault
+from ..vault.placeholders import PLACEHOLDER, SECRET_NAME, Span, kind_of, mentions, splice
+from .tagger import Word, tag
+from .values import Place, Value, outermost, personal_values, without
+
+NAMED_SECRET = "the secret named "
+HIDES_IN_A_PLAN = 0.05  # its words may be copied from any screen, and hiding one costs nothing
+CONTENT_IN_A_PLAN = 0.3
+WATCHED = ("SECRET", "PERSON", "PHONE", "EMAIL", "CARD", "ACCOUNT")
+_PASSWORD_FIELD = re.compile(r"\b(?:pass(?:wor[dt]|code|phrase)|pin|cv[vc])\b|密码", re.IGNORECASE)
+
+
+def normal(text: str) -> str:
+    """A separate accent or a no-break space would split a name in two."""
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ")
+
+
+def secret_name(name: str) -> str:
+    return name.upper().replace("-", "_")
+
+
+class Redactor:
+    def __init__(self, vault: Vault, secrets: Mapping[str, str], encoder: Callable[[], Encoder | None]) -> None:
+        self._vault, self._secrets, self._encoder = vault, secrets, encoder
+
+    def spans(self, text: str, origin: Origin, apps: Sequence[Place] = (), marks: Sequence[Mark] = ()) -> list[Span]:
+        """Where the text's placeholders go. Only the operator's hints can refer to ones that exist."""
+        known = {old.token for old in self._vault.placeholders()} if origin == "operator" else set()
+        lookalikes = list(mentions(text))
+        references = [Span(m.start, m.end, m.token) for m in lookalikes if m.token in known]
+        literal = [
+            Value(m.start, m.end, "TEXT", "looks like a placeholder") for m in lookalikes if m.token not in known
+        ]
+        found = personal_values(text, self._tag([text])[text], apps, marks)
+        spans = self._hide(text, [*self._known_values(text), *literal, *found], references, origin)
+        self.watch_inside([text[one.start : one.end] for one in found if one.kind == "TEXT"], origin)
+        return spans
+
+    def watch_inside(self, texts: Iterable[str], origin: Origin) -> None:
+        """A name inside a message must not come back alone, nor a password inside one be stored."""
+        for text, words in self._tag(texts).items():
+            for one in personal_values(text, words):
+                is_part = one.end - one.start < len(text)
+                if is_part and one.kind in WATCHED and (one.kind == "SECRET" or not one.unsure):
+                    self._vault.watch(text[one.start : one.end], one.kind, one.reason, origin)
+
+    def protect(self, plan: Plan, before: Plan | None) -> Plan:
+        """Turn an operator's values into placeholders. What an edit left as it was `before` stays as it is."""
+        unchanged = {*(before.texts if before else ()), *(s.text for s in plan.steps if s.action == "open_app")}
+
+        def protected(text: str, found: list[Value]) -> str:
+            if text in unchanged:
+                return text
+            references = [Span(m.start, m.end, text[m.start : m.end]) for m in mentions(text)]
+            return splice(text, self._hide(text, [*self._known_values(text), *found], references, "operator", True))
+
+        def with_typed_text_hidden(step: Step) -> Step:
+            if step.action != "type" or not step.text:
+                return step
+            secret = step.target and _PASSWORD_FIELD.search(" ".join([step.target.say, *step.target.labels]))
+            typed = Value(0, len(step.text), "SECRET" if secret else "TEXT", "typed by the operator's plan")
+            return step.model_copy(update={"text": protected(step.text, [typed])})
+
+        plan = plan.with_steps(with_typed_text_hidden)
+        for label in self._content_among(
+            label for step in plan.steps for label in step.labels if label not in unchanged
+        ):
+            self._vault.watch(label, "TEXT", "not an app's wording, by the model", "operator")
+        words = self._tag(text for text in plan.texts if text not in unchanged)
+        return plan.rewrite(
+            lambda text: protected(text, personal_values(text, words.get(text, []), hides=HIDES_IN_A_PLAN))
+        )
+
+    def _tag(self, texts: Iterable[str]) -> dict[str, list[Word]]:
+        return tag(encoder, texts) if (encoder := self._encoder()) else {text: [] for text in texts}
+
+    def _content_among(self, labels: Iterable[str]) -> list[str]:
+        worded = [label for label in labels if any(map(str.isalpha, label)) and not any(mentions(label))]
+        odds = content_odds(encoder, worded) if (encoder := self._encoder()) else {}
+        return [label for label in worded if odds.get(label, 1) >= CONTENT_IN_A_PLAN]
+
+    def _known_values(self, text: str) -> list[Value]:
+        found = [span for span in self._vault.find(text) if PLACEHOLDER.fullmatch(span.label)]
+        return [Value(start, end, kind_of(token), "withheld before") for start, end, token in found]
+
+    def _hide(
+        self, text: str, found: list[Value], references: list[Span], origin: Origin, exact: bool = False
+    ) -> list[Span]:
+        """References and named secrets stay whole, and split a value around them."""
+        fixed = references + [Span(*name.span(), self._named(name[1], origin)) for name in SECRET_NAME.finditer(text)]
+        for span in fixed:
+            found = [part for value in found for part in without(text, value, span[:2])]
+
+        def token(value: Value) -> str:
+            words, keeps_spelling = text[value.start : value.end], exact or value.kind == "TEXT"
+            return self._vault.hide(words, value.kind, value.reason, origin, keeps_spelling, value.unsure)
+
+        spans = [Span(value.start, value.end, token(value)) for value in outermost(found)]
+        for inner in found:
+            if inner.kind in WATCHED and inner[:2] not in {span[:2] for span in spans}:
+                self._vault.watch(text[inner.start : inner.end], inner.kind, inner.reason, origin)
+        return fixed + spans
+
+    def _named(self, name: str, origin: Origin) -> str:
+        name = secret_name(name)
+        if name not in self._secrets:
+            raise UserError(
+                f"There is no secret named {name}. Set the variable ECOAGENT_SECRET_{name} and start again."
+            )
+        return self._vault.hide(self._secrets[name], "SECRET", NAMED_SECRET + name, origin)

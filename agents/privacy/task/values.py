@@ -1,0 +1,124 @@
+"""Which parts of a task are the owner's: by the tagger, quotation marks, shapes and the operator's own marks."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from ...request import Mark
+from .shapes import shaped_values
+from .tagger import Word, kind_of
+
+HIDES = 0.25  # a word that is this likely to be part of a value is withheld
+HIDES_QUOTED = 0.01
+SURE = 0.6  # a value with a less likely word may have taken in too much
+MAY_GO_ON = 0.15  # and one that such a word follows, too little
+APP_ODDS = 0.05  # how the odds change for the name of an installed app
+REASONS = {
+    "PERSON": "a person's name", "PLACE": "a place", "ORG": "an organisation", "ADDRESS": "an address",
+    "PHONE": "a phone number", "EMAIL": "an e-mail address", "CARD": "a card number", "ACCOUNT": "an account",
+    "ID": "an identifier", "URL": "a web address", "FILE": "a file's name", "DATE": "a date", "AMOUNT": "an amount",
+    "SECRET": "a password", "TEXT": "the owner's own words",
+}  # fmt: skip
+_QUOTED = re.compile(
+    r""""([^"]+)"|“([^“”]+)”|„([^„“”]+)[“”]|[«「『《]([^«»「」『』《》]+)[»」』》]"""
+    r"""|(?<![A-Za-z0-9])['‘]((?:[^'‘’\n]|(?<=[A-Za-z])['’](?=[A-Za-z]))+)['’](?![A-Za-z0-9])"""
+)
+
+Place = tuple[int, int]
+
+
+class Value(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    reason: str
+    unsure: bool = False  # of whether it is a value, or of where it ends
+
+
+def personal_values(
+    text: str, words: list[Word], apps: Sequence[Place] = (), marks: Sequence[Mark] = (), hides: float = HIDES
+) -> list[Value]:
+    """Values that may overlap. `words` are the tagger's, and `apps` are where the text names an installed app."""
+    words = [_as_an_app(word) if any(_within(word, app) for app in apps) else word for word in words]
+    quoted = [*_quoted(text, words)]
+    shaped = [Value(*span, f"{REASONS[span.label]}, by its shape") for span in shaped_values(text)]
+    tagged = [value for value in _tagged(words, hides) if any(map(str.isalnum, text[value.start : value.end]))]
+    tagged = [value for value in tagged if not any(_within(value, (one.start - 1, one.end + 1)) for one in quoted)]
+    # A shape says more exactly what a value is, except that anything may be a password.
+    found = [*(one for one in (*tagged, *quoted) if one.kind == "SECRET"), *shaped, *quoted, *tagged]
+    for mark in marks:
+        if place := next(islice(re.finditer(re.escape(mark.word), text), mark.nth, None), None):
+            found = (_hiding if mark.hidden else _showing)(text, outermost(found), place.span())
+    return found
+
+
+def outermost(values: Sequence[Value]) -> list[Value]:
+    """Join those that overlap, in the text's order, each as the longest of its parts. Of equals the earlier wins."""
+    joined: list[Value] = []
+    for value in sorted(values, key=lambda value: (value.start, -value.end)):
+        if not joined or value.start >= joined[-1].end:
+            joined.append(value)
+        elif value.end > joined[-1].end:
+            longer = max(joined[-1], value, key=lambda one: one.end - one.start)
+            joined[-1] = longer._replace(start=joined[-1].start, end=value.end)
+    return joined
+
+
+def without(text: str, value: Value, place: Place) -> list[Value]:
+    """The parts of a value that lie outside that place and say something."""
+    if value.end <= place[0] or place[1] <= value.start:
+        return [value]
+    parts = [(value.start, text[value.start : place[0]]), (place[1], text[place[1] : value.end])]
+    return [
+        value._replace(start=start + len(part) - len(part.lstrip()), end=start + len(part.rstrip()))
+        for start, part in parts
+        if any(map(str.isalnum, part))
+    ]
+
+
+def _tagged(words: list[Word], hides: float) -> Iterator[Value]:
+    runs: list[range] = []
+    for number, word in enumerate(words):
+        if word.private >= hides:
+            goes_on = word.continues and runs and runs[-1].stop == number
+            runs.append(range(runs.pop().start if goes_on else number, number + 1))
+    for run in runs:
+        group, following = words[run.start : run.stop], words[run.stop : run.stop + 1]
+        may_go_on = any(word.continues and MAY_GO_ON <= word.private < hides for word in following)
+        kind, unsure = kind_of(group), bool(may_go_on or min(word.private for word in group) < SURE)
+        yield Value(group[0].start, group[-1].end, kind, f"{'perhaps ' * unsure}{REASONS[kind]}, by the tagger", unsure)
+
+
+def _quoted(text: str, words: list[Word]) -> Iterator[Value]:
+    """Each is one value, unless the tagger is certain that it names a button or a setting."""
+    for found in _QUOTED.finditer(text):
+        place = found.span(found.lastindex or 0)
+        inside = [word for word in words if _within(word, place)]
+        if not inside or max(word.private for word in inside) >= HIDES_QUOTED:
+            yield Value(*place, kind_of(inside) if inside else "TEXT", "in quotation marks")
+
+
+def _showing(text: str, found: list[Value], place: Place) -> list[Value]:
+    """What the operator leaves of a value has been seen, and so is no longer in doubt."""
+    return [
+        part if part == value else part._replace(unsure=False)
+        for value in found
+        for part in without(text, value, place)
+    ]
+
+
+def _hiding(text: str, found: list[Value], place: Place) -> list[Value]:
+    """The word joins the values that it touches."""
+    beside = [one for one in found if not text[min(one.end, place[1]) : max(one.start, place[0])].strip()]
+    start, end = min([place[0], *(one.start for one in beside)]), max([place[1], *(one.end for one in beside)])
+    kind = next((one.kind for one in beside), "TEXT")
+    return [Value(start, end, kind, "hidden by the operator"), *found]
+
+
+def _as_an_app(word: Word) -> Word:
+    return word._replace(private=APP_ODDS * word.private / (APP_ODDS * word.private + 1 - word.private))
+
+
+def _within(part: Word | Value, place: Place) -> bool:
+    return place[0] <= part.start and part.end <= place[1]

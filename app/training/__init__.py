@@ -1,0 +1,1 @@
+"""Trains the adapters in agents/privacy/model, on the invented, model-labelled sentences and labels here."""
