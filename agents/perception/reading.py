@@ -6,7 +6,7 @@ from ...device.screen.frame import View
 from ..findings import Location
 from ..plans import Target
 from ..privacy import warm_up
-from ..privacy.model import load_encoder
+from ..privacy.model import TAGGING, load_encoder
 from ..privacy.task.shapes import shaped_values, without_times
 from ..privacy.task.tagger import tag
 from ..privacy.task.values import personal_values
@@ -62,5 +62,5 @@ def _parts(text: str, kind: str) -> list[str]:
 
 def _addresses(text: str) -> list[tuple[int, int]]:
     warm_up()
-    found = personal_values(text, tag(load_encoder(), [text])[text])
+    found = personal_values(text, tag(load_encoder(TAGGING), [text])[text])
     return [value[:2] for value in found if value.kind == "ADDRESS" and not value.unsure]

@@ -12,7 +12,7 @@ from ...device.screen.frame import Frame, View, is_secure
 from ..events import Placeholder
 from ..plans import Plan
 from ..request import Mark
-from .model import MODEL, Encoder, load_encoder
+from .model import MEANING, TAGGING, Encoder, Model, load_encoder
 from .model.labels import content_odds, nearness
 from .screen.description import HOME_SCREEN, Description, Writer
 from .screen.frames import is_password_field, without_content, without_secrets
@@ -27,14 +27,15 @@ STRINGS_PATIENCE = 2.0  # seconds that a request waits for an app's package
 
 
 def warm_up() -> None:
-    """Load the encoder, downloading it if need be."""
-    try:
-        load_encoder()
-    except Exception as error:  # the hub, the tokenizer and the weights' reader share no narrower type
-        raise UserError(
-            f"The model {MODEL}, which finds private values, could not be loaded ({type(error).__name__}), so every "
-            "request is held for review. Connect to the internet once so that it can be downloaded."
-        ) from error
+    """Load the models, downloading them if need be."""
+    for model in (TAGGING, MEANING):
+        try:
+            load_encoder(model)
+        except Exception as error:  # the hub, the tokenizer and the weights' reader share no narrower type
+            raise UserError(
+                f"The model {model.name}, which finds private values, could not be loaded ({type(error).__name__}), "
+                "so every request is held for review. Connect to the internet once so that it can be downloaded."
+            ) from error
 
 
 class Privacy:
@@ -127,7 +128,7 @@ class Privacy:
 
     def nearest(self, phrases: Iterable[str]) -> dict[str, float]:
         """Of an app's phrases, those nearest to the task as the cloud saw it, since any other choice would tell."""
-        encoder = self._encoder()
+        encoder = self._encoder(MEANING)
         return nearness(encoder, PLACEHOLDER.sub(" ", self._task), phrases) if encoder else {}
 
     def masked_frame(self, view: View) -> Frame:
@@ -149,7 +150,7 @@ class Privacy:
 
     def _content_odds(self, labels: Iterable[str]) -> dict[str, float]:
         labels = set(labels)
-        if (new := labels - self._odds.keys()) and (encoder := self._encoder()):
+        if (new := labels - self._odds.keys()) and (encoder := self._encoder(MEANING)):
             self._odds |= content_odds(encoder, sorted(new))
         return {label: self._odds[label] for label in labels if label in self._odds}
 
@@ -158,5 +159,5 @@ class Privacy:
             if field.text and not field.password and not self._wording(view.screen).is_prompt(field):
                 self.vault.hide(field.text, "SECRET", "shown in a password field", "screen")
 
-    def _encoder(self) -> Encoder | None:
-        return None if self.degraded else load_encoder()
+    def _encoder(self, model: Model) -> Encoder | None:
+        return None if self.degraded else load_encoder(model)

@@ -111,7 +111,7 @@ def _start_up() -> float:
 
 def _one_viewer(visitor: Visitor) -> dict[str, float]:
     (page,) = visitor.context.pages
-    visitor.run(tour(3)).join()  # loads the models of the matcher and the recogniser
+    visitor.run(tour(3)).join()  # loads the matcher and the privacy models
     page.wait_for_selector("[data-active=false]")
     page.evaluate(WATCH_EVENTS)
     session = visitor.run(tour(21))

@@ -21,7 +21,6 @@ def labelled_tasks(name: str) -> list[str]:
 
 
 def measure(settings: Settings) -> dict[str, float | str]:
-    """No rule was fitted to the sentences kept aside, so theirs are the figures to expect."""
     names = sorted(path.stem for path in SENTENCES.glob("*.txt"))
     return {f"{name}: {figure}": value for name in names for figure, value in score(name).items()}
 

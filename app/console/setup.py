@@ -10,7 +10,7 @@ from ...device.errors import UserError
 from ..hub import Hub
 from ..settings import Settings
 from ..setup.addresses import provider_changes, shown
-from ..setup.checks import Result, attempt, check_phone, check_provider, check_recogniser, check_storage
+from ..setup.checks import Result, attempt, check_phone, check_provider, check_privacy_models, check_storage
 from .access import may_configure, owner_of
 from .listing import on_confirmed, panel
 from .setup_models import models_card
@@ -164,7 +164,7 @@ def _privacy_card(hub: Hub) -> None:
         return show() | {status: said(Result("pass", "Saved. It applies from the next run."))}
 
     def examine() -> Updates:
-        return {status: said(check_recogniser(), "Name recogniser") + said(check_storage(hub), "Data folder")}
+        return {status: said(check_privacy_models(), "Privacy models") + said(check_storage(hub), "Data folder")}
 
     fields = [words, hold, days, sure]
     on_open(show, None, [status, *fields])

@@ -36,7 +36,7 @@ def check_all(hub: Hub, station: Callable[[], Station]) -> Iterator[tuple[str, R
     yield "Data folder", check_storage(hub)
     yield "Phone", check_phone(station)
     yield "Planner", check_provider(hub, hub.settings)
-    yield "Name recogniser", check_recogniser()
+    yield "Privacy models", check_privacy_models()
     yield "Observer model", check_model(hub, "observer")
     yield "Executor model", check_model(hub, "executor")
 
@@ -103,10 +103,10 @@ def check_provider(hub: Hub, settings: Settings, owner: str = "") -> Result:
     return attempt(recorded_call)
 
 
-def check_recogniser() -> Result:
+def check_privacy_models() -> Result:
     if fault := Privacy().degraded:
         return Result("fail", f"{fault} Until then, every request is held for your review.")
-    return Result("pass", "It is loaded, and finds names and addresses on this computer.")
+    return Result("pass", "They are loaded, and find private values on this computer.")
 
 
 def check_model(hub: Hub, role: Role) -> Result:

@@ -1,9 +1,10 @@
-"""Trains one of the encoder's adapters on a CPU: `python -m ecoagent.app.training tagger|labels`."""
+"""Trains one of the adapters on a CPU: `python -m ecoagent.app.training tagger|labels`."""
 
 import argparse
 import random
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from safetensors.torch import save_file
@@ -13,15 +14,24 @@ from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 from transformers import AutoModel
 
-from ...agents.privacy.model import MODEL, encoder
+from ...agents.privacy.model import MEANING, TAGGING, Model, encoder
 from ...agents.privacy.model.tokens import END, START, Tokenizer
 from ...agents.privacy.task.tagger import BEGINS, CONTINUES, KINDS, OUTSIDE, WINDOW
 from .examples import FREE_TEXT, Examples
 
-IGNORED = -100
+IGNORED, PADDING = -100, 1
 BATCH_TOKENS = 640
 
 Row = tuple[list[int], list[tuple[int, int]]]  # token ids, and two targets for each
+
+
+class Job(NamedTuple):
+    rows: Callable[[Examples, Tokenizer], Iterator[Row]]
+    loss: Callable[[Tensor, Tensor], Tensor]
+    outputs: int
+    model: Model
+    rank: int
+    passes: int
 
 
 class Adapted(nn.Module):
@@ -29,12 +39,13 @@ class Adapted(nn.Module):
 
     def __init__(self, frozen: nn.Linear, rank: int) -> None:
         super().__init__()
-        self.frozen = frozen.to(torch.bfloat16)
+        self.frozen = frozen
         self.down = nn.Parameter(torch.randn(frozen.in_features, rank) / frozen.in_features**0.5)
         self.up = nn.Parameter(torch.zeros(rank, frozen.out_features))
 
     def forward(self, state: Tensor) -> Tensor:
-        return self.frozen(state) + state @ self.down @ self.up
+        rows = state.flatten(0, 1)
+        return self.frozen(rows).addmm_(rows @ self.down.to(rows), self.up.to(rows)).unflatten(0, state.shape[:2])
 
 
 def tagger_rows(examples: Examples, tokenize: Tokenizer) -> Iterator[Row]:
@@ -80,26 +91,27 @@ def batches(rows: list[Row]) -> list[list[Row]]:
     return random.sample(made, len(made))
 
 
-def train(
-    work: list[list[Row]], outputs: int, loss: Callable[[Tensor, Tensor], Tensor], rank: int
-) -> dict[str, Tensor]:
-    model = AutoModel.from_pretrained(MODEL, add_pooling_layer=False, attention_probs_dropout_prob=0)
+def train(work: list[list[Row]], job: Job) -> dict[str, Tensor]:
+    options = {"add_pooling_layer": False, "attn_implementation": "eager", "attention_probs_dropout_prob": 0, "hidden_dropout_prob": 0}
+    model = AutoModel.from_pretrained(job.model.name, num_hidden_layers=job.model.layers, dtype=torch.bfloat16, **options)
+    model.embeddings.dropout.p = 0.1
     model.requires_grad_(False)
     for name, layer in [*model.named_modules()]:
         if isinstance(layer, nn.Linear):
-            model.set_submodule(name, Adapted(layer, rank))
-    model.head = nn.Linear(model.config.hidden_size, outputs)
+            model.set_submodule(name, Adapted(layer, job.rank))
+    model.head = nn.Linear(model.config.hidden_size, job.outputs)
     trained = {name: weight for name, weight in model.train().named_parameters() if weight.requires_grad}
     optimiser = torch.optim.AdamW(trained.values(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, len(work), pct_start=0.08, anneal_strategy="linear")
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, 1.5e-3, len(work), pct_start=0.08, anneal_strategy="linear"
+    )
     for batch in tqdm(work, mininterval=20):
-        ids = pad_sequence([torch.tensor([START, *row[0], END]) for row in batch], True, -1)
+        ids = pad_sequence([torch.tensor([START, *row[0], END]) for row in batch], True, PADDING)
         targets = pad_sequence(
             [torch.tensor([(IGNORED,) * 2, *row[1], (IGNORED,) * 2]) for row in batch], True, IGNORED
         )
-        with torch.autocast("cpu", torch.bfloat16):
-            state = model(ids.clamp(min=0), attention_mask=ids >= 0).last_hidden_state
-        loss(model.head(state.float()), targets).backward()
+        state = model(ids, attention_mask=ids != PADDING).last_hidden_state
+        job.loss(model.head(state.float()), targets).backward()
         nn.utils.clip_grad_norm_(trained.values(), 1.0)
         optimiser.step()
         optimiser.zero_grad()
@@ -107,17 +119,19 @@ def train(
     return {name: weight.detach().half() for name, weight in trained.items()}
 
 
-JOBS = {"tagger": (tagger_rows, 3 + len(KINDS), tagger_loss, 16), "labels": (label_rows, 1, label_loss, 4)}
+JOBS = {
+    "tagger": Job(tagger_rows, tagger_loss, 3 + len(KINDS), TAGGING, rank=12, passes=6),
+    "labels": Job(label_rows, label_loss, 1, MEANING, rank=8, passes=4),
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=JOBS)
-    parser.add_argument("--passes", type=int, default=10)
     parser.add_argument("--folder", type=Path, default=Path(encoder.__file__).parent)
     options = parser.parse_args()
     random.seed(0)
     torch.manual_seed(0)
-    rows, outputs, loss, rank = JOBS[options.job]
-    examples, tokenize = Examples(seed=0), Tokenizer(encoder.fetch("sentencepiece.bpe.model"))
-    work = [batch for _ in range(options.passes) for batch in batches([*rows(examples, tokenize)])]
-    save_file(train(work, outputs, loss, rank), options.folder / f"{options.job}.safetensors")
+    job = JOBS[options.job]
+    examples, tokenize = Examples(seed=0), encoder.load_tokenizer()
+    work = [batch for _ in range(job.passes) for batch in batches([*job.rows(examples, tokenize)])]
+    save_file(train(work, job), options.folder / f"{options.job}.safetensors")

@@ -60,6 +60,9 @@ class Examples:
             sorted({(language, text.strip()) for language, line in lines("labels", name) for text in line.split(" | ")})
             for name in ("*-wording*", "*-content*")
         )
+        self._wording += 3 * [
+            (language, text) for language, line in lines("labels", "*-common") for text in line.split(" | ")
+        ]
         for language, text in self._content:
             self._values[language, "CONTENT"].append(text)
 

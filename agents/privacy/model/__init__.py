@@ -1,5 +1,5 @@
-"""The language model on this computer: one frozen multilingual encoder, and a small trained adapter for each job."""
+"""The language models on this computer: frozen multilingual encoders, and a small trained adapter for each job."""
 
-from .encoder import MODEL, Encoder, load_encoder
+from .encoder import MEANING, TAGGING, Encoder, Model, load_encoder
 
-__all__ = ["MODEL", "Encoder", "load_encoder"]
+__all__ = ["MEANING", "TAGGING", "Encoder", "Model", "load_encoder"]

@@ -1,11 +1,11 @@
-"""Runs the encoder on NumPy, because importing torch and transformers would add seconds to every command."""
+"""Runs an encoder on NumPy, because importing torch and transformers would add seconds to every command."""
 
 import atexit
-import json
 import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
@@ -14,8 +14,8 @@ from safetensors.numpy import load_file
 
 from .tokens import END, START, Tokenizer
 
-MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"  # Apache-2.0
-WORDS = "embeddings.word_embeddings.weight"  # four fifths of the file, so only the rows in use are read
+HEADS = 12
+WORDS = "embeddings.word_embeddings.weight"  # most of a model's file, so only the rows in use are read
 BATCH_TOKENS = 500
 _loading, _reading = threading.Lock(), threading.Lock()
 atexit.register(_reading.acquire)  # a thread that is in native code when Python exits would abort the process
@@ -23,16 +23,26 @@ atexit.register(_reading.acquire)  # a thread that is in native code when Python
 Weights = dict[str, np.ndarray]
 
 
+class Model(NamedTuple):
+    name: str  # on the Hugging Face Hub
+    layers: int  # that are used
+    prefix: str = ""  # of its weights' names
+    first_position: int = 0
+
+
+TAGGING = Model("FacebookAI/xlm-roberta-base", 8, "roberta.", 2)  # MIT; four more layers add little but time
+MEANING = Model("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 12)  # Apache-2.0
+
+
 class Encoder:
-    def __init__(self) -> None:
-        config = json.loads(fetch("config.json").read_bytes())
-        self._layers, self._heads = config["num_hidden_layers"], config["num_attention_heads"]
-        weights_file, pieces_file = fetch("model.safetensors"), fetch("sentencepiece.bpe.model")
+    def __init__(self, model: Model) -> None:
+        self._model, self.tokenize, path = model, load_tokenizer(), fetch(model, "model.safetensors")
+        used = ("embeddings.", *(f"encoder.layer.{number}." for number in range(model.layers)))
         with _reading:
-            self.tokenize = Tokenizer(pieces_file)
-            file = safe_open(weights_file, "numpy")
-            self._words = file.get_slice(WORDS)
-            self._weights = {name: file.get_tensor(name) for name in file.keys() if name != WORDS}  # noqa: SIM118
+            file = safe_open(path, "numpy")
+            names = {name.removeprefix(model.prefix) for name in file.keys()} - {WORDS}  # noqa: SIM118
+            self._weights = {name: file.get_tensor(model.prefix + name) for name in names if name.startswith(used)}
+            self._words = file.get_slice(model.prefix + WORDS)
 
     def words(self, ids: Sequence[int]) -> np.ndarray:
         """Each token's vector, out of context."""
@@ -56,9 +66,9 @@ class Encoder:
         lengths = np.array([len(text) + 2 for text in texts])
         real = np.arange(lengths.max()) < lengths[:, None]  # only attention needs the texts padded to one length
         state = self.words([id for text in texts for id in (START, *text, END)])
-        state += weights["embeddings.position_embeddings.weight"][real.nonzero()[1]]
+        state += weights["embeddings.position_embeddings.weight"][self._model.first_position + real.nonzero()[1]]
         state = _norm(weights, "embeddings", state + weights["embeddings.token_type_embeddings.weight"][0])
-        for layer in (f"encoder.layer.{number}" for number in range(self._layers)):
+        for layer in (f"encoder.layer.{number}" for number in range(self._model.layers)):
             mixed = self._attend(weights, f"{layer}.attention.self", state, real)
             state += _linear(weights, f"{layer}.attention.output.dense", mixed)
             state = _norm(weights, f"{layer}.attention.output", state)
@@ -71,7 +81,7 @@ class Encoder:
     def _attend(self, weights: Weights, name: str, state: np.ndarray, real: np.ndarray) -> np.ndarray:
         padded = np.zeros((3, *real.shape, state.shape[-1]), state.dtype)
         padded[:, real] = [_linear(weights, f"{name}.{part}", state) for part in ("query", "key", "value")]
-        query, key, value = padded.reshape(3, *real.shape, self._heads, -1).swapaxes(2, 3)
+        query, key, value = padded.reshape(3, *real.shape, HEADS, -1).swapaxes(2, 3)
         scores = np.where(real[:, None, None], query @ key.swapaxes(2, 3) / query.shape[-1] ** 0.5, -np.inf)
         return (softmax(scores) @ value).swapaxes(1, 2)[real].reshape(state.shape)
 
@@ -100,17 +110,25 @@ def _adapter(name: str) -> Weights:
     return {part: weight.astype(np.float32) for part, weight in saved.items()}
 
 
-def load_encoder() -> Encoder:
-    """The process's one encoder. A failure is not remembered, so the next run tries again."""
+def load_encoder(model: Model) -> Encoder:
+    """The process's one encoder of that model. A failure is not remembered, so the next run tries again."""
     with _loading:
-        return _loaded()
+        return _loaded(model)
 
 
 @cache
-def _loaded() -> Encoder:
-    return Encoder()
+def _loaded(model: Model) -> Encoder:
+    return Encoder(model)
 
 
-def fetch(name: str) -> Path:
-    cached = try_to_load_from_cache(MODEL, name)
-    return Path(cached if isinstance(cached, str) else hf_hub_download(MODEL, name))
+@cache
+def load_tokenizer() -> Tokenizer:
+    """Both models have the same vocabulary."""
+    path = fetch(TAGGING, "sentencepiece.bpe.model")
+    with _reading:
+        return Tokenizer(path)
+
+
+def fetch(model: Model, file: str) -> Path:
+    cached = try_to_load_from_cache(model.name, file)
+    return Path(cached if isinstance(cached, str) else hf_hub_download(model.name, file))

@@ -35,7 +35,8 @@ class Wording:
         self.rows = rows_of(screen)
         labels = {tidy(text) for e in screen.elements for text in (e.text, e.description, e.hint) if not e.password}
         self._packaged = {label: found for label in labels if label and (found := self._in_package(label))}
-        self._odds = dict.fromkeys(labels, 1.0) | dict.fromkeys(self._packaged, 0.0)
+        self._odds = dict.fromkeys(labels, 1.0)
+        self._odds |= {label: _share_in_slots(label, found) for label, found in self._packaged.items()}
         self._odds |= odds(label for label in labels - self._packaged.keys() if may_be_wording(label))
         numbers = {e: int(e.label) for e in screen.elements if e.label.isdecimal() and len(e.label) < 3}
         numbers = {element: number for element, number in numbers.items() if element.role != "field"}
@@ -119,7 +120,7 @@ class Wording:
 
     @cached_property
     def _package_fits(self) -> bool:
-        unexplained = sum(0 < odds < CERTAIN for odds in self._odds.values())
+        unexplained = sum(odds < CERTAIN for label, odds in self._odds.items() if label not in self._packaged)
         return self._strings is not None and (unexplained < 4 or 2 * len(self._packaged) > unexplained)
 
 
@@ -132,6 +133,12 @@ def may_be_wording(label: str) -> bool:
 def tidy(label: str) -> str:
     """A label without what is there only for screen readers."""
     return _SPOKEN_ROLE.sub("", one_line(label)).strip(" ,|")
+
+
+def _share_in_slots(label: str, vouched: Vouched) -> float:
+    """Of its letters. A format such as "%s and %s" fits a note's title too."""
+    inside = "".join(label[start:end] for start, end in vouched.slots)
+    return sum(map(str.isalpha, inside)) / max(1, sum(map(str.isalpha, label)))
 
 
 def _counting(numbers: dict[Element, int], length: int, step: int = 1) -> set[Element]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from ....device.errors import UserError
 from ...plans import Plan, Step
 from ...request import Mark
-from ..model import Encoder
+from ..model import MEANING, TAGGING, Encoder, Model
 from ..model.labels import content_odds
 from ..vault import Origin, Vault
 from ..vault.placeholders import PLACEHOLDER, SECRET_NAME, Span, kind_of, mentions, splice
@@ -31,7 +31,7 @@ def secret_name(name: str) -> str:
 
 
 class Redactor:
-    def __init__(self, vault: Vault, secrets: Mapping[str, str], encoder: Callable[[], Encoder | None]) -> None:
+    def __init__(self, vault: Vault, secrets: Mapping[str, str], encoder: Callable[[Model], Encoder | None]) -> None:
         self._vault, self._secrets, self._encoder = vault, secrets, encoder
 
     def spans(self, text: str, origin: Origin, apps: Sequence[Place] = (), marks: Sequence[Mark] = ()) -> list[Span]:
@@ -83,11 +83,11 @@ class Redactor:
         )
 
     def _tag(self, texts: Iterable[str]) -> dict[str, list[Word]]:
-        return tag(encoder, texts) if (encoder := self._encoder()) else {text: [] for text in texts}
+        return tag(encoder, texts) if (encoder := self._encoder(TAGGING)) else {text: [] for text in texts}
 
     def _content_among(self, labels: Iterable[str]) -> list[str]:
         worded = [label for label in labels if any(map(str.isalpha, label)) and not any(mentions(label))]
-        odds = content_odds(encoder, worded) if (encoder := self._encoder()) else {}
+        odds = content_odds(encoder, worded) if (encoder := self._encoder(MEANING)) else {}
         return [label for label in worded if odds.get(label, 1) >= CONTENT_IN_A_PLAN]
 
     def _known_values(self, text: str) -> list[Value]:

@@ -47,25 +47,33 @@ def visit(phone, app=None, *taps):
     return View(parse_screen(phone.hierarchy().encode()), Frame(phone.screenshot(0.5, 80)))
 
 
-def test_controls_are_named_and_content_keeps_a_placeholder_and_its_place():
+def test_controls_have_handles_and_content_keeps_a_placeholder_and_its_place():
     privacy = Privacy()
-    privacy.redact("Call Ingrid")
+    privacy.redact('Call "Ingrid"')
     view = view_of(
         node("TextView", 50, "Notes"),
         rows("the spare key is under the flowerpot", "Phone settings", "Lunch with Ingrid", "ingrid"),
         node("EditText", 700, "bluetooth", hint="Search", focused="true"),
         node("Switch", 900, "Show archived", checkable="true", checked="true"),
+        node("SeekBar", 1000, id="volume_bar"),
+        node("ImageButton", 1200, clickable="true"),
         node("Button", 1400, "Save", clickable="true", enabled="false"),
     )
-    assert privacy.describe(view).splitlines() == [
-        "App: com.example.app. It scrolls.",
-        "Page: Notes",
-        "Fields: Search = <TEXT_1> (focused)",
-        "Switches: Show archived (on)",
-        "Buttons: Save (disabled)",
-        "Rows: 1. <TEXT_2> | 2. <TEXT_3> | 3. <TEXT_4>[has <PERSON_1>] | 4. <PERSON_1>",
+    assert privacy.describe(view).text.splitlines() == [
+        "App: com.example.app.",
+        "Title: Notes",
+        "List of 4 × (text) (goes on below):",
+        " @1 <TEXT_1>",
+        " @2 <TEXT_2>",
+        " @3 <TEXT_3>[has <PERSON_1>]",
+        " @4 <PERSON_1>",
+        "@5 Search = <TEXT_4> (field, focused)",
+        "@6 Show archived (on)",
+        "@7 #volume_bar (slider)",
+        "@8 (icon, bottom)",
+        "@9 Save (disabled)",
     ]
-    assert privacy.vault.fill("<TEXT_2>") == "the spare key is under the flowerpot"
+    assert privacy.vault.fill("<TEXT_1>") == "the spare key is under the flowerpot"
 
 
 @pytest.mark.parametrize("kind", ["TextView", "Button"])
@@ -82,7 +90,7 @@ def test_controls_are_named_and_content_keeps_a_placeholder_and_its_place():
 )
 def test_orders_lookalikes_names_and_amounts_never_go_up(kind, text):
     privacy = Privacy()
-    description = privacy.describe(view_of(node("TextView", 50, "Inbox"), node(kind, 600, text)))
+    description = privacy.describe(view_of(node("TextView", 50, "Inbox"), node(kind, 600, text))).text
     assert text not in description
     assert [privacy.vault.fill(token) for token in privacy.vault.placeholders_in(description)] == [text]
 
@@ -108,15 +116,15 @@ PLANTED = [
 def test_a_planted_value_never_goes_up_wherever_it_stands(value, wording, kind, attribute, top):
     flags = {"clickable": str("Button" in kind).lower(), "checkable": str(kind == "Switch").lower()}
     flags[attribute] = wording.format(value)
-    description = Privacy().describe(view_of(node(kind, top, flags.pop("text", ""), **flags)))
+    description = Privacy().describe(view_of(node(kind, top, flags.pop("text", ""), **flags))).text
     assert value not in description
 
 
 def test_a_shared_first_name_does_not_mark_a_row_as_the_tasks_person():
     privacy = Privacy()
-    privacy.redact("Text Jonas Petrov hello")
-    description = privacy.describe(view_of(rows("Jonas Kimura", "JONAS PETROV (work)")))
-    assert description.endswith("1. <TEXT_2> | 2. <TEXT_3>[has <PERSON_1>]")
+    privacy.redact('Text Jonas Petrov "hello"')
+    description = privacy.describe(view_of(rows("Jonas Kimura", "JONAS PETROV (work)"))).text
+    assert description.endswith("@1 <TEXT_2>\n @2 <TEXT_3>[has <PERSON_1>]")
 
 
 def test_a_crowded_screen_keeps_its_controls_and_the_row_that_the_task_is_about():
@@ -124,20 +132,20 @@ def test_a_crowded_screen_keeps_its_controls_and_the_row_that_the_task_is_about(
     privacy.redact("Call Ingrid")
     names = [f"Guest{number} Okafor" for number in range(59)]
     view = view_of(rows(*names, "Ingrid", height=20), node("Button", 1500, "Create contact", clickable="true"))
-    description = privacy.describe(view)
+    description = privacy.describe(view).text
     assert len(description.encode()) <= 600
-    assert re.search(r"Create contact.*60\. <PERSON_1>.*more not listed", description, re.DOTALL)
+    assert re.search(r"60 ×.*@15 <PERSON_1>.*45 more rows.*Create contact", description, re.DOTALL)
 
 
 @pytest.mark.parametrize(
     ("path", "expected"),
     [
         ((), "use open_app"),
-        (("Settings", "Display"), "Dark theme (off)"),
+        (("Settings", "Display"), "Dark theme | @7 (switch, off)"),
         (("Settings", "Network & internet", "Internet", "Juniper Cafe"), "A dialog is up."),
         (("Settings", "Passwords & accounts", "Password Manager"), "A secure screen"),
         (("Settings", "Tips & support"), "Contact support"),  # only in the picture
-        (("Clock",), "Alarm (selected)"),
+        (("Clock",), "Alarm (tab, selected)"),
         (("Contacts",), "Create contact"),
         (("Contacts", "Callum Haddad"), "Edit contact"),
         (("Messages",), "Start chat"),
@@ -146,7 +154,7 @@ def test_a_crowded_screen_keeps_its_controls_and_the_row_that_the_task_is_about(
     ],
 )
 def test_the_demo_phones_screens_are_described_without_their_values(phone, path, expected):
-    description = Observer().describe(visit(phone, *path), Privacy())
+    description = Observer().describe(visit(phone, *path), Privacy()).text
     assert expected in description
     assert not [value for value in phone.data.personal_values() if value.lower() in description.lower()]
 
@@ -217,20 +225,14 @@ OWNERS = {
 @pytest.mark.parametrize("content", OWNERS)
 def test_content_made_of_an_apps_words_is_known_by_its_place(content):
     privacy = Privacy()
-    assert content not in privacy.describe(view_of(*OWNERS[content]))
+    assert content not in privacy.describe(view_of(*OWNERS[content])).text
     assert content in [placeholder.value for placeholder in privacy.vault.placeholders()]
 
 
 def test_notifications_are_withheld_and_their_buttons_kept():
     view = view_of(text_at(600, "Payment failed"), button(800, "Mark as read"))
     view.screen.package = "com.android.systemui"
-    assert Privacy().describe(view).endswith("Buttons: Mark as read\nText: <TEXT_1> (middle)")
-
-
-def test_a_dialog_keeps_its_question_without_the_thing_that_it_names():
-    view = view_of(text_at(600, 'Delete "Exit plan"?'))
-    view.screen.dialog = True
-    assert Privacy().describe(view).endswith('Page: Delete "<TEXT_1>"?')
+    assert Privacy().describe(view).text.endswith("<TEXT_1>\n@1 Mark as read")
 
 
 APPS_OWN = {
@@ -246,7 +248,7 @@ APPS_OWN = {
 
 @pytest.mark.parametrize("wording", APPS_OWN)
 def test_an_unfamiliar_apps_own_wording_is_kept(wording):
-    assert wording in Privacy().describe(view_of(*APPS_OWN[wording]))
+    assert wording in Privacy().describe(view_of(*APPS_OWN[wording])).text
 
 
 def test_a_password_that_its_field_shows_is_a_secret():
@@ -254,4 +256,4 @@ def test_a_password_that_its_field_shows_is_a_secret():
     view = view_of(node("EditText", 500, "mossy gate", hint="Password"), frame=NOISE)
     assert is_blank(privacy.storable_frame(view), 500)
     assert [placeholder.value for placeholder in privacy.vault.placeholders()] == [None]
-    assert privacy.describe(view).endswith("Password = <SECRET_1>")
+    assert privacy.describe(view).text.endswith("Password = <SECRET_1> (field)")

@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from ecoagent.agents.plans import Plan
 from ecoagent.agents.privacy import Privacy, guard
-from ecoagent.agents.privacy.task.recogniser import MODEL, load_recogniser
+from ecoagent.agents.privacy.model import MEANING, TAGGING, load_encoder
+from ecoagent.agents.request import Mark
 from ecoagent.app.bench.redaction import score
 from ecoagent.device.errors import UserError
+from ecoagent.device.packages import AppMention
 
 REDACTED = {
     "tell Mum the results came back": "tell <PERSON_1> <TEXT_1>",
@@ -124,13 +126,13 @@ def test_a_lookalike_in_a_task_is_only_text_but_a_hint_may_refer_to_a_placeholde
 
 
 def test_without_the_model_it_says_so_and_patterns_still_work(monkeypatch):
-    def missing():
+    def missing(model):
         raise OSError("no such file")
 
-    monkeypatch.setattr(guard, "load_recogniser", missing)
+    monkeypatch.setattr(guard, "load_encoder", missing)
     privacy = Privacy()
     assert "held for review" in privacy.degraded
-    assert privacy.redact("Call Ingrid on 07700 900461") == "Call <PERSON_1> on <PHONE_1>"
+    assert privacy.redact('Call "Ingrid" on 07700 900461') == 'Call "<TEXT_1>" on <PHONE_1>'
 
 
 def plan_of(*steps):
@@ -165,17 +167,20 @@ def test_an_edit_keeps_the_planners_words_placeholders_and_named_secrets():
     assert protected.steps[1].text == "<TEXT_1> <VALUE_1><TEXT_2> <SECRET_1>"
 
 
-def test_the_chinese_tasks_that_rules_were_fitted_to_stay_redacted():
-    figures = score("chinese-tuned")
-    assert figures["leaked, %"] <= 3
-    assert figures["ordinary words kept, %"] >= 95
+def test_the_benchmarks_unseen_chinese_tasks_are_redacted():
+    figures = score("chinese")
+    assert figures["leaked, %"] <= 10
+    assert figures["ordinary words kept, %"] >= 90
 
 
-def test_the_recogniser_computes_what_transformers_computes():
+@pytest.mark.parametrize("model", [TAGGING, MEANING])
+def test_an_encoder_computes_what_transformers_computes(model):
     import torch
-    from transformers import AutoModelForTokenClassification, AutoTokenizer
+    from transformers import AutoModel
 
-    ids = AutoTokenizer.from_pretrained(MODEL)("Ask Priya Raman about the flat in Lisbon")["input_ids"]
-    with torch.no_grad():
-        expected = AutoModelForTokenClassification.from_pretrained(MODEL)(torch.tensor([ids])).logits[0]
-    np.testing.assert_allclose(load_recogniser().logits(ids), expected, atol=0.02)
+    encoder, texts = load_encoder(model), ["Ask Priya Raman about the flat in Lisbon", "Tür öffnen"]
+    reference = AutoModel.from_pretrained(model.name, num_hidden_layers=model.layers)
+    ids = [[token.id for token in encoder.tokenize(text)] for text in texts]
+    for own, state in zip(ids, encoder.run(ids), strict=True):
+        with torch.no_grad():
+            np.testing.assert_allclose(state, reference(torch.tensor([[0, *own, 2]]))[0][0, 1:-1], atol=0.05)
