@@ -38,6 +38,7 @@ class RunContext:
     mapper: Mapper
     max_steps: int
     max_replans: int
+    save_sharing: Callable[[str], None] | None  # shares a package for later runs too, where that may be done
 
 
 class Agent(Protocol):

@@ -28,11 +28,12 @@ Topic = Literal[
     "choose",  # several rows fit: approve with one of the options, or reject
     "handover",  # the operator acts on the phone, then approves
     "value",  # approve or reject typing a value that the tagger is unsure of
-    "release",  # approve or reject showing the planner a value
+    "release",  # approve or reject showing the planner a value, or share the app that it came from
     "send",  # approve, mask more or reject a held request
     "paste",  # approve with a chat assistant's reply as the text, or with a plan
 ]
-Choice = Literal["approve", "reject", "skip", "retry", "overrule", "mask"]
+Choice = Literal["approve", "reject", "skip", "retry", "overrule", "mask", "share", "share_always"]
+SharedBy = Literal["answer", "answer_always", "option", "setting"]
 
 
 class Record(BaseModel):
@@ -46,6 +47,9 @@ class Placeholder(Record):
     origin: Literal["task", "screen", "read", "operator"]
     released: bool = False
     unsure: bool = False  # the tagger may have taken in too much, so a person sees it before it is typed
+    package: str | None = None  # the app that last showed it, on a screen that was not secure
+    shared: bool = False  # released because its app is shared, and not by a decision of its own
+    refused: bool = False  # the operator kept it private, which sharing its app does not undo
 
 
 class Decision(Record):
@@ -76,6 +80,14 @@ class ValuesHidden(Happening):
 
     kind: Literal["values_hidden"] = "values_hidden"
     placeholders: list[Placeholder]
+
+
+class AppShared(Happening):
+    """From here on the planner may read this app's content."""
+
+    kind: Literal["app_shared"] = "app_shared"
+    package: str | None  # None for every app on the run's phone
+    by: SharedBy
 
 
 class ScreenSeen(Happening):
@@ -246,7 +258,7 @@ class RunEnded(Happening):
 Event = Annotated[
     RunStarted | ValuesHidden | ScreenSeen | ScreenDescribed | RequestSent | ReplyReceived | ScreenshotShared
     | PlanProposed | PlanAdopted | StepStarted | TargetSought | ActionStarted | Recovering | StepJudged | ModelJudged
-    | QuestionAsked | QuestionAnswered | Paused | Resumed | OperatorActed | RunEnded,
+    | QuestionAsked | QuestionAnswered | Paused | Resumed | OperatorActed | AppShared | RunEnded,
     Field(discriminator="kind"),
 ]  # fmt: skip
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)

@@ -52,6 +52,8 @@ class RunOptions(BaseModel):
 
 class RunRequest(RunOptions):
     values: dict[str, str] = {}  # for the placeholders of the plan or routine; stored as the run's placeholders
+    share: list[str] = []  # apps whose content the planner may read, by name or package; stored as events
+    share_phone: str | None = None  # the phone's own serial, to share every app on it
     attended: bool = True  # whether anyone is there to answer a question
 
     @model_validator(mode="after")

@@ -64,6 +64,7 @@ class RunState:
     exchanges: dict[str, Exchange] = field(default_factory=dict)
     placeholders: dict[str, ev.Placeholder] = field(default_factory=dict)
     shared: list[ev.ScreenshotShared] = field(default_factory=list)
+    shared_apps: dict[str | None, ev.AppShared] = field(default_factory=dict)
     takeovers: list[ev.OperatorActed] = field(default_factory=list)
     last_at: float = 0.0
     _described: list[ev.ScreenDescribed] = field(default_factory=list)
@@ -182,6 +183,8 @@ class RunState:
                 self.exchanges[event.request].reply = event
             case ev.ScreenshotShared():
                 self.shared.append(event)
+            case ev.AppShared():
+                self.shared_apps.setdefault(event.package, event)
             case ev.OperatorActed():
                 self.takeovers.append(event)
                 if self.current:

@@ -1,6 +1,6 @@
 """The Python API: run a task and follow its events."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..agents import events as ev
@@ -15,16 +15,31 @@ from .settings import load_settings
 
 
 def run_task(
-    task: str, *, plan: Plan | None = None, allow_risky: bool = False, decide: Decide | None = None, **settings: Any
+    task: str,
+    *,
+    plan: Plan | None = None,
+    allow_risky: bool = False,
+    share: Sequence[str] = (),
+    share_phone: str | None = None,
+    decide: Decide | None = None,
+    **settings: Any,
 ) -> Iterator[ev.Event]:
     """Yield a run's events, ending with RunEnded. Leaving the loop early stops the run.
 
     `decide` answers questions; without it, the first one ends the run as "needs_operator".
+    `share` names the apps whose content the planner may read; `share_phone`, the phone's serial, shares them all.
     The other keywords are settings, such as `mode="auto"`, `serial="…"` or `demo=True`.
     """
     loaded = load_settings(**settings)
     request = RunRequest(
-        task=task, mode=loaded.mode, plan=plan, plan_author="file", allow_risky=allow_risky, attended=decide is not None
+        task=task,
+        mode=loaded.mode,
+        plan=plan,
+        plan_author="file",
+        allow_risky=allow_risky,
+        share=[share] if isinstance(share, str) else [*share],
+        share_phone=share_phone,
+        attended=decide is not None,
     )
     with Hub(loaded) as hub:
         yield from drive(hub.start(ready_station(hub), request), decide)

@@ -67,6 +67,8 @@ def build_parser() -> argparse.ArgumentParser:
     switch("run", "--allow-risky", "send, pay, delete, call, install and grant without asking")
     switch("console run", "--hold", "show each request before it is sent")
     switch("run", "--first-screenshot", "send the first screenshot too, with private regions masked")
+    option("run", "--share", "let the planner read this app's content; repeatable", action="append", metavar="APP")
+    option("run", "--share-phone", "let it read every app on this test phone", metavar="SERIAL")
     switch("run", "--no-routines", "neither use nor save a routine", dest="routines", value=False)
 
     switch("audit", "--verify", "check the ledger's hash chain")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from ..agents import events as ev
 from ..agents import privacy
 from ..agents.agent import AgentFactory
-from ..agents.cloud.client import endpoint
+from ..agents.cloud.admin import admin_policy
 from ..agents.eco.loop import ClosedLoop
 from ..agents.eco.strategy import STRATEGIES
 from ..agents.maps import Mapper, Maps
@@ -27,9 +27,11 @@ from ..device.errors import UserError
 from ..device.phone import Phone
 from .demo.cloud import DemoCloud
 from .demo.samples import set_stage
+from .runs.cloud_access import require_allowed
 from .runs.session import Session
+from .runs.sharing import shared_at_start
 from .runs.station import Station
-from .settings import Settings, save_settings
+from .settings import Settings, SharedList, is_in_environment, save_settings, saved_list
 from .setup.wiring import configure_models, make_privacy
 
 if TYPE_CHECKING:
@@ -69,6 +71,13 @@ class Hub:
     def configure(self, **changes: Any) -> None:
         self.settings = save_settings(self.settings, **changes)
         self._apply_settings()
+
+    def set_shared(self, setting: SharedList, item: str, shared: bool = True) -> None:
+        """Always share a package or a phone, or stop."""
+        if shared:
+            admin_policy().require("sharing")
+        others = [other for other in saved_list(self.settings, setting) if other != item]
+        self.configure(**{setting: others + [item] * shared})
 
     def warm_up(self) -> None:
         """Load in the background what the first run would otherwise wait for."""
@@ -140,8 +149,6 @@ class Hub:
         """`agent` takes the place of the one that the request names, as in the benchmark's ablations."""
         if request.routine and request.routine.demo and not station.demo:
             raise UserError("This routine was learned on the demo phone. Give this phone the task itself instead.")
-        if self.settings.has_provider:
-            endpoint(self.settings.base_url)  # a bad address is refused before a run is begun
         given = [
             ev.Placeholder(token=token, value=value, reason="given for this run", origin="task")
             for token, value in request.values.items()
@@ -193,6 +200,9 @@ class Hub:
         request = request.model_copy(update={"hold": request.hold or settings.hold, "profile": profile})
         if not (agent := agent or AGENTS.get(request.agent)):
             raise UserError(f"There is no agent called {request.agent}. The agents are: {', '.join(AGENTS)}.")
+        require_allowed(request, settings, guard)
+        shared = shared_at_start(request, station.phone, settings, visitor=bool(station.owner))
+        may_save = not (station.owner or is_in_environment("shared_apps"))
         if STRATEGIES[profile].needs_models:
             self._require_models()
         # Recorded replies know only the demo phone, and must never drive another.
@@ -217,6 +227,7 @@ class Hub:
                 maps=self._maps(station.owner, bool(station.demo)),
                 demo_cloud=demo_cloud,
                 past=past,
+                save_sharing=partial(self.set_shared, "shared_apps") if may_save else None,
             )
             started = ev.RunStarted(
                 **request.options,
@@ -227,7 +238,7 @@ class Hub:
                 demo=bool(station.demo),
             )
             session.subscribe(station.stream.wake)  # so that it catches the first frames of a transition
-            session.start(started, agent, held)
+            session.start(started, agent, held, shared)
             station.session = session
         self._purge()
         return session

@@ -1,12 +1,14 @@
 """Settings: options first, then the environment, then settings.json in the data folder."""
 
 import json
+import os
+import re
 import tempfile
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from ..agents.cloud.wire import is_loopback
@@ -23,6 +25,13 @@ def _split(words: Any) -> Any:
     return json.loads(words) if words.lstrip().startswith("[") else [*filter(None, map(str.strip, words.split(",")))]
 
 
+def _packages(words: list[str]) -> list[str]:
+    if wrong := [word for word in words if not re.fullmatch(r"\w+(\.\w+)+", word)]:
+        raise ValueError(f'"{wrong[0]}" is not a package, such as com.example.weather')
+    return words
+
+
+SharedList = Literal["shared_apps", "shared_phones"]
 AnyCase = BeforeValidator(lambda word: str(word).strip().lower())
 Words = Annotated[list[str], NoDecode, BeforeValidator(_split)]
 
@@ -52,6 +61,8 @@ class Settings(BaseSettings):
 
     hold: bool = False
     private_words: Words = []
+    shared_apps: Annotated[Words, AfterValidator(_packages)] = []
+    shared_phones: Words = []  # serials, each matched exactly
 
     vlm: bool = True
     profile: Annotated[Profile, AnyCase] = "ladder"
@@ -107,6 +118,18 @@ def save_settings(settings: Settings, **changes: Any) -> Settings:
     except OSError as error:
         raise UserError(f"{path} could not be written: {error.strerror}. Make room, or use --data-dir.") from error
     return changed
+
+
+def is_in_environment(name: str) -> bool:
+    return bool(os.environ.get(f"ECOAGENT_{name.upper()}"))
+
+
+def saved_list(settings: Settings, name: SharedList) -> list[str]:
+    """As the file has it now, for a change: another process may have stopped some sharing since."""
+    if is_in_environment(name):
+        raise UserError(f"ECOAGENT_{name.upper()} is set, and overrules the saved list. Change that variable.")
+    path = settings.data_dir / FILE
+    return getattr(_validated({name: _read(path).get(name, [])}, f"{path} is"), name)
 
 
 def _read(path: Path) -> dict[str, Any]:

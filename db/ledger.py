@@ -9,14 +9,14 @@ from typing import TypeVar, cast
 
 from sqlmodel import Session, col, func, select
 
-from ..agents.events import ReplyReceived, RequestSent, ScreenshotShared
+from ..agents.events import AppShared, ReplyReceived, RequestSent, ScreenshotShared
 from .database import Database
 from .tables import EventRow, LedgerEntry, LedgerHead, RunRow
 
 CHAINED = ("request_sent", "reply_received", "screenshot_shared")
 ORIGIN = "0" * 64
 
-E = TypeVar("E", RequestSent, ReplyReceived, ScreenshotShared)
+E = TypeVar("E", RequestSent, ReplyReceived, ScreenshotShared, AppShared)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import httpx
 from ..events import Purpose, ReplyReceived, Report, RequestSent, ScreenshotShared
 from ..privacy.vault import Vault
 from . import wire
+from .admin import admin_policy
 from .credentials import Credentials, public_url
 from .errors import CloudError, Stopped
 from .policy import Policy
@@ -51,11 +52,11 @@ class Gate(httpx.BaseTransport):
             return json.dumps(body, ensure_ascii=False, separators=(",", ":"))
 
         purpose = cast(Purpose, request.headers[PURPOSE_HEADER])
-        destination = credentials.scrub(public_url(request.url))
-        sent = self._admit(payload["messages"], body_of, purpose, destination, credentials)
+        sent = self._admit(payload["messages"], body_of, purpose, request.url, credentials)
         outgoing = httpx.Request("POST", request.url, headers=_needed(request.headers), content=sent.body.encode())
+        direct = request.url.scheme == "http" and admin_policy().fixes_endpoints  # a user's proxy could read it
         try:
-            response = wire.exchange(outgoing, request.extensions["timeout"]["read"], self.stopped)
+            response = wire.exchange(outgoing, request.extensions["timeout"]["read"], self.stopped, direct)
         except (httpx.RequestError, CloudError, Stopped) as error:
             error.args = (credentials.scrub_error(str(error) or type(error).__name__),)
             self._record_reply(sent, None, str(error), estimate_tokens(payload["messages"]))
@@ -72,7 +73,7 @@ class Gate(httpx.BaseTransport):
         """Give the request to a person to carry, as one text. It counts as sent from the moment that it is shown."""
         if _images(messages):
             raise CloudError("A screenshot cannot be pasted. Start the run without sending the first screenshot.")
-        sent = self._admit(messages, _as_text, purpose, PASTED, Credentials())
+        sent = self._admit(messages, _as_text, purpose, None, Credentials())
         try:
             reply = ask(sent.body)
         except BaseException:
@@ -83,6 +84,7 @@ class Gate(httpx.BaseTransport):
 
     def share(self, text: str, size: int, destination: str, model: str) -> str:
         """Record that a screenshot of this size is about to go to a vision server, and return the text it may have."""
+        admin_policy().require_vision_server(httpx.URL(destination))
         text = self.policy.mask(text, "vision server", self._vault)
         self._report(ScreenshotShared(destination=destination, model=model, size=size, text=text))
         return text
@@ -92,12 +94,14 @@ class Gate(httpx.BaseTransport):
         messages: list[Message],
         body_of: Callable[[list[Message]], str],
         purpose: Purpose,
-        destination: str,
+        url: httpx.URL | None,
         credentials: Credentials,
     ) -> RequestSent:
+        destination = credentials.scrub(public_url(url)) if url else PASTED
         self.policy.check_images(_images(messages), purpose)
         while True:
             self._refuse_if_stopped()
+            self.policy.check_allowed(url, bool(_images(messages)), self._vault)
             body = body_of(
                 _masked(messages, lambda text: self.policy.mask(credentials.scrub(text), "planner", self._vault))
             )

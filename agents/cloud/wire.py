@@ -22,15 +22,18 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def exchange(request: httpx.Request, seconds: float, stopped: threading.Event) -> httpx.Response:
-    """`seconds` bounds the whole exchange, since some providers keep a slow one open with blank lines."""
+def exchange(request: httpx.Request, seconds: float, stopped: threading.Event, direct: bool = False) -> httpx.Response:
+    """`seconds` bounds the whole exchange, since some providers keep a slow one open with blank lines.
+
+    `direct`: through no proxy.
+    """
     request.extensions["timeout"] = httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS)).as_dict()
     reply: Future[httpx.Response] = Future()
     abandoned = threading.Event()
 
     def work() -> None:
         try:
-            reply.set_result(_send(request, lambda: abandoned.is_set() or stopped.is_set()))
+            reply.set_result(_send(request, direct, lambda: abandoned.is_set() or stopped.is_set()))
         except Exception as error:
             reply.set_exception(error)
 
@@ -47,8 +50,8 @@ def exchange(request: httpx.Request, seconds: float, stopped: threading.Event) -
     return reply.result()
 
 
-def _send(request: httpx.Request, unwanted: Callable[[], bool]) -> httpx.Response:
-    with _client_for(request.url) as client:
+def _send(request: httpx.Request, direct: bool, unwanted: Callable[[], bool]) -> httpx.Response:
+    with _client(direct or is_loopback(request.url.host)) as client:
         if unwanted():
             raise Stopped
         with closing(client.send(request, stream=True, follow_redirects=False)) as response:
@@ -63,10 +66,10 @@ def _send(request: httpx.Request, unwanted: Callable[[], bool]) -> httpx.Respons
     return httpx.Response(response.status_code, headers=httpx.Headers(kept, encoding="utf-8"), content=bytes(content))
 
 
-def _client_for(url: httpx.URL) -> httpx.Client:
+def _client(direct: bool) -> httpx.Client:
     """A client without a transport of its own follows HTTPS_PROXY and NO_PROXY."""
     try:
-        return httpx.Client(transport=httpx.HTTPTransport() if is_loopback(url.host) else None)
+        return httpx.Client(transport=httpx.HTTPTransport() if direct else None)
     except (ImportError, ValueError, OSError, httpx.InvalidURL) as error:
         raise CloudError(
             f"The proxy or certificate settings cannot be used ({error}). "

@@ -4,7 +4,7 @@ import json
 import re
 import textwrap
 
-from ..events import ScreenDescribed
+from ..events import Placeholder, ScreenDescribed
 from ..plans import Plan
 from ..privacy.vault.placeholders import PLACEHOLDER
 from ..step.context import Context
@@ -65,11 +65,15 @@ class Memory:
         """The answers to `reveal` steps."""
         context, vault = self._context, self._context.privacy.vault
         asked = " ".join(step.text or "" for step in context.steps[: context.state.finished] if step.action == "reveal")
-        return [
-            f"{item.token} is {json.dumps(item.value, ensure_ascii=False) if item.released else 'refused: do without'}"
-            for item in vault.placeholders()
-            if item.token in vault.placeholders_in(asked)
-        ]
+        tokens = vault.placeholders_in(asked)
+        return [f"{item.token} is {self._answer(item)}" for item in vault.placeholders() if item.token in tokens]
+
+    def _answer(self, item: Placeholder) -> str:
+        vault = self._context.privacy.vault
+        if item.shared and (shown := vault.share(item.token)) is not None:
+            return vault.publish(json.dumps(shown, ensure_ascii=False))
+        is_released = item.released and not item.shared
+        return json.dumps(item.value, ensure_ascii=False) if is_released else "refused: do without"
 
 
 def _values_of(description: str) -> str:

@@ -37,6 +37,13 @@ def warm_up() -> None:
         ) from error
 
 
+def _source(view: View) -> str | None:
+    """The app whose sharing would cover this screen. None does if it may be secure, or shows a second app too."""
+    screen = view.screen
+    is_alone = all(element.package in (screen.package, "") for element in screen.elements if element.label)
+    return screen.package if is_alone and view.frame and not is_secure(view) else None
+
+
 class Privacy:
     def __init__(
         self,
@@ -49,7 +56,7 @@ class Privacy:
         self.vault, self.handles = Vault(private_words, secrets.values(), known), Handles()
         self.strings_of: Callable[[str], AppStrings | None] = lambda package: None
         self.apps_in: Callable[[str], Sequence[AppMention]] = lambda text: ()
-        self.shared: set[str] = set()  # the packages whose content the operator lets the planner see
+        self.shared: set[str | None] = set()  # the packages whose content the planner may read; None is all
         self._redactor = Redactor(self.vault, secrets, self._encoder)
         self._task, self._odds = "", dict[str, float]()
         for old in self.vault.placeholders():
@@ -68,6 +75,20 @@ class Privacy:
     def attach(self, phone: Phone) -> None:
         """Take the apps' names and wording from this phone."""
         self.strings_of, self.apps_in = partial(phone.strings, wait=STRINGS_PATIENCE), phone.apps_in
+
+    def share(self, package: str | None) -> None:
+        self.shared.add(package)
+
+    def shares(self, package: str) -> bool:
+        return not self.shared.isdisjoint((package, None))
+
+    def keep(self, token: str | None, text: str, view: View) -> None:
+        """Keep a text that was read from this screen, under the plan's placeholder if it names one."""
+        if token:
+            self.vault.keep(token, text)
+        token = token or self.vault.hide(text, "VALUE", "read", "read")
+        if source := _source(view):
+            self.vault.seen_in(source, token, text)
 
     def withholds(self, text: str) -> bool:
         """Whether the text has a secret, a private word or a value of the task's in it."""
@@ -113,11 +134,12 @@ class Privacy:
         if view.screen.is_launcher:
             return Description(HOME_SCREEN, {})
         self._hide_shown_passwords(view)
-        text, labels = self._writer(view.screen, is_secure(view)).screen(is_secure(view))
+        text, labels = self._writer(view.screen, is_secure(view), _source(view)).screen(is_secure(view))
         return Description(self.vault.mask(text), labels)
 
     def describe_elements(self, screen: Screen, elements: list[Element]) -> str:
-        return self.vault.mask(self._writer(screen, False).elements(elements)) if elements else ""
+        """Nothing is shared here, since the tree alone does not tell whether a screen is secure."""
+        return self.vault.mask(self._writer(screen, False, None).elements(elements)) if elements else ""
 
     def is_wording(self, label: str, package: str) -> bool:
         """Whether a label is the app's own, wherever it stands."""
@@ -139,9 +161,9 @@ class Privacy:
         self._hide_shown_passwords(view)
         return without_secrets(view, self.vault)
 
-    def _writer(self, screen: Screen, secure: bool) -> Writer:
+    def _writer(self, screen: Screen, secure: bool, source: str | None) -> Writer:
         wording = self._wording(screen)
-        phrasing = Phrasing(screen, wording, self.vault, self._task, secure, screen.package in self.shared)
+        phrasing = Phrasing(screen, wording, self.vault, self._task, secure, source, self.shares(screen.package))
         return Writer(screen, wording, phrasing, self.handles)
 
     def _wording(self, screen: Screen) -> Wording:

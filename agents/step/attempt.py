@@ -15,6 +15,7 @@ from .confirmation import Confirmation
 from .context import Context, StepFailed
 from .locator import Locator
 from .recovery import Recovery
+from .release import reveal
 from .verifier import StepVerifier
 
 MAX_RELOCATIONS = 5
@@ -147,7 +148,7 @@ class Attempt:
                 said = Judgement(verdict="pass", by="operator", evidence="The operator says that it is done.")
                 return said if found.verdict == "unsure" else found
             case "reveal":
-                return self._release(self.context.privacy.vault.placeholders_in(self.planned.text or ""))
+                return reveal(self.context, self.index, self._tokens)
             case "give_up":
                 raise Halt("failed", f"The planner gave up: {step.text}", "gave_up")
             case "look":
@@ -157,11 +158,9 @@ class Attempt:
 
     def _read(self, step: Step) -> Judgement:
         assert step.target
-        vault = self.context.privacy.vault
         found = Locator(self.context, self.index, self.recovery, step.target, reading=True).find()
-        token = next(iter(vault.placeholders_in(self.planned.text or "")), None)
         try:
-            vault.keep(token, found.text) if token else vault.hide(found.text, "VALUE", "read", "read")
+            self.context.privacy.keep(next(iter(self._tokens), None), found.text, self.tracker.view)
         except UserError as error:
             raise StepFailed(str(error)) from error
         step = self._filled(self.planned.model_copy(update={"text": None}))
@@ -175,7 +174,7 @@ class Attempt:
         checks = step.expect.checks if step.expect else []
         if checks and (checked := self.confirmation.as_it_stands(step)).verdict != "pass":
             return checked
-        quoted = context.privacy.vault.placeholders_in(self.planned.text or "")
+        quoted = self._tokens
         items = [
             item
             for item in context.privacy.vault.placeholders()
@@ -194,21 +193,12 @@ class Attempt:
             return judgement.revised("unsure", unseen)
         return judgement
 
+    @property
+    def _tokens(self) -> list[str]:
+        return self.context.privacy.vault.placeholders_in(self.planned.text or "")
+
     def _filled(self, step: Step) -> Step:
         try:
             return step.rewrite(self.context.privacy.vault.fill)
         except UserError as error:
             raise StepFailed(str(error)) from error
-
-    def _release(self, tokens: list[str]) -> Judgement:
-        vault = self.context.privacy.vault
-        withheld = [item for item in vault.placeholders() if item.token in tokens and not item.released]
-        for item in withheld:
-            if item.value is not None:
-                message = f"The planner asks to see the value of {item.token}. Send it to the cloud?"
-                ask = self.context.control.ask
-                if ask("release", message, "approve", "reject", step=self.index, detail=item.value).choice == "approve":
-                    vault.release(item.token)
-        released = [item.token for item in vault.placeholders() if item.token in tokens and item.released]
-        verdict = "pass" if len(released) == len(tokens) else "unsure"
-        return Judgement(verdict=verdict, by="operator", evidence=f"Released: {', '.join(released) or 'nothing'}")

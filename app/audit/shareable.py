@@ -1,13 +1,15 @@
 """A run without the owner's values, for the default export.
 
 It is built from an allow-list, so a new event or field stays out until it is named here. Free text stays only if the
-cloud got it or wrote it, and even there every value that the run ever knew is masked again.
+cloud got it or wrote it, and even there every value that the run ever knew is masked again. A planner can quote
+shared content in any words, so no new text stays from the first shared value on.
 """
 
 import json
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -26,7 +28,8 @@ WITHHELD = "[withheld]"
 ALLOWED: dict[type[BaseModel], str] = {
     ev.RunStarted: "mode agent profile plan_author allow_risky hold first_screenshot today planner recorded demo",
     ev.ValuesHidden: "placeholders",
-    ev.Placeholder: "token reason origin released unsure",
+    ev.Placeholder: "token reason origin released unsure shared refused",
+    ev.AppShared: "by",
     ev.ScreenSeen: "frame width height secure",
     ev.ScreenDescribed: "frame",
     ev.RequestSent: "request purpose destination",
@@ -70,7 +73,7 @@ def without_values(events: Sequence[ev.Event]) -> list[ev.Event]:
 class _Sieve:
     def __init__(self, events: Sequence[ev.Event]) -> None:
         hidden = [one for event in events if isinstance(event, ev.ValuesHidden) for one in event.placeholders]
-        vault = Vault(known=[one.model_copy(update={"released": False}) for one in hidden])
+        vault = Vault(known=[one.model_copy(update={"released": False, "shared": False}) for one in hidden])
         for one in hidden:
             if one.released and one.value:  # the cloud did get these, so even an everyday word is masked
                 vault.hide(one.value, "PRIVATE", one.reason, "operator")
@@ -79,15 +82,24 @@ class _Sieve:
         requests = [event for event in events if isinstance(event, ev.RequestSent)]
         self._pasted = {request.request for request in requests if request.destination == PASTED}
         self._task_refused = not requests and any(getattr(event, "topic", "") == "send" for event in events)
-        seen = [text for request in requests for text in texts_in(request.body) if not is_picture(text)]
-        for event in events:
-            if isinstance(event, ev.PlanProposed) and event.author == "planner":
+        self._described = "\n".join(request.body for request in requests)
+        self._sharing = False
+        seen: list[str] = []
+        for event in takewhile(lambda event: not _shares_values(event), events):
+            if isinstance(event, ev.RequestSent):
+                seen += [text for text in texts_in(event.body) if not is_picture(text)]
+            elif isinstance(event, ev.PlanProposed) and event.author == "planner":
                 goals = event.plan.keeping(lambda index, _, first=event.finished: index >= first)
                 seen += [event.plan.thought, *strings([goal.model_dump() for goal in goals])]
         self._seen = "\n".join(dict.fromkeys(seen))
 
     def event(self, event: ev.Event) -> ev.Event:
+        """Takes the events in their order."""
+        self._sharing |= _shares_values(event)
         match event:
+            case ev.AppShared():
+                is_known = event.package is None or f"App: {event.package}." in self._described
+                return _allowed(event, package=event.package if is_known else WITHHELD)
             case ev.RunStarted():
                 task = WITHHELD if self._task_refused else self._mask(event.cloud_task)
                 return _allowed(event, task=task, cloud_task=task)
@@ -118,12 +130,16 @@ class _Sieve:
         try:
             data = json.loads(body)
         except (ValueError, RecursionError):
-            return self._mask(body)
+            return self._body_text(body)
         clean = rewritten(data, self._body_text, keep=_is_structure)
         return body if clean == data else json.dumps(clean, ensure_ascii=False, separators=(",", ":"))
 
     def _body_text(self, text: str) -> str:
-        return WITHHELD if is_picture(text) else self._mask(text)
+        return WITHHELD if self._sharing or is_picture(text) else self._mask(text)
+
+
+def _shares_values(event: ev.Event) -> bool:
+    return isinstance(event, ev.ValuesHidden) and any(one.shared for one in event.placeholders)
 
 
 def _is_structure(holder: dict[str, Any], key: str) -> bool:

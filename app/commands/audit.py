@@ -6,13 +6,15 @@ from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
-from ...agents.events import ReplyReceived, RequestSent, ScreenshotShared
+from ...agents.events import AppShared, ReplyReceived, RequestSent, ScreenshotShared
+from ...agents.state import RunState
 from ...db.store import Store
 from ...device.errors import UserError
 from ..audit.export import Export
 from ..audit.pages import counted, when
 from ..audit.search import is_picture, was_sent
 from ..console.render import messages, size
+from ..runs.narration import sharing_sentence
 from ..settings import Settings
 from .terminal import printable
 
@@ -50,8 +52,10 @@ def _exchanges(store: Store, run_id: str | None) -> list[tuple[str, RequestSent,
 
 
 def _print_json(store: Store, run_id: str | None) -> None:
+    shared = [*store.ledger.events(AppShared, run_id=run_id)]
     for run, sent, reply in _exchanges(store, run_id):
         line = {"run": run, **sent.model_dump(exclude={"kind"}), "size": sent.size, "tokens": reply and reply.tokens}
+        line["shared"] = [one.model_dump(exclude={"kind"}) for of, one in shared if of == run and one.at <= sent.at]
         print(json.dumps(line | {"reply": reply and reply.model_dump(exclude={"kind", "request"})}))
 
 
@@ -68,11 +72,21 @@ def _print_requests(store: Store, run_id: str | None) -> None:
         _say(f"{when(shared.at)}  {run}  screen  {size(shared.size):>8}  {shared.destination}  (for {shared.model})")
         if run_id and shared.text:
             _say(f"--- with the words\n{shared.text}\n")
+    for run, app in store.ledger.events(AppShared, run_id=run_id):
+        _say(f"{when(app.at)}  {run}  shared  {sharing_sentence(app)}")
+    if run_id:
+        _print_released(RunState.of(store.events(run_id)))
     print(f"{counted(len(exchanges), 'request')}, {size(sum(sent.size for _, sent, _ in exchanges))} in all.")
     if ever > len(exchanges):
         print(f"{counted(ever - len(exchanges), 'other request')} went with deleted runs.")
     if exchanges and not run_id:
         print("`ecoagent audit RUN` shows the text of a run's requests, and --json their exact bytes.")
+
+
+def _print_released(state: RunState) -> None:
+    for how, shared in (("Shared with their app", True), ("Released one by one", False)):
+        if tokens := [one.token for one in state.placeholders.values() if one.released and one.shared == shared]:
+            print(f"{how}: {', '.join(tokens)}")
 
 
 def _verify(store: Store, kept_head: str | None, as_json: bool) -> int:

@@ -25,6 +25,8 @@ WORDING: dict[ev.Choice, str] = {
     "retry": "[r]etry the failed step",
     "overrule": "[o]k, the step did work",
     "mask": "[m]ask more",
+    "share": "[s]hare the app for this run",
+    "share_always": "[a]lways share it, on every phone",
 }
 
 
@@ -36,6 +38,8 @@ def main(options: argparse.Namespace, settings: Settings) -> int:
         plan_author="file",
         allow_risky=bool(options.allow_risky),
         first_screenshot=bool(options.first_screenshot),
+        share=options.share or [],
+        share_phone=options.share_phone,
         attended=has_terminal(),
     )
     with Hub(settings) as hub:

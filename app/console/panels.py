@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from ...agents.cloud.admin import admin_policy
 from ...agents.cloud.gate import PASTED
 from ...agents.events import PlanProposed, ScreenSeen
 from ...agents.state import RunState
@@ -95,6 +96,7 @@ class Panels:
             "others": [self._glimpse(phone) for phone in self._phones] if self.selection.wall else [],
             "selection": self.selection,
             "pasted": PASTED,
+            "may_paste": bool(session) or admin_policy().lists(None),  # it is offered only before a run
             "samples": SAMPLES,
             "run": session and session.id,
             "state": state,

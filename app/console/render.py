@@ -15,6 +15,7 @@ from ...agents.eco.planner import PROMPT
 from ...agents.events import Placeholder
 from ...agents.privacy import Vault
 from ...agents.privacy.vault.placeholders import PLACEHOLDER, mentions
+from ..runs.narration import sharing_sentence
 from .diff import branches
 
 STATIC = Path(static.__file__).parent
@@ -113,4 +114,4 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters.update(size=size, duration=duration, marked=marked, filled=filled, messages=messages, used_in=used_in)
-TEMPLATES.globals.update(frame_url=frame_url, branches=branches)
+TEMPLATES.globals.update(frame_url=frame_url, branches=branches, sharing_sentence=sharing_sentence)

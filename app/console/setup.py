@@ -4,7 +4,8 @@ import time
 
 import gradio as gr
 
-from ...agents.cloud.client import OPENAI_URL
+from ...agents.cloud.admin import admin_policy
+from ...agents.cloud.client import OPENAI_URL, endpoint
 from ...device.driver.adb import connect_wifi, list_phones
 from ...device.errors import UserError
 from ..hub import Hub
@@ -15,6 +16,7 @@ from .access import may_configure, owner_of
 from .listing import on_confirmed, panel
 from .setup_models import models_card
 from .setup_parts import Updates, act, card, field, said
+from .setup_sharing import sharing_part
 from .shared import on_open, plainly
 
 PROVIDERS = {
@@ -118,6 +120,10 @@ def _planner_card(hub: Hub) -> None:
         hub.configure(**changes)
         return show() | {status: said(Result("pass", f"Saved. {result.message}"))}
 
+    def allowed_presets() -> Updates:
+        policy = admin_policy()
+        return {button: gr.update(visible=policy.lists(endpoint(address))) for address, button in presets.items()}
+
     def remove(confirmed: bool) -> Updates:
         if confirmed:
             hub.configure(base_url=None, api_key=None)
@@ -125,6 +131,7 @@ def _planner_card(hub: Hub) -> None:
 
     fields = [url, model, key]
     on_open(show, None, [status, *fields])
+    on_open(allowed_presets, None, [*presets.values()])
     for address, button in presets.items():
         button.click(None, None, url, js=f"() => {address!r}")
     act(save.click, test_and_save, [url, key, model], status, *fields)
@@ -141,6 +148,7 @@ def _privacy_card(hub: Hub) -> None:
             save = gr.Button("Save privacy", variant="primary")
             check = gr.Button("Check this computer")
         status = panel()
+        sharing_part(hub)
 
     def show() -> Updates:
         settings = hub.settings

@@ -4,6 +4,7 @@ from functools import partial
 
 import gradio as gr
 
+from ...agents.cloud.admin import admin_policy
 from ...agents.perception.vision import CATALOGUE, FORMATS, Role
 from ...device.errors import UserError
 from ..hub import Hub
@@ -51,14 +52,16 @@ def models_card(hub: Hub) -> None:
         return updates
 
     def show() -> Updates:
-        settings = hub.settings
+        settings, policy = hub.settings, admin_policy()
+        offered = {name: one for name, one in PROFILES if one != "paper" or policy.allows("screenshots", "releases")}
+        in_use = settings.profile if settings.vlm else "off"
         return progress() | {
-            profile: settings.profile if settings.vlm else "off",
+            profile: gr.update(choices=[*offered.items()], value=in_use if in_use in offered.values() else "ladder"),
             observer: settings.observer_model,
             executor: settings.executor_model,
             observer_url: shown(settings.observer_url, settings),
             executor_url: shown(settings.executor_url, settings),
-            trusted: ", ".join(settings.trusted_hosts),
+            trusted: gr.update(value=", ".join(settings.trusted_hosts), visible=policy.allows("screenshots")),
             key: gr.update(value="", placeholder="Set for these addresses" if settings.vision_api_key else "None"),
             form: settings.executor_format,
         }

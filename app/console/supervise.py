@@ -4,6 +4,7 @@ import gradio as gr
 from fastapi import APIRouter
 from gradio.components import Component
 
+from ...agents.cloud.admin import admin_policy
 from ...agents.plans.reader import read_plan
 from ...agents.request import Mode, RunRequest
 from ...device.errors import UserError
@@ -74,6 +75,14 @@ def _options_row(hub: Hub) -> list[Component]:
         return hub.settings.mode, gr.Checkbox(hub.settings.hold, interactive=not hub.settings.hold)
 
     gr.on(None, saved_defaults, [], [mode, hold], show_progress="hidden", queue=False)  # when the page loads
+    gr.on(
+        None,
+        lambda: gr.update(visible=admin_policy().allows("screenshots")),
+        [],
+        screenshot,
+        show_progress="hidden",
+        queue=False,
+    )
     return [mode, show_targets, hold, allow_risky, screenshot]
 
 

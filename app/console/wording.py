@@ -42,7 +42,15 @@ CARDS: dict[Topic, Card] = {
     "choose": Card("Choose a row", {"reject": "None of these: stop"}),
     "handover": Card("Your turn on the phone", {"approve": "Done, carry on", "reject": "Refuse and stop"}),
     "value": Card("Type this text?", {"approve": "Type it", "reject": "Stop"}),
-    "release": Card("Show a value to the planner?", {"reject": "Keep it private", "approve": "Release it"}),
+    "release": Card(
+        "Show a value to the planner?",
+        {
+            "reject": "Keep it private",
+            "approve": "Release it",
+            "share": "Share the app for this run",
+            "share_always": "Always share it, on every phone",
+        },
+    ),
     "send": Card(
         "A request is held for your review",
         {"approve": "Send", "reject": "Do not send", "mask": "Mask these too"},

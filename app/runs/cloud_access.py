@@ -2,14 +2,33 @@
 
 from functools import partial
 
-from ...agents.cloud.client import ChatModel, Cloud, PastedCloud
+import httpx
+
+from ...agents.cloud.admin import admin_policy
+from ...agents.cloud.client import ChatModel, Cloud, PastedCloud, endpoint
 from ...agents.cloud.gate import Gate
-from ...agents.cloud.policy import Policy
+from ...agents.cloud.policy import START_AGAIN, Policy, features_used
 from ...agents.control import Control, Halt
 from ...agents.privacy import Privacy
 from ...agents.request import RunRequest
 from ..demo.cloud import DemoCloud
 from ..settings import Settings, revealed
+
+
+def require_allowed(request: RunRequest, settings: Settings, privacy: Privacy) -> None:
+    """Refuse before a run is begun what the administrator's policy would stop later."""
+    admin = admin_policy()
+    if settings.has_provider:
+        admin.require_endpoint(endpoint(settings.base_url))
+    if request.first_screenshot:
+        admin.require("screenshots", remedy="Start the run without sending the first screenshot.")
+    if request.profile == "paper":
+        remedy = "The paper profile sends a model's own account of each screenshot, so use the default profile."
+        admin.require("screenshots", "releases", remedy=remedy)
+    if any(not mark.hidden for mark in request.marks):
+        admin.require("releases", remedy="Leave the task's withheld words withheld.")
+    if used := features_used(privacy.vault.placeholders()):
+        admin.require(*used, remedy=START_AGAIN)
 
 
 def make_gate(request: RunRequest, control: Control, privacy: Privacy) -> Gate:
@@ -36,6 +55,7 @@ def provider_at(gate: Gate, settings: Settings) -> Cloud:
 def make_cloud(gate: Gate, settings: Settings, control: Control, demo_cloud: DemoCloud | None) -> ChatModel | None:
     if settings.has_provider:
         return provider_at(gate, settings)
+    gate.policy.demo_url = demo_cloud and httpx.URL(f"{demo_cloud.url}/chat/completions")
     pasted = PastedCloud(gate, partial(_paste, control)) if control.attended else None
     return demo_cloud.model(gate, otherwise=pasted) if demo_cloud else pasted
 

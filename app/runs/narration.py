@@ -3,6 +3,18 @@
 from ...agents import events as ev
 from ...agents.state import RunState
 
+SHARED_BY: dict[ev.SharedBy, str] = {
+    "answer": "for this run, by the operator's answer",
+    "answer_always": "always, by the operator's answer",
+    "option": "for this run, by the operator as it was started",
+    "setting": "always, by a saved setting",
+}
+
+
+def sharing_sentence(event: ev.AppShared) -> str:
+    app = "every app on this phone" if event.package is None else event.package
+    return f"The content of {app} is shared with the planner {SHARED_BY[event.by]}."
+
 
 def narrate(event: ev.Event, state: RunState) -> str | None:
     """`state` has this event applied, and may have later ones."""
@@ -31,8 +43,10 @@ def narrate(event: ev.Event, state: RunState) -> str | None:
             return "This screen is secure, so it cannot be captured."
         case ev.ScreenshotShared():
             return f"A screenshot went to {event.model} at {event.destination}"
+        case ev.AppShared():
+            return sharing_sentence(event)
         case ev.QuestionAnswered():
-            return f"The operator chose: {event.choice}" + (
+            return f"The operator chose: {event.choice.replace('_', ' ')}" + (
                 f' ("{event.text}")' if event.text and len(event.text) < 200 else ""
             )
         case ev.OperatorActed():

@@ -2,12 +2,14 @@
 
 import logging
 import threading
+import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 
 from ...agents import events as ev
 from ...agents.agent import Agent, AgentFactory, RunContext, run_agent
+from ...agents.cloud.admin import admin_policy
 from ...agents.control import Control
 from ...agents.maps import Mapper, Maps
 from ...agents.perception.opinions import Opinions
@@ -43,6 +45,7 @@ class Session:
         maps: Maps | None,
         demo_cloud: DemoCloud | None,
         past: Sequence[ev.Event] = (),
+        save_sharing: Callable[[str], None] | None = None,
     ) -> None:
         self.id, self._store = run_id, store
         self.first_event = len(past)  # the position of the first that this process adds
@@ -69,6 +72,7 @@ class Session:
             Mapper(maps, phone, privacy.withholds),
             settings.max_steps,
             settings.max_replans,
+            save_sharing,
         )
         self._thread: threading.Thread | None = None
 
@@ -76,10 +80,13 @@ class Session:
     def ended(self) -> bool:
         return self.context.state.ended is not None
 
-    def start(self, started: ev.RunStarted, make_agent: AgentFactory, held: ExitStack) -> None:
+    def start(
+        self, started: ev.RunStarted, make_agent: AgentFactory, held: ExitStack, shared: Sequence[ev.AppShared]
+    ) -> None:
         """Takes over what `held` holds, and lets it go as the run ends, even if a slow call is still out."""
         agent = make_agent(self.context)
         self.publish(started)
+        self._begin_sharing(shared)
         release = held.pop_all().close
         self.subscribe(lambda: release() if self.ended else None)
         self._thread = threading.Thread(target=self._work, args=[agent], daemon=True)
@@ -111,6 +118,15 @@ class Session:
         if not (jpeg := self._store.frame(self.id, result.judged.frame)):
             raise UserError("No screenshot was kept for this step, so the model has nothing to judge.")
         self.context.opinions.request(result.judged, self.context.privacy.vault.fill(expect.say), Frame(jpeg))
+
+    def _begin_sharing(self, shared: Sequence[ev.AppShared]) -> None:
+        """The events are the one source, so a resumed run shares what it shared before."""
+        recorded = self.context.state.shared_apps
+        for event in shared:
+            if event.package not in recorded:
+                self.publish(event.model_copy(update={"at": time.time()}))
+        for package in recorded if admin_policy().allows("sharing") else ():
+            self.context.privacy.share(package)
 
     def _work(self, agent: Agent) -> None:
         try:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Literal
 
 from ...agents import events as ev
+from ...agents.cloud.admin import FEATURES, admin_policy
 from ...agents.cloud.client import endpoint
 from ...agents.cloud.gate import Gate
 from ...agents.eco.strategy import STRATEGIES
@@ -34,6 +35,8 @@ class Result:
 
 def check_all(hub: Hub, station: Callable[[], Station]) -> Iterator[tuple[str, Result]]:
     yield "Data folder", check_storage(hub)
+    yield "Policy", check_policy()
+    yield "Sharing", check_sharing(hub.settings)
     yield "Phone", check_phone(station)
     yield "Planner", check_provider(hub, hub.settings)
     yield "Name recogniser", check_recogniser()
@@ -57,6 +60,24 @@ def check_storage(hub: Hub) -> Result:
     return Result("pass", f"Runs are kept in {folder}, which has {free / 1e9:.0f} GB free.")
 
 
+def check_policy() -> Result:
+    policy, sentences = admin_policy(), []
+    for path, rules in policy.files.items():
+        endpoints = "any endpoint" if rules.endpoints is None else ", ".join(rules.endpoints) or "no endpoint"
+        forbidden = ", ".join(feature for feature in FEATURES if not rules.allows(feature))
+        sentences.append(f"{path} allows {endpoints}" + (f", and forbids {forbidden}." if forbidden else "."))
+    if policy.fault:
+        return Result("fail", policy.fault)
+    return Result("pass", " ".join(sentences) or "No administrator's policy is in force.")
+
+
+def check_sharing(settings: Settings) -> Result:
+    if not (shared := [*settings.shared_apps, *(f"every app on {serial}" for serial in settings.shared_phones)]):
+        return Result("pass", "No app's content is shared.")
+    state = "The planner may read" if admin_policy().allows("sharing") else "The policy overrules the sharing of"
+    return Result("note", f"{state} {', '.join(shared)}. Change that in the console's Setup tab.")
+
+
 def check_phone(station: Callable[[], Station]) -> Result:
     """Reads the screen as a run would, and touches nothing."""
 
@@ -77,9 +98,10 @@ def check_phone(station: Callable[[], Station]) -> Result:
 def check_provider(hub: Hub, settings: Settings, owner: str = "") -> Result:
     """One small call with these settings. It passes the gate and enters the ledger, as a run of its own."""
     if not settings.has_provider:
+        pasted = ", pasted replies" * admin_policy().lists(None)
         return Result(
             "note",
-            "No provider is set, so only sample tasks, pasted replies and your own plans work. "
+            f"No provider is set, so only sample tasks{pasted} and your own plans work. "
             "Set OPENAI_API_KEY (or OPENAI_BASE_URL for a local server), or choose one in the console's Setup tab.",
         )
 
@@ -90,7 +112,7 @@ def check_provider(hub: Hub, settings: Settings, owner: str = "") -> Result:
         return f"{settings.model} at {endpoint(settings.base_url).host} answered in {time.monotonic() - started:.1f} s."
 
     def recorded_call() -> Result:
-        endpoint(settings.base_url)  # a bad address is refused before a run is begun
+        admin_policy().require_endpoint(endpoint(settings.base_url))  # a bad address is refused before a run is begun
         report = partial(hub.store.record, hub.store.begin_run(owner))
         report(ev.RunStarted(task=TEST_TASK, cloud_task="", serial="", mode="auto", planner=settings.model))
         result = Result("fail", "The test was interrupted.")

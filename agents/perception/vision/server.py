@@ -9,6 +9,7 @@ from typing import Any
 
 import httpx
 
+from ...cloud.admin import Forbidden, admin_policy
 from ...cloud.credentials import Credentials
 from ...cloud.policy import may_see_screens
 from .backend import ModelError, Prompt
@@ -28,12 +29,21 @@ def trusted_url(address: str, trusted_hosts: Collection[str]) -> httpx.URL:
         url = httpx.URL()
     if url.scheme not in ("http", "https") or not url.host:
         raise ModelError("The model server's address is not a URL. Write it like http://127.0.0.1:8000/v1.")
+    _require_allowed(url)
     if not may_see_screens(url, trusted_hosts):
         raise ModelError(
             f"{url.host} is another computer, and would receive the phone's screenshots. "
             "If you trust it with them, add it to the setting trusted_hosts."
         )
     return url
+
+
+def _require_allowed(url: httpx.URL) -> None:
+    """As a model's fault, which shows in its status and lets a run go on without it."""
+    try:
+        admin_policy().require_vision_server(url)
+    except Forbidden as refusal:
+        raise ModelError(str(refusal)) from None
 
 
 class ModelServer:
@@ -62,6 +72,7 @@ class ModelServer:
         return self._complete(prompt, max_tokens=max_tokens)[0]
 
     def _complete(self, prompt: Prompt, **options: Any) -> tuple[str, dict[str, float]]:
+        _require_allowed(self._url)
         jpeg = io.BytesIO()
         prompt.image().save(jpeg, "JPEG", quality=90)
         image = {"url": "data:image/jpeg;base64," + base64.b64encode(jpeg.getvalue()).decode()}

@@ -17,9 +17,12 @@ _LIKE_A_PASSWORD = re.compile(r"(?=.*[A-Za-z]{2})(?=.*[\d!#%&*])(?!.*\.[a-z]{2,4
 
 
 class Phrasing:
-    def __init__(self, screen: Screen, wording: Wording, vault: Vault, task: str, secure: bool, shared: bool) -> None:
+    def __init__(
+        self, screen: Screen, wording: Wording, vault: Vault, task: str, secure: bool, source: str | None, shared: bool
+    ) -> None:
+        """`source` is the app that the content counts as coming from, and `shared` whether that app is."""
         self._screen, self._wording, self._vault = screen, wording, vault
-        self._secure, self._shared = secure, shared and not secure
+        self._secure, self._source, self._shared = secure, source, shared
         self._from_task = set(PLACEHOLDER.findall(task))
         self.reasons: dict[str, str] = {}  # for each label that was let through
 
@@ -100,8 +103,9 @@ class Phrasing:
         if self._secure and _LIKE_A_PASSWORD.fullmatch(text):
             return vault.hide(text, "SECRET", "may be a password, on a secure screen", "screen")
         token = vault.hide(text, kind_of_content(text), "not the app's own wording", "screen")
-        if self._shared and token not in self._from_task and vault.may_share(token):
-            shown = tidy(vault.release(token))[:LONGEST_SHARED].replace("<", "‹")
+        is_the_apps = self._source and token not in self._from_task and vault.seen_in(self._source, token, text)
+        if is_the_apps and self._shared and (shown := vault.share(token)):
+            shown = tidy(shown)[:LONGEST_SHARED]
             self.reasons[shown] = SHARED
             return f'{token}="{vault.publish(shown)}"'
         inside = [other for other in self._values_in(text) if other != token][:2]

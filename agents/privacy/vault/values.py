@@ -32,6 +32,14 @@ class Entry:
     unsure: bool = False
     private: bool = False  # the operator said so, and then it is masked even inside an app's label
     needles: list[Needle] = field(default_factory=list)
+    package: str | None = None
+    shared: bool = False
+    refused: bool = False
+
+    @property
+    def outlasts_sharing(self) -> bool:
+        """Whether it stays withheld where a shared app shows it."""
+        return self.origin in ("task", "operator") or self.refused
 
 
 class Vault:
@@ -51,7 +59,8 @@ class Vault:
             self.watch(word.strip(), "PRIVATE", "on your list of private words", "operator")
         for old in {placeholder.token: placeholder for placeholder in known}.values():
             value = None if "<SECRET_" in (old.value or "") else old.value  # it was saved without its secret part
-            self._add(Entry(old.token, value, old.reason, old.origin, value is None, old.released, old.unsure))
+            entry = self._add(Entry(old.token, value, old.reason, old.origin, value is None, old.released, old.unsure))
+            entry.package, entry.shared, entry.refused = old.package, old.shared, old.refused
 
     def hide(
         self, value: str, kind: str, reason: str, origin: Origin, exact: bool = False, unsure: bool = False
@@ -66,7 +75,8 @@ class Vault:
                 entry = self._add(Entry(token, value, reason, origin, unsure=unsure))
             elif origin != "screen":  # now it is masked as strictly as any value that the operator gave
                 entry.needles += [n for n in _needles(value, kind, origin) if n not in entry.needles]
-            entry.private |= kind == "PRIVATE"
+            if kind == "PRIVATE":
+                entry.private, entry.released, entry.shared = True, False, False
             if secret and not entry.secret:
                 self._make_secret(entry, value, reason)
             return entry.token
@@ -138,7 +148,10 @@ class Vault:
         return splice(text, self.find(text, secrets_only=True)) if self._has_secrets else text
 
     def find(self, text: str, secrets_only: bool = False) -> list[Span]:
-        """Where known values stand, each labelled with its placeholder, or with itself once released."""
+        """Where known values stand, each labelled with its placeholder, or with itself once released.
+
+        A shared value is passed over, so that those inside it are still found.
+        """
         with self._lock:
             readings = Haystack.readings(text)
             tokens = [token.span() for token in PLACEHOLDER.finditer(text)]
@@ -155,7 +168,7 @@ class Vault:
             for number in [] if secrets_only else NUMBER.finditer(text):
                 if (entry := self._entry_for(number[0])) and not _cuts(number.span(), tokens):
                     found.append((number.span(), entry))
-            found = [(at, entry) for at, entry in found if not self._is_public(text, at, entry)]
+            found = [(at, entry) for at, entry in found if not (entry.shared or self._is_public(text, at, entry))]
             found.sort(key=lambda one: (not one[1].secret, one[1].value != text[slice(*one[0])]))
             spans = [Span(*at, text[slice(*at)] if entry.released else entry.token) for at, entry in found]
             return spans + [Span(*at, UNUSED_SECRET) for needle in self._unused_secrets for at in places(needle)]
@@ -168,14 +181,40 @@ class Vault:
                 raise UserError(f"{token} is a secret and cannot be shown to the planner. It can still be typed.")
             value = self._value(token)
             for entry in self._by_spelling[plain(value)]:
-                entry.released = not entry.secret
+                entry.released, entry.shared = not entry.secret, False
             return self.mask_secrets(value)
 
-    def may_share(self, token: str) -> bool:
-        """Whether the value is free of secrets and private words."""
+    def refuse(self, token: str) -> None:
         with self._lock:
-            inside = [self._entries.get(span.label) for span in self.find(self._entries[token].value or "")]
-            return not any(entry and (entry.secret or entry.private) for entry in [self._entries[token], *inside])
+            for entry in self._by_spelling[plain(self._value(token))]:
+                entry.refused = not entry.released
+
+    def seen_in(self, package: str, token: str, text: str) -> bool:
+        """Note that an app shows this text, if it is the whole value: a first name does not stand for a full one."""
+        with self._lock:
+            entry = self._entries[token]
+            if is_whole := plain(text) == plain(entry.value or ""):
+                entry.package = package
+            return is_whole
+
+    def may_share(self, token: str) -> bool:
+        """Whether the value is an app's content, and free of secrets and private words."""
+        with self._lock:
+            entry = self._entries[token]
+            labels = {token, *(span.label for span in self.find(entry.value or ""))}
+            is_guarded = any(one.secret or one.private for one in map(self._entries.get, labels) if one)
+            return not (is_guarded or UNUSED_SECRET in labels or entry.outlasts_sharing)
+
+    def share(self, token: str) -> str | None:
+        """Release a shared app's value if it may be, and return it with the operator's own values still masked."""
+        with self._lock:
+            if not self.may_share(token):
+                return None
+            entry, value = self._entries[token], self._value(token)
+            if not entry.released:
+                entry.released = entry.shared = True
+            inside = [(span, self._entries.get(span.label)) for span in self.find(value)]
+            return splice(value.replace("<", "‹"), [span for span, one in inside if one and one.outlasts_sharing])
 
     def placeholders_in(self, text: str) -> list[str]:
         """The placeholders in a text, known or not, each once and properly spelled."""
@@ -192,6 +231,9 @@ class Vault:
                     origin=entry.origin,
                     released=entry.released,
                     unsure=entry.unsure,
+                    package=entry.package,
+                    shared=entry.shared,
+                    refused=entry.refused,
                 )
                 for entry in self._entries.values()
             ]
@@ -244,6 +286,7 @@ class Vault:
         for same in self._by_spelling[plain(value)]:
             if same.value == value:
                 same.secret, same.released, same.reason, same.needles = True, False, reason, _secret_needles(value)
+                same.shared = False
         if self.on_secret:
             self.on_secret(value, entry.token)
 
