@@ -33,7 +33,9 @@ def _settle(context: Context, index: int, item: ev.Placeholder) -> None:
     choices: list[ev.Choice] = ["approve", "reject"]
     if app:
         message += f" It is from {app}. If you share that app, the planner can read all its screens."
-        choices += ["share", "share_always"] if context.save_sharing else ["share"]
+        choices.append("share")
+    if app and context.save_sharing:
+        choices.append("share_always")
     choice = context.control.ask("release", message, *choices, step=index, detail=item.value or "").choice
     if choice == "approve":
         vault.release(item.token)

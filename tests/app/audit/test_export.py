@@ -49,6 +49,7 @@ def telling_all(mark):
         ev.Paused(reason=mark("paused")),
         ev.OperatorActed(action="type", points=[Point(987, 987)], text=mark("takeover"), frame="f0"),
         ev.Resumed(),
+        ev.AppShared(package=mark("app"), by="setting"),
         lost,
         ev.ReplyReceived(request=lost.request, status=None, body=mark("error"), tokens=1, tokens_estimated=True),
         ev.PlanProposed(

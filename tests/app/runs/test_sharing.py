@@ -3,6 +3,7 @@ import json
 
 import pytest
 from ecoagent.agents import events as ev
+from ecoagent.agents.privacy import Privacy
 from ecoagent.agents.request import RunRequest
 from ecoagent.app.api import run_task
 from ecoagent.app.audit.export import Export
@@ -11,6 +12,9 @@ from ecoagent.app.hub import Hub
 from ecoagent.app.settings import load_settings
 from ecoagent.device.demo.data import Note
 from ecoagent.device.errors import UserError
+from ecoagent.device.screen.frame import View
+from ecoagent.device.screen.hierarchy import parse_screen
+from support import dumps
 from support.provider import Provider
 from support.runs import Run, open_app, plan, step
 
@@ -90,6 +94,19 @@ def test_a_shared_app_keeps_secrets_back_and_the_record_marks_it(hub, provider, 
     assert sentence in printed and "Shared with their app: <" in printed and "one by one" not in printed
     main(["audit", "--json"])
     assert json.loads(capsys.readouterr().out.splitlines()[-1])["shared"][0]["package"] == NOTES
+
+
+def test_only_a_screen_that_is_plainly_the_apps_own_is_shared():
+    def described(frame, *beside):
+        privacy = Privacy()
+        privacy.share(None)
+        typed = dumps.field("ann@example.org", 600, package="org.example.app")
+        screen = parse_screen(dumps.dump(dumps.window(typed, box=(0, 0, 1080, 1200)), *beside))
+        return privacy.describe(View(screen, frame)).text + privacy.describe_elements(screen, screen.fields)
+
+    other = dumps.window(dumps.text("Inbox", 1400, package="org.other"), box=(0, 1200, 1080, 2400), package="org.other")
+    assert "ann@" in described(dumps.picture())
+    assert "ann@" not in described(dumps.picture(colour="black")) + described(None) + described(dumps.picture(), other)
 
 
 def test_a_held_request_can_still_mask_shared_content(hub, provider):

@@ -1,6 +1,6 @@
 from ecoagent.app.settings import load_settings
 from playwright.sync_api import expect
-from support.browser import button, card, choose_mode, expect_status, open_tab, plan, run_task
+from support.browser import button, card, choose_mode, eventually, expect_status, open_tab, plan, run_task
 
 
 def test_an_app_is_shared_audited_and_stopped_and_a_policy_hides_the_offers(planned, provider, tmp_path, monkeypatch):
@@ -40,7 +40,11 @@ def test_an_app_is_shared_audited_and_stopped_and_a_policy_hides_the_offers(plan
     open_tab(page, "Console")
     expect(page.get_by_label("Allow risky actions")).to_be_visible()
     expect(page.get_by_label("Send the first screenshot")).to_be_hidden()
+    run_task(page, "Look")
+    expect(page.get_by_text("policy.toml does not allow")).to_be_visible()
     open_tab(page, "Setup")
     expect(privacy).to_contain_text("forbids sharing, screenshots")
     for offer in (button(page, "Always share this app"), button(page, "Ollama"), page.get_by_label("Alone (paper)")):
         expect(offer).to_be_hidden()
+    button(page, "Save models").click()
+    eventually(page, lambda: "trusted_hosts" in (saved.data_dir / "settings.json").read_text())
