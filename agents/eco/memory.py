@@ -9,16 +9,16 @@ from ..plans import Plan
 from ..privacy.vault.placeholders import PLACEHOLDER
 from ..step.context import Context
 from ..step.tracker import Snapshot
-from .briefing import briefing
+from .briefing import Briefing
 
 RECALLED_STEPS = 20
-RECALLED_TEXT = 500  # characters of an earlier screen
+RECALLED_TEXT = 400  # characters of an earlier screen
 OUTCOMES = {"pass": "ok", "unsure": "unconfirmed", "fail": "FAILED"}
 
 
 class Memory:
     def __init__(self, context: Context) -> None:
-        self._context = context
+        self._context, self._briefing = context, Briefing(context)
         self._told: dict[int, str] = {}  # the screens with values that the planner has seen, by the step that followed
 
     def recall(self, rejected: Plan | None = None, hint: str = "") -> str:
@@ -26,7 +26,7 @@ class Memory:
         assert state.started
         now = self._description(context.tracker.latest)
         lines = [f"Task: {state.started.cloud_task}", publish(f"Today: {context.request.today:%A %Y-%m-%d}")]
-        lines += context.control.abandonable(lambda: briefing(context, now))
+        lines += context.control.abandonable(lambda: self._briefing.lines(now))
 
         finished = range(state.finished)[-RECALLED_STEPS:]
         lines += ["So far:"] * bool(finished)
@@ -34,7 +34,7 @@ class Memory:
             if (earlier := self._told.get(index)) and index == max(self._told) and earlier != now:
                 lines.append(f"The screen then had: {_values_of(earlier)}")
             lines.append(self._outcome(index))
-        if PLACEHOLDER.search(now):
+        if state.finished and PLACEHOLDER.search(now):
             self._told[state.finished] = now
 
         lines += self._released()

@@ -46,6 +46,7 @@ class MapPage(BaseModel):
     dialog: bool = False
     inner: bool = False  # it has a way up
     controls: list[Control] = Field(default=[], max_length=MAX_CONTROLS)
+    added_at: float = 0
     seen_at: float = 0
 
     def keys(self, listed: bool) -> set[str]:
@@ -78,7 +79,7 @@ class AppMap(BaseModel):
         """The page, with what is new on this screen of it. The one that was seen longest ago makes room."""
         if not known:
             number = 1 + max((int(page.id[1:]) for page in self.pages), default=0)
-            known = seen.model_copy(update={"id": f"P{number}", "controls": []})
+            known = seen.model_copy(update={"id": f"P{number}", "controls": [], "added_at": time.time()})
             if len(self.pages) == MAX_PAGES:
                 self.pages.remove(min(self.pages, key=lambda page: page.seen_at))
             self.pages.append(known)
@@ -100,9 +101,22 @@ class AppMap(BaseModel):
                         waiting.append(following)
         return found
 
-    @property
-    def first_pages(self) -> list[MapPage]:
-        return [page for page in self.pages if not (page.inner or page.dialog)][:1] or self.pages[:1]
+    def around(self, here: MapPage | None) -> dict[str, list[tuple[MapPage, Control]]]:
+        """The ways to each page from where the app begins, and only to those of one language if `here` tells which."""
+        starts = [page for page in self.pages if not (page.inner or page.dialog)] or self.pages[:1]
+        reaching = [page for page in starts if here and here.id in self.routes([page])]
+        if here in starts and here.tab:
+            reaching.insert(0, here)
+        if reaching:
+            return self.routes(reaching[:1])
+        found: dict[str, list[tuple[MapPage, Control]]] = {}
+        for page in [*starts, *self.pages]:
+            found = self.routes([page]) | found if page.id not in found else found
+        return found
+
+    def may_walk_to(self, page_id: str) -> bool:
+        """From a page on which the app begins."""
+        return page_id in self.routes([page for page in self.pages if not (page.inner or page.dialog)], walking=True)
 
 
 def _only_leads(page: MapPage, control: Control, following: MapPage) -> bool:

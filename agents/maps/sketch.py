@@ -26,6 +26,8 @@ def sketch(
         label, element = min(labels.items(), key=lambda one: not one[1].text, default=("", item.element))
         if not (vouched := wording.packaged(label, element)) or is_withheld(label):
             return ""
+        if not item.acts and vouched.why.startswith("array/"):  # one of a set of options, and so the owner's choice
+            return ""
         name = splice(label, [Span(*slot, "…") for slot in vouched.slots])
         return name if len(name) <= MAX_NAME and name.isprintable() and set("<>").isdisjoint(name) else ""
 
@@ -34,6 +36,14 @@ def sketch(
         name, element = name_of(item), item.element
         if item.sort == "title":
             page.title = name
+        elif (
+            not name
+            and page.inner
+            and place_of(element, screen) == "top-left"
+            and item.sort == "button"
+            and not item.row
+        ):
+            continue  # the way up, which Back does as well
         elif not wording.keys.isdisjoint(item.labels.values()) or not (item.acts or 0 < len(name) <= LONGEST_TEXT):
             continue
         elif item.sort in ("row", "button") and item.row and item.labels and not name:

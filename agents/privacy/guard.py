@@ -151,7 +151,8 @@ class Privacy:
     def nearest(self, phrases: Iterable[str]) -> dict[str, float]:
         """Of an app's phrases, those nearest to the task as the cloud saw it, since any other choice would tell."""
         encoder = self._encoder(MEANING)
-        return nearness(encoder, PLACEHOLDER.sub(" ", self._task), phrases) if encoder else {}
+        task = splice(self._task, [Span(app.start, app.end, " ") for app in self.apps_in(self._task)])
+        return nearness(encoder, PLACEHOLDER.sub(" ", task), phrases) if encoder else {}
 
     def masked_frame(self, view: View) -> Frame:
         """The screenshot that an operator may choose to send."""

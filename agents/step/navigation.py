@@ -22,7 +22,7 @@ def go_to_page(context: Context, recovery: Recovery, page_id: str) -> None:
         if route:
             if not _tap(context, recovery, route[0][1]):
                 return
-        elif tracker.page.inner and not tracker.screen.dialog and page_id in app_map.routes(app_map.first_pages, True):
+        elif tracker.page.inner and not tracker.screen.dialog and app_map.may_walk_to(page_id):
             recovery.touch("Go back to a page on the app's map", context.phone.press, "back")
         else:
             return

@@ -11,7 +11,7 @@ from ...device.errors import UserError
 from ..hub import Hub
 from ..settings import Settings
 from ..setup.addresses import provider_changes, shown
-from ..setup.checks import Result, attempt, check_phone, check_provider, check_privacy_models, check_storage
+from ..setup.checks import Result, attempt, check_phone, check_privacy_models, check_provider, check_storage
 from .access import may_configure, owner_of
 from .listing import on_confirmed, panel
 from .setup_models import models_card

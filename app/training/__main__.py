@@ -92,8 +92,15 @@ def batches(rows: list[Row]) -> list[list[Row]]:
 
 
 def train(work: list[list[Row]], job: Job) -> dict[str, Tensor]:
-    options = {"add_pooling_layer": False, "attn_implementation": "eager", "attention_probs_dropout_prob": 0, "hidden_dropout_prob": 0}
-    model = AutoModel.from_pretrained(job.model.name, num_hidden_layers=job.model.layers, dtype=torch.bfloat16, **options)
+    options = {
+        "add_pooling_layer": False,
+        "attn_implementation": "eager",
+        "attention_probs_dropout_prob": 0,
+        "hidden_dropout_prob": 0,
+    }
+    model = AutoModel.from_pretrained(
+        job.model.name, num_hidden_layers=job.model.layers, dtype=torch.bfloat16, **options
+    )
     model.embeddings.dropout.p = 0.1
     model.requires_grad_(False)
     for name, layer in [*model.named_modules()]:

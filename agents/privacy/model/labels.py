@@ -21,7 +21,7 @@ def nearness(encoder: Encoder, task: str, phrases: Iterable[str]) -> dict[str, f
 
     All are ranked by how well the task's words cover theirs, and the best of them by their meaning too.
     """
-    tokens, asked = _tokens(encoder, phrases), [token.id for token in encoder.tokenize(task)][:128]
+    tokens, asked = _tokens(encoder, phrases, " .…:：?？!！。"), [token.id for token in encoder.tokenize(task)][:128]
     if not (tokens and asked):
         return {}
     lengths = np.array([*map(len, tokens.values())])
@@ -39,8 +39,8 @@ def nearness(encoder: Encoder, task: str, phrases: Iterable[str]) -> dict[str, f
     return dict(sorted(scores.items(), key=lambda scored: -scored[1]))
 
 
-def _tokens(encoder: Encoder, texts: Iterable[str]) -> dict[str, Sequence[int]]:
-    return {text: ids for text in texts if (ids := [token.id for token in encoder.tokenize(text)])}
+def _tokens(encoder: Encoder, texts: Iterable[str], ends: str = "") -> dict[str, Sequence[int]]:
+    return {text: ids for text in texts if (ids := [token.id for token in encoder.tokenize(text.strip(ends))])}
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

@@ -65,36 +65,27 @@ class Writer:
         return " | ".join(map(line, elements))
 
     def _loose(self, items: list[Item]) -> Iterator[str]:
-        """What stands side by side shares a line."""
-        line: list[Item] = []
-        for item in items:
-            if line and not _is_level(line[0].element, item.element):
-                yield " | ".join(map(self._entry, line))
-                line = []
-            line.append(item)
-        yield " | ".join(map(self._entry, line))
+        return (" | ".join(self._entry(item) for (item,) in line) for line in _lines([[item] for item in items]))
 
     def _list(self, items: list[Item], scroller: Element) -> Iterator[str]:
         rows = [[*parts] for _, parts in groupby(items, lambda item: self._entry_of(item, scroller))]
         content = [parts for parts in rows if not self._wording.content.isdisjoint(parts[0].labels.values())]
         yield f"List{self._schema(content)}{self._beyond(scroller)}:"
-        passed = 0
-        for parts in rows:
-            if parts in content[MAX_ROWS:] and not any(map(self._phrasing.mentions_the_task, parts)):
-                passed += 1
-            elif len(parts) > 4:  # a section rather than a row
-                yield from (f" {line}" for line in self._loose(parts))
+        passed = [parts for parts in content[MAX_ROWS:] if not any(map(self._phrasing.mentions_the_task, parts))]
+        for line in _lines([parts for parts in rows if parts not in passed]):
+            if len(line[0]) > 4:  # a section rather than a row
+                yield from (f" {words}" for words in self._loose([item for parts in line for item in parts]))
             else:
-                yield f" {self._row(parts, scroller, is_last=parts is rows[-1])}"
-        yield from [f" ({passed} more rows on the screen)"] * bool(passed)
+                yield " " + " | ".join(self._row(parts, scroller, len(line) > 1 or parts is rows[-1]) for parts in line)
+        yield from [f" ({len(passed)} more rows on the screen)"] * bool(passed)
 
-    def _row(self, parts: list[Item], scroller: Element, is_last: bool) -> str:
+    def _row(self, parts: list[Item], scroller: Element, heads_nothing: bool) -> str:
         first, named = parts[0], next((part for part in parts if part.labels), None)
         title = self._phrasing.target(named, None).say if named else None
         words = " | ".join(self._entry(part, None if part is named else title) for part in parts)
         if sender := self._sender(parts, scroller):
             return f"{sender}: {words}"
-        is_heading = len(parts) == 1 and len(first.labels) == 1 and not first.element.clickable and not is_last
+        is_heading = len(parts) == 1 and len(first.labels) == 1 and not first.element.clickable and not heads_nothing
         return f"{words}:" if is_heading and first.sort in ("text", "row") and self._takes_taps(scroller) else words
 
     def _entry(self, item: Item, row_title: str | None = None) -> str:
@@ -146,6 +137,16 @@ class Writer:
 
     def _takes_taps(self, scroller: Element) -> bool:
         return any(child.clickable for child in scroller.children)
+
+
+def _lines(groups: list[list[Item]]) -> list[list[list[Item]]]:
+    """What stands side by side shares a line."""
+    lines: list[list[list[Item]]] = []
+    for group in groups:
+        if not (lines and _is_level(lines[-1][0][0].element, group[0].element)):
+            lines.append([])
+        lines[-1].append(group)
+    return lines
 
 
 def _is_level(one: Element, other: Element) -> bool:

@@ -44,7 +44,7 @@ def outline(screen: Screen, wording: Wording) -> list[Item]:
             owner = _owner(element, row, screen)
             item = by_owner.setdefault(owner, Item(owner, _sort(owner, row), wording.rows.get(owner)))
             item.switch = item.switch or (element if element.checkable else None)
-            repeats = label.casefold() in map(str.casefold, item.labels)
+            repeats = label.casefold() in map(str.casefold, item.labels) and not (element.text and label in item.labels)
             is_state = element.checkable and "Switch" in element.class_name and len(label) <= 3
             if label and not (repeats or is_state or element.role == "field"):
                 item.labels[label] = element

@@ -108,7 +108,7 @@ class Wording:
             if menu and element in menu.titles:
                 unexplained = [self._odds[tidy(title.label)] for title in menu.titles]
                 return CERTAIN if len(unexplained) > 3 and max(unexplained) < IN_A_MENU else 0
-            return CERTAIN if acts and not menu and "Chip" not in element.class_name else 0
+            return CERTAIN if (is_control(element) if menu else acts) and "Chip" not in element.class_name else 0
         if menu and len(menu.rows) > 2 and element in menu.titles:
             return IN_A_MENU
         return ON_A_CONTROL if acts or self._screen.dialog else ELSEWHERE

@@ -75,7 +75,10 @@ def test_a_takeover_is_mapped_too(hub, maps):
     station.take_over(Gesture(action="back"))
 
     first, second = maps.get(SETTINGS).pages
-    assert ([control.name for control in first.controls if control.tap == second.id], second.title) == (["Battery"], "Battery")
+    assert ([control.name for control in first.controls if control.tap == second.id], second.title) == (
+        ["Battery"],
+        "Battery",
+    )
 
 
 def test_a_new_app_is_known_by_its_strings_nearest_to_the_task(hub, phone, provider):

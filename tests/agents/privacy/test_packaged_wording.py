@@ -10,8 +10,8 @@ from support.packages import apk, table
 from support.runs import plan
 
 STRINGS = [
-    "Einstellungen", "Archiv", "Papierkorb", "Zwitscherkasten", "„%s“ löschen?", "%s und %s", "Notizen", "加入会议", "OK",
-    "ミュート", "Zugestellt",
+    "Einstellungen", "Archiv", "Papierkorb", "Zwitscherkasten", "„%s“ löschen?", "%s und %s", "Notizen",
+    "加入会议", "OK", "ミュート",
 ]  # fmt: skip
 
 
@@ -30,20 +30,34 @@ def privacy(strings):
 
 
 def listed(*rows):
-    return node("RecyclerView", (0, 300, 1080, 2000), "", *(row(t, 300 + 200 * n, *more) for n, (t, *more) in enumerate(rows)))
+    return node(
+        "RecyclerView", (0, 300, 1080, 2000), "", *(row(t, 300 + 200 * n, *more) for n, (t, *more) in enumerate(rows))
+    )
 
 
 def test_a_string_of_the_package_goes_up_with_its_reason_and_all_else_is_the_owners(privacy):
-    shown = view(text("Account settings", 100), button("Zwitscherkasten", 600), button("ミュート", 800), text("„Kur“ löschen?", 1000))
+    shown = view(
+        text("Account settings", 100),
+        button("Zwitscherkasten", 600),
+        button("ミュート", 800),
+        text("„Kur“ löschen?", 1000),
+    )
     description = privacy.describe(shown)
-    assert description.text.splitlines()[1:] == ["Title: <TEXT_1>", "@1 Zwitscherkasten", "@2 ミュート", "„<TEXT_2>“ löschen?"]
+    assert description.text.splitlines()[1:] == [
+        "Title: <TEXT_1>",
+        "@1 Zwitscherkasten",
+        "@2 ミュート",
+        "„<TEXT_2>“ löschen?",
+    ]
     assert description.labels["Zwitscherkasten"] == "string/s3 in the app's package"
     assert privacy.vault.fill("<TEXT_2>") == "Kur"
 
 
 @pytest.mark.parametrize("others", [["Arzt anrufen", "Miete"], ["Tom und Jerry", "Brot und Milch"]])
 def test_a_row_that_equals_a_string_stays_hidden_among_content(privacy, others):
-    assert "Einstellungen" not in privacy.describe(view(listed(*([title] for title in ["Einstellungen", *others])))).text
+    assert (
+        "Einstellungen" not in privacy.describe(view(listed(*([title] for title in ["Einstellungen", *others])))).text
+    )
 
 
 def test_a_menu_is_readable_though_one_row_is_the_owners(privacy):
@@ -70,7 +84,9 @@ def test_a_web_view_falls_back_to_the_model(privacy):
 
 def test_a_handle_finds_its_own_control_and_no_other_in_its_place(privacy):
     def notes(*titles):
-        return view(listed(*([title, icon("", 320 + 200 * n, 900)] for n, title in enumerate(titles))), icon("", 100, 900))
+        return view(
+            listed(*([title, icon("", 320 + 200 * n, 900)] for n, title in enumerate(titles))), icon("", 100, 900)
+        )
 
     assert " @3 <TEXT_2> | @4 (icon)" in privacy.describe(notes("Miete", "Kur")).text
     in_row, corner = privacy.receive(plan(*({"action": "tap", "target": at} for at in ("@4", "@5")))).steps

@@ -3,10 +3,8 @@ import pytest
 from ecoagent.agents.plans import Plan
 from ecoagent.agents.privacy import Privacy, guard
 from ecoagent.agents.privacy.model import MEANING, TAGGING, load_encoder
-from ecoagent.agents.request import Mark
 from ecoagent.app.bench.redaction import score
 from ecoagent.device.errors import UserError
-from ecoagent.device.packages import AppMention
 
 REDACTED = {
     "tell Mum the results came back": "tell <PERSON_1> <TEXT_1>",
