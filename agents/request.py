@@ -1,6 +1,7 @@
 """What the operator asks of one run."""
 
 import datetime
+import re
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -24,6 +25,17 @@ class Mark(BaseModel):
     word: str = Field(min_length=1)
     nth: int = Field(0, ge=0)  # how often it stands in the task before this place
     hidden: bool = True
+
+    @classmethod
+    def at(cls, task: str, start: int, end: int, hidden: bool = True) -> Self:
+        return cls(word=task[start:end], nth=_starts(task[start:end], task).index(start), hidden=hidden)
+
+    def place(self, task: str) -> tuple[int, int] | None:
+        return next(((at, at + len(self.word)) for at in _starts(self.word, task)[self.nth :]), None)
+
+
+def _starts(word: str, task: str) -> list[int]:
+    return [found.start() for found in re.finditer(f"(?={re.escape(word)})", task)]
 
 
 class RunOptions(BaseModel):
@@ -53,6 +65,7 @@ class RunOptions(BaseModel):
 class RunRequest(RunOptions):
     values: dict[str, str] = {}  # for the placeholders of the plan or routine; stored as the run's placeholders
     attended: bool = True  # whether anyone is there to answer a question
+    previewed: str | None = None  # the cloud's version of the task as the operator saw it; no other may go up
 
     @model_validator(mode="after")
     def _has_a_task(self) -> Self:

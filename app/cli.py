@@ -68,6 +68,7 @@ def build_parser() -> argparse.ArgumentParser:
     switch("console run", "--hold", "show each request before it is sent")
     switch("run", "--first-screenshot", "send the first screenshot too, with private regions masked")
     switch("run", "--no-routines", "neither use nor save a routine", dest="routines", value=False)
+    switch("run", "--no-maps", "neither use nor add to the maps of apps", dest="maps", value=False)
 
     switch("audit", "--verify", "check the ledger's hash chain")
     option("audit", "--head", "with --verify: a head hash kept from an earlier check", metavar="HASH")

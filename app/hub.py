@@ -16,8 +16,9 @@ from ..agents.eco.strategy import STRATEGIES
 from ..agents.maps import Mapper, Maps
 from ..agents.perception import matching
 from ..agents.perception.vision import VisionModels
+from ..agents.privacy.preview import Preview, preview
 from ..agents.privacy.vault.placeholders import kind_of
-from ..agents.request import RunRequest
+from ..agents.request import Mark, RunRequest
 from ..agents.state import RunState
 from ..db.store import Store
 from ..device.android import AndroidPhone
@@ -27,6 +28,7 @@ from ..device.errors import UserError
 from ..device.phone import Phone
 from .demo.cloud import DemoCloud
 from .demo.samples import set_stage
+from .maps.vouched import VouchedMaps
 from .runs.session import Session
 from .runs.station import Station
 from .settings import Settings, save_settings
@@ -128,13 +130,11 @@ class Hub:
             self._demos.move_to_end(owner)
             return self._demos[owner]
 
-    def preview(self, task: str, owner: str = "") -> str:
-        """The task as the cloud will see it."""
-        return (
-            make_privacy(self.settings, visitor=bool(owner)).redact(RunRequest(task=task).task.strip())
-            if task.strip()
-            else ""
-        )
+    def preview(self, station: Station, task: str, marks: Sequence[Mark] = ()) -> Preview:
+        """The task as the cloud will see it, if it is started on this phone."""
+        guard = make_privacy(self.settings, visitor=bool(station.owner))
+        guard.attach(station.phone)
+        return preview(guard, RunRequest(task=task).task.strip(), marks)
 
     def start(self, station: Station, request: RunRequest, agent: AgentFactory | None = None) -> Session:
         """`agent` takes the place of the one that the request names, as in the benchmark's ablations."""
@@ -155,6 +155,8 @@ class Hub:
             if request.routine and request.values
             else guard.redact(request.task.strip(), marks=request.marks)
         )
+        if request.previewed not in (None, cloud_task):
+            raise UserError("What the cloud would see has just changed. Look at it once more, then run the task.")
         if request.plan:
             request = request.model_copy(update={"plan": guard.protect_plan(request.plan)})
         return self._launch(station, request, guard, cloud_task, agent=agent)
@@ -169,7 +171,7 @@ class Hub:
             raise UserError(f"That run was on phone {started.serial}. Choose that phone, then resume it.")
         guard = make_privacy(self.settings, state.placeholders.values(), visitor=bool(station.owner))
         guard.attach(station.phone)
-        guard.resume_task(started.cloud_task)
+        guard.resume_task(started.cloud_task, started.marks)
         request = RunRequest(**started.options, attended=attended)
         return self._launch(station, request, guard, started.cloud_task, run_id, past)
 
@@ -214,7 +216,7 @@ class Hub:
                 store=self.store,
                 models=self.models,
                 routines=self.store.routines(station.owner) if settings.routines else None,
-                maps=self._maps(station.owner, bool(station.demo)),
+                maps=self._maps(station.phone, station.owner, bool(station.demo)),
                 demo_cloud=demo_cloud,
                 past=past,
             )
@@ -232,13 +234,13 @@ class Hub:
         self._purge()
         return session
 
-    def _maps(self, owner: str, demo: bool) -> Maps | None:
-        return self.store.maps(owner, demo) if self.settings.maps else None
+    def _maps(self, phone: Phone, owner: str, demo: bool) -> Maps | None:
+        return VouchedMaps(self.store.maps(owner, demo), phone) if self.settings.maps else None
 
     def _mapper(self, phone: Phone, owner: str = "", demo: bool = False) -> Callable[[], Mapper]:
         """For what the operator does on a phone between runs."""
         return lambda: Mapper(
-            self._maps(owner, demo), phone, make_privacy(self.settings, visitor=bool(owner)).withholds
+            self._maps(phone, owner, demo), phone, make_privacy(self.settings, visitor=bool(owner)).withholds
         )
 
     def _apply_settings(self) -> None:

@@ -28,10 +28,12 @@ class MapShelf:
             session.merge(self._row(app_map))
         return app_map
 
-    def save(self, app_map: AppMap) -> None:
-        """Add it, or replace the one of the same app."""
+    def add(self, app_map: AppMap) -> bool:
+        """Whether it was added, which it is not if its app has a map."""
         with self._database.writing() as session:
-            session.merge(self._row(app_map))
+            if is_new := not session.get(MapRow, (self._owner, self._demo, app_map.package)):
+                session.add(self._row(app_map))
+        return is_new
 
     def delete(self, package: str) -> None:
         with self._database.writing() as session:

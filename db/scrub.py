@@ -31,6 +31,10 @@ class Scrubber:
         for placeholder in clean.get("placeholders", []):
             if placeholder["value"] == self._token:
                 placeholder["value"] = None
+        if "marks" in clean:  # a word that went with the value may be a part of it
+            clean["marks"] = [mark for mark in data["marks"] if mark["word"] in clean["task"]]
+        if "labels" in clean:
+            clean["labels"] = {self.text(label): why for label, why in clean["labels"].items()}
         return clean
 
 

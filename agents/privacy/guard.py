@@ -84,21 +84,26 @@ class Privacy:
 
     def redact(self, text: str, origin: Origin = "task", marks: Sequence[Mark] = ()) -> str:
         """A task or a hint as the cloud may see it."""
-        text = normal(text)
-        redacted = splice(text, self.spans(text, origin, marks))
-        for mark in marks:
-            if not mark.hidden:
-                self.vault.publish(f" {mark.word} ")
+        return self.redaction(normal(text), origin, marks)[0]
+
+    def redaction(self, text: str, origin: Origin = "task", marks: Sequence[Mark] = ()) -> tuple[str, list[Span]]:
+        """The same for a text in its `normal` form, with the places of its placeholders."""
+        marks = [mark.model_copy(update={"word": normal(mark.word)}) for mark in marks]
+        redacted = splice(text, spans := self.spans(text, origin, marks))
+        if origin == "task":
+            self.vault.publish(redacted)  # so that neither this nor the gate masks a word that the operator showed
+            self._redactor.watch_hidden(marks, redacted)
         redacted = self.vault.mask(redacted)
         if origin == "task":
             self._task = self.vault.publish(redacted)
-        return redacted
+        return redacted, spans
 
-    def resume_task(self, cloud_task: str) -> None:
+    def resume_task(self, cloud_task: str, marks: Sequence[Mark] = ()) -> None:
         """Take up a stored task again: mark its values in descriptions, and watch for the names inside them."""
         self._task = self.vault.publish(cloud_task)
         given = [old.value for old in self.vault.placeholders() if old.value and old.token in cloud_task]
         self._redactor.watch_inside(given, "task")
+        self._redactor.watch_hidden(marks, cloud_task)
 
     def protect_plan(self, plan: Plan, before: Plan | None = None) -> Plan:
         return self._redactor.protect(self.handles.resolve(plan), before)

@@ -101,7 +101,10 @@ class _Sieve:
                 failure = event.failure and self._text(event.failure)
                 return _allowed(event, plan=event.plan.rewrite(self._text), failure=failure)
             case ev.ScreenDescribed():
-                return _allowed(event, text=self._text(event.text))
+                text = self._text(event.text)
+                kept = (label for label in event.labels if text != WITHHELD and label in text)
+                labels = {label: event.labels[label] for label in kept if self._mask(label) == label}
+                return _allowed(event, text=text, labels=labels)
             case ev.StepJudged():
                 return _allowed(event, reason=self._text(event.reason))
             case ev.ActionStarted():

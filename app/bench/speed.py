@@ -97,7 +97,9 @@ class Timer:
     def reading(self, scale: int) -> Figures:
         task, plan = " ".join(SENTENCES[:scale]), self._plan_file(STEPS * scale).read_text(encoding="utf-8")
         return {
-            f"redact a task of {len(task.split())} words, ms": median_ms(partial(self.hub.preview, task)),
+            f"redact a task of {len(task.split())} words, ms": median_ms(
+                partial(self.hub.preview, self.hub.demo_station(), task)
+            ),
             f"read a plan of {STEPS * scale} steps, ms": median_ms(partial(read_plan, plan)),
         }
 

@@ -7,12 +7,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ...agents.events import ReplyReceived, RequestSent, ScreenshotShared
+from ...agents.state import Exchange, RunState
 from ...db.store import Store
 from ...device.errors import UserError
 from ..audit.export import Export
 from ..audit.pages import counted, when
 from ..audit.search import is_picture, was_sent
-from ..console.render import messages, size
+from ..console.render import messages, reasons, size
 from ..settings import Settings
 from .terminal import printable
 
@@ -57,12 +58,14 @@ def _print_json(store: Store, run_id: str | None) -> None:
 
 def _print_requests(store: Store, run_id: str | None) -> None:
     ever, exchanges = store.ledger.count(RequestSent, run_id=run_id), _exchanges(store, run_id)
+    described = RunState.of(store.events(run_id)).exchanges if run_id else {}
     for run, sent, reply in exchanges:
         outcome = f"status {reply.status}, {reply.tokens:,} tokens" if reply and reply.status else "no reply"
         _say(f"{when(sent.at)}  {run}  {sent.purpose:6}  {size(sent.size):>8}  {sent.destination}  ({outcome})")
         if run_id:
             for message in messages(sent.body):
                 _say(f"--- {message.role}\n{message.text}" + "\n[a screenshot]" * sum(map(is_picture, message.images)))
+            _print_reasons(described[sent.request])
             _say(f"--- reply\n{reply.body}\n" if reply else "")
     for run, shared in store.ledger.events(ScreenshotShared, run_id=run_id):
         _say(f"{when(shared.at)}  {run}  screen  {size(shared.size):>8}  {shared.destination}  (for {shared.model})")
@@ -73,6 +76,12 @@ def _print_requests(store: Store, run_id: str | None) -> None:
         print(f"{counted(ever - len(exchanges), 'other request')} went with deleted runs.")
     if exchanges and not run_id:
         print("`ecoagent audit RUN` shows the text of a run's requests, and --json their exact bytes.")
+
+
+def _print_reasons(exchange: Exchange) -> None:
+    for group in reasons(exchange):
+        labels = (f"{label} ({resource})" if resource else label for label, resource in group.labels.items())
+        _say(f"--- {counted(len(group.labels), 'label')} let through. {group.why}\n{' | '.join(labels)}")
 
 
 def _verify(store: Store, kept_head: str | None, as_json: bool) -> int:

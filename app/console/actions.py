@@ -16,6 +16,7 @@ from ..runs.session import Session
 from ..runs.station import Fraction, Gesture, Station
 from .access import may_configure, owner_of
 from .panels import latest_version
+from .preview import marked
 from .wording import CARDS
 
 if TYPE_CHECKING:
@@ -76,8 +77,9 @@ def _run_routes(router: APIRouter, hub: Hub) -> None:
         state = session.snapshot()
         version = latest_version(state)
         values = {token: placeholder.value for token, placeholder in state.placeholders.items()}
-        if version and state.ended:
-            return {"plan": _with_values(version.plan, state).as_data(), "task": state.started and state.started.task}
+        if version and state.ended and (started := state.started):
+            plan = _with_values(version.plan, state).as_data()
+            return {"plan": plan, "task": started.task, "marked": marked(started.task, started.marks)}
         plan = version and version.plan.as_data()
         return {"question": awaited, "plan": plan, "finished": state.finished, "values": values}
 

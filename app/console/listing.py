@@ -1,4 +1,4 @@
-"""Components that the History, Audit and Routines tabs share."""
+"""Components that the History, Audit, Routines and Maps tabs share."""
 
 import json
 from collections.abc import Callable, Sequence

@@ -15,7 +15,9 @@ from ...agents.eco.planner import PROMPT
 from ...agents.events import Placeholder
 from ...agents.privacy import Vault
 from ...agents.privacy.vault.placeholders import PLACEHOLDER, mentions
+from ...agents.state import Exchange
 from .diff import branches
+from .reasons import Group, grouped
 
 STATIC = Path(static.__file__).parent
 
@@ -98,6 +100,11 @@ def used_in(placeholders: Mapping[str, Placeholder], body: str) -> list[Placehol
     return [placeholder for token, placeholder in placeholders.items() if token in used]
 
 
+def reasons(exchange: Exchange) -> list[Group]:
+    sent = (message.text for message in messages(exchange.request.body) if message.role == "user")
+    return grouped(exchange.described, "\n".join(sent))
+
+
 def _message(role: str, content: str | list[dict[str, Any]]) -> Message:
     if isinstance(content, str):
         return Message(role, content, [])
@@ -113,4 +120,4 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters.update(size=size, duration=duration, marked=marked, filled=filled, messages=messages, used_in=used_in)
-TEMPLATES.globals.update(frame_url=frame_url, branches=branches)
+TEMPLATES.globals.update(frame_url=frame_url, branches=branches, reasons=reasons)

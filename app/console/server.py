@@ -16,7 +16,7 @@ from gradio.themes import Base
 
 from ...device.errors import UserError
 from ..hub import Hub
-from . import audit, benchmark, history, routines, setup, supervise
+from . import audit, benchmark, history, maps, routines, setup, supervise
 from .access import Access
 from .gradio_fixes import serve_mended_scripts
 from .render import STATIC
@@ -28,6 +28,7 @@ TABS = {
     "History": history,
     "Audit": audit,
     "Routines": routines,
+    "Maps": maps,
     "Benchmark": benchmark,
     "Setup": setup,
 }

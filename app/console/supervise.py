@@ -6,10 +6,9 @@ from gradio.components import Component
 
 from ...agents.plans.reader import read_plan
 from ...agents.request import Mode, RunRequest
-from ...device.errors import UserError
 from ..demo.samples import SAMPLES
 from ..hub import Hub
-from . import actions, feed, plans
+from . import actions, feed, plans, preview
 from .access import owner_of
 from .render import render
 from .shared import plainly
@@ -26,18 +25,18 @@ def build(hub: Hub) -> None:
         elem_id="stage",
     )
     with stage, gr.Column(elem_id="composer"):
-        task, run = _task_row(hub)
+        task, run = _task_row()
         _start_on(hub, task, run, _options_row(hub))
 
 
 def routes(hub: Hub) -> APIRouter:
     router = APIRouter()
-    for module in (feed, actions, plans):
+    for module in (feed, actions, plans, preview):
         router.include_router(module.routes(hub))
     return router
 
 
-def _task_row(hub: Hub) -> tuple[gr.Textbox, gr.Button]:
+def _task_row() -> tuple[gr.Textbox, gr.Button]:
     with gr.Row(elem_id="ask"):
         task = gr.Textbox(
             label="Task", placeholder="What should the phone do?", container=False, max_lines=3, elem_id="task"
@@ -45,15 +44,15 @@ def _task_row(hub: Hub) -> tuple[gr.Textbox, gr.Button]:
         choices = [("Sample tasks", ""), *((sample.title, sample.task) for sample in SAMPLES)]
         samples = gr.Dropdown(choices, label="Sample tasks", container=False, filterable=False, elem_id="samples")
         run = gr.Button("Run", variant="primary", elem_id="run")
-    preview = gr.HTML(render("console/preview.html"), apply_default_css=False, elem_classes="eco", elem_id="preview")
-
-    def show_preview(request: gr.Request, text: str) -> str:
-        try:
-            return render("console/preview.html", cloud_task=hub.preview(text, owner_of(request)))
-        except UserError as error:
-            return render("console/preview.html", problem=error)
-
-    task.change(show_preview, task, preview, show_progress="hidden", trigger_mode="always_last", queue=False)
+    empty = render("console/preview.html")
+    gr.HTML(
+        html_template=f'<div id="words" role="group" aria-label="What the cloud sees">{empty}</div>',
+        js_on_load="import('/ui/js/preview.js').then(preview => preview.mount(element))",
+        apply_default_css=False,
+        elem_classes="eco",
+        elem_id="preview",
+    )
+    task.change(None, js="() => { ecoagent.taskChanged?.() }")
     use_sample = "(sample, task) => [ecoagent.stageSample(sample) || task, '']"
     samples.select(None, [samples, task], [task, samples], js=use_sample)
     return task, run
@@ -79,10 +78,13 @@ def _options_row(hub: Hub) -> list[Component]:
 
 def _start_on(hub: Hub, task: gr.Textbox, run: gr.Button, options: list[Component]) -> None:
     @plainly
-    def start(request: gr.Request, serial: str, draft: str, text: str, mode: Mode, *ticked: bool) -> None:
+    def start(request: gr.Request, serial: str, marked: str, draft: str, mode: Mode, *ticked: bool) -> None:
         show_targets, hold, allow_risky, screenshot = ticked
+        given = preview.MarkedTask.model_validate_json(marked)
         asked = RunRequest(
-            task=text,
+            task=given.task,
+            marks=given.marks,
+            previewed=given.previewed,
             mode=mode,
             plan=read_plan(draft) if draft else None,
             allow_risky=allow_risky,
@@ -92,10 +94,10 @@ def _start_on(hub: Hub, task: gr.Textbox, run: gr.Button, options: list[Componen
         )
         hub.start(hub.station(owner_of(request), serial or None), asked)
 
-    serial, draft = gr.Textbox(visible=False), gr.Textbox(visible=False)
-    from_page = "async (_, __, ...form) => [ecoagent.serial, await ecoagent.starting(), ...form]"
-    inputs = [serial, draft, task, *options]
+    from_page = """async (...inputs) =>
+        [ecoagent.serial, ecoagent.markedTask(), await ecoagent.starting(), ...inputs.slice(3)]"""
+    inputs = [*(gr.Textbox(visible=False) for _ in range(3)), *options]
     started = gr.on([run.click, task.submit], start, inputs, js=from_page, concurrency_limit=None)
-    started.failure(None, js="() => { ecoagent.refused() }")
+    started.failure(None, js="() => { ecoagent.refused(); ecoagent.refreshPreview() }")
     started.success(None, js="() => { ecoagent.started() }")
     started.success(None, None, options[-1], js="() => false")  # a screenshot is agreed to for one run only

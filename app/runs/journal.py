@@ -90,6 +90,10 @@ def _masked(record: Model, mask: Callable[[str], str]) -> Model:
             changes[name] = mask(value)
         elif name == "options":
             changes[name] = [*map(mask, value)]
+        elif name == "marks":  # a word that went with a secret may be a part of it
+            changes[name] = [mark for mark in value if mark.word in changes["task"]]
+        elif name == "labels":
+            changes[name] = {mask(label): why for label, why in value.items()}
         elif name in ("judgement", "location"):
             changes[name] = _masked(value, mask)
     return record.model_copy(update=changes)

@@ -3,6 +3,7 @@
 import { Editor } from "./editor.js";
 import { $, act, live } from "./feed.js";
 import { ecoagent } from "./page.js";
+import { restoreMarks } from "./preview.js";
 
 let editor;
 export let picked; // while a target is being picked: call it with the point, or with null to give up
@@ -36,9 +37,10 @@ export function writePlan(plan) {
 
 export async function editPlan() {
   const edited = live;
-  const { question, task, ...draft } = await act("begin-edit");
+  const { question, task, marked, ...draft } = await act("begin-edit");
   if (task) {
     fillTask(task);
+    restoreMarks(marked);
     return writePlan(draft.plan);
   }
   async function save(plan) {

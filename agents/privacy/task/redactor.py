@@ -11,6 +11,8 @@ from ..model import Encoder
 from ..model.labels import content_odds
 from ..vault import Origin, Vault
 from ..vault.placeholders import PLACEHOLDER, SECRET_NAME, Span, kind_of, mentions, splice
+from ..vault.search import Haystack, Needle
+from .marks import BY_OPERATOR, places, watched, with_marks
 from .tagger import Word, tag
 from .values import Place, Value, outermost, personal_values, without
 
@@ -18,6 +20,7 @@ NAMED_SECRET = "the secret named "
 HIDES_IN_A_PLAN = 0.05  # its words may be copied from any screen, and hiding one costs nothing
 CONTENT_IN_A_PLAN = 0.3
 WATCHED = ("SECRET", "PERSON", "PHONE", "EMAIL", "CARD", "ACCOUNT")
+NEVER_SHOWN = ("SECRET", "PRIVATE")
 _PASSWORD_FIELD = re.compile(r"\b(?:pass(?:wor[dt]|code|phrase)|pin|cv[vc])\b|密码", re.IGNORECASE)
 
 
@@ -42,10 +45,23 @@ class Redactor:
         literal = [
             Value(m.start, m.end, "TEXT", "looks like a placeholder") for m in lookalikes if m.token not in known
         ]
-        found = personal_values(text, self._tag([text])[text], apps, marks)
-        spans = self._hide(text, [*self._known_values(text), *literal, *found], references, origin)
+        earlier, shown = self._known_values(text), places(text, marks, hidden=False)
+        earlier = [part for value in earlier for part in _unless_shown(text, value, shown)]
+        found = with_marks(text, personal_values(text, self._tag([text])[text], apps), marks)
+        spans = self._hide(text, [*earlier, *literal, *found], references, origin)
         self.watch_inside([text[one.start : one.end] for one in found if one.kind == "TEXT"], origin)
-        return spans
+        seen = {one[:2] for one in found if one.reason == BY_OPERATOR}
+        for span in filter(lambda span: span[:2] in seen, spans):
+            self._vault.confirm(span.label)
+        hidden = [text[slice(*place)] for place in places(text, marks, hidden=True)]
+        return spans + self._repeats(text, spans, self._hidden_by_operator(hidden), shown, origin)
+
+    def watch_hidden(self, marks: Sequence[Mark], cloud_task: str) -> None:
+        """What the operator hid is a private word for the rest of the run, unless they also showed it."""
+        going = Haystack(PLACEHOLDER.sub("|", cloud_task))
+        for phrase in self._hidden_by_operator([mark.word for mark in marks if mark.hidden]):
+            if not any(Needle(phrase).find(going)):
+                self._vault.watch(phrase, "PRIVATE", BY_OPERATOR, "task")
 
     def watch_inside(self, texts: Iterable[str], origin: Origin) -> None:
         """A name inside a message must not come back alone, nor a password inside one be stored."""
@@ -81,6 +97,26 @@ class Redactor:
         return plan.rewrite(
             lambda text: protected(text, personal_values(text, words.get(text, []), hides=HIDES_IN_A_PLAN))
         )
+
+    def _hidden_by_operator(self, words: list[str]) -> list[str]:
+        return watched((old.value or "" for old in self._vault.placeholders() if old.reason == BY_OPERATOR), words)
+
+    def _repeats(
+        self, text: str, spans: list[Span], hidden: list[str], shown: list[Place], origin: Origin
+    ) -> list[Span]:
+        """Where the rest of the text has a value once more, or a word that the operator hid."""
+        rest = list(text)
+        for start, end, _ in spans:
+            rest[start:end] = "|" * (end - start)
+        rest = "".join(rest)
+        tokens = {s[:2]: s.label for s in reversed(self._vault.find(rest)) if PLACEHOLDER.fullmatch(s.label)}
+        again = [Value(*at, "TEXT", BY_OPERATOR) for phrase in hidden for at in Needle(phrase).find(Haystack(rest))]
+        found = [*self._known_values(rest), *again]
+        parts = outermost([part for value in found for part in _unless_shown(text, value, shown)])
+        return [
+            Span(start, end, tokens.get((start, end)) or self._vault.hide(text[start:end], kind, reason, origin))
+            for start, end, kind, reason, _ in parts
+        ]
 
     def _tag(self, texts: Iterable[str]) -> dict[str, list[Word]]:
         return tag(encoder, texts) if (encoder := self._encoder()) else {text: [] for text in texts}
@@ -119,3 +155,10 @@ class Redactor:
                 f"There is no secret named {name}. Set the variable ECOAGENT_SECRET_{name} and start again."
             )
         return self._vault.hide(self._secrets[name], "SECRET", NAMED_SECRET + name, origin)
+
+
+def _unless_shown(text: str, value: Value, shown: list[Place]) -> list[Value]:
+    parts = [value]
+    for place in [] if value.kind in NEVER_SHOWN else shown:
+        parts = [part for whole in parts for part in without(text, whole, place)]
+    return parts

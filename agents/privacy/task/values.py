@@ -1,11 +1,9 @@
-"""Which parts of a task are the owner's: by the tagger, quotation marks, shapes and the operator's own marks."""
+"""Which parts of a task are the owner's: by the tagger, quotation marks and shapes."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
-from ...request import Mark
 from .shapes import shaped_values
 from .tagger import Word, kind_of
 
@@ -36,9 +34,7 @@ class Value(NamedTuple):
     unsure: bool = False  # of whether it is a value, or of where it ends
 
 
-def personal_values(
-    text: str, words: list[Word], apps: Sequence[Place] = (), marks: Sequence[Mark] = (), hides: float = HIDES
-) -> list[Value]:
+def personal_values(text: str, words: list[Word], apps: Sequence[Place] = (), hides: float = HIDES) -> list[Value]:
     """Values that may overlap. `words` are the tagger's, and `apps` are where the text names an installed app."""
     words = [_as_an_app(word) if any(_within(word, app) for app in apps) else word for word in words]
     quoted = [*_quoted(text, words)]
@@ -46,11 +42,7 @@ def personal_values(
     tagged = [value for value in _tagged(words, hides) if any(map(str.isalnum, text[value.start : value.end]))]
     tagged = [value for value in tagged if not any(_within(value, (one.start - 1, one.end + 1)) for one in quoted)]
     # A shape says more exactly what a value is, except that anything may be a password.
-    found = [*(one for one in (*tagged, *quoted) if one.kind == "SECRET"), *shaped, *quoted, *tagged]
-    for mark in marks:
-        if place := next(islice(re.finditer(re.escape(mark.word), text), mark.nth, None), None):
-            found = (_hiding if mark.hidden else _showing)(text, outermost(found), place.span())
-    return found
+    return [*(one for one in (*tagged, *quoted) if one.kind == "SECRET"), *shaped, *quoted, *tagged]
 
 
 def outermost(values: Sequence[Value]) -> list[Value]:
@@ -65,9 +57,13 @@ def outermost(values: Sequence[Value]) -> list[Value]:
     return joined
 
 
+def overlap(one: Place, other: Place) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
 def without(text: str, value: Value, place: Place) -> list[Value]:
     """The parts of a value that lie outside that place and say something."""
-    if value.end <= place[0] or place[1] <= value.start:
+    if not overlap(value[:2], place):
         return [value]
     parts = [(value.start, text[value.start : place[0]]), (place[1], text[place[1] : value.end])]
     return [
@@ -97,23 +93,6 @@ def _quoted(text: str, words: list[Word]) -> Iterator[Value]:
         inside = [word for word in words if _within(word, place)]
         if not inside or max(word.private for word in inside) >= HIDES_QUOTED:
             yield Value(*place, kind_of(inside) if inside else "TEXT", "in quotation marks")
-
-
-def _showing(text: str, found: list[Value], place: Place) -> list[Value]:
-    """What the operator leaves of a value has been seen, and so is no longer in doubt."""
-    return [
-        part if part == value else part._replace(unsure=False)
-        for value in found
-        for part in without(text, value, place)
-    ]
-
-
-def _hiding(text: str, found: list[Value], place: Place) -> list[Value]:
-    """The word joins the values that it touches."""
-    beside = [one for one in found if not text[min(one.end, place[1]) : max(one.start, place[0])].strip()]
-    start, end = min([place[0], *(one.start for one in beside)]), max([place[1], *(one.end for one in beside)])
-    kind = next((one.kind for one in beside), "TEXT")
-    return [Value(start, end, kind, "hidden by the operator"), *found]
 
 
 def _as_an_app(word: Word) -> Word:

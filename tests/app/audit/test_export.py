@@ -8,6 +8,7 @@ from ecoagent.agents import events as ev
 from ecoagent.agents.cloud.gate import PASTED
 from ecoagent.agents.findings import Judgement, Location
 from ecoagent.agents.plans import Plan
+from ecoagent.agents.request import Mark
 from ecoagent.app.audit.export import Export
 from ecoagent.app.audit.shareable import ALLOWED, without_values
 from ecoagent.app.audit.trace import Trace
@@ -30,10 +31,10 @@ def telling_all(mark):
     asked = ev.QuestionAsked(topic="release", message=mark("message"), choices=["approve"], detail=mark("detail"))
     pasted, lost = request("Task", destination=PASTED), request("Task", "replan")
     return [
-        started(mark("task")).model_copy(update={"serial": mark("serial")}),
+        started(mark("task"), marks=[Mark(word=mark("task"))]).model_copy(update={"serial": mark("serial")}),
         ev.ValuesHidden(placeholders=[ev.Placeholder(token="<TEXT_1>", value=mark("value"), reason="", origin="task")]),
         screen("f0").model_copy(update={"package": mark("package")}),
-        ev.ScreenDescribed(frame="f0", text=mark("unsent")),
+        ev.ScreenDescribed(frame="f0", text=mark("unsent"), labels={mark("unsent"): mark("why")}),
         pasted,
         reply(pasted, mark("clipboard")),
         ev.PlanProposed(version=1, plan=written, author="operator"),

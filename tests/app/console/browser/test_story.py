@@ -13,7 +13,7 @@ def test_a_sample_runs_fails_a_step_is_replanned_and_shows_what_was_sent(serve, 
     page.get_by_role("option", name=SAMPLES[-1].title).click()
     expect(task_box(page)).to_have_value(SAMPLES[-1].task)
     page.locator(".samples").get_by_text(SAMPLES[0].title).click()
-    expect(page.locator("#preview")).to_contain_text(console.hub.preview(SAMPLES[0].task))
+    expect(page.locator(".going")).to_have_text(console.hub.preview(console.hub.station(), SAMPLES[0].task).cloud_task)
     button(page, "Run").click()
     button(card(page, "plan"), "Approve").click()
 
