@@ -14,9 +14,6 @@ def with_marks(text: str, found: list[Value], marks: Sequence[Mark]) -> list[Val
     for mark in marks:
         if place := mark.place(text):
             found = (_hiding if mark.hidden else _showing)(text, found, place)
-    for place in places(text, marks, hidden=True):  # a cut drops what it leaves of a value if that is only signs
-        if not any(overlap(value[:2], place) for value in found):
-            found = _hiding(text, found, place)
     return found
 
 

@@ -14,7 +14,7 @@ from ..vault.placeholders import PLACEHOLDER, SECRET_NAME, Span, kind_of, mentio
 from ..vault.search import Haystack, Needle
 from .marks import BY_OPERATOR, places, watched, with_marks
 from .tagger import Word, tag
-from .values import Place, Value, outermost, personal_values, without
+from .values import Place, Value, outermost, overlap, personal_values, without
 
 NAMED_SECRET = "the secret named "
 HIDES_IN_A_PLAN = 0.05  # its words may be copied from any screen, and hiding one costs nothing
@@ -53,8 +53,7 @@ class Redactor:
         seen = {one[:2] for one in found if one.reason == BY_OPERATOR}
         for span in filter(lambda span: span[:2] in seen, spans):
             self._vault.confirm(span.label)
-        hidden = [text[slice(*place)] for place in places(text, marks, hidden=True)]
-        return spans + self._repeats(text, spans, self._hidden_by_operator(hidden), shown, origin)
+        return spans + self._remaining(text, spans, places(text, marks, hidden=True), shown, origin)
 
     def watch_hidden(self, marks: Sequence[Mark], cloud_task: str) -> None:
         """What the operator hid is a private word for the rest of the run, unless they also showed it."""
@@ -101,8 +100,8 @@ class Redactor:
     def _hidden_by_operator(self, words: list[str]) -> list[str]:
         return watched((old.value or "" for old in self._vault.placeholders() if old.reason == BY_OPERATOR), words)
 
-    def _repeats(
-        self, text: str, spans: list[Span], hidden: list[str], shown: list[Place], origin: Origin
+    def _remaining(
+        self, text: str, spans: list[Span], hidden: list[Place], shown: list[Place], origin: Origin
     ) -> list[Span]:
         """Where the rest of the text has a value once more, or a word that the operator hid."""
         rest = list(text)
@@ -110,8 +109,10 @@ class Redactor:
             rest[start:end] = "|" * (end - start)
         rest = "".join(rest)
         tokens = {s[:2]: s.label for s in reversed(self._vault.find(rest)) if PLACEHOLDER.fullmatch(s.label)}
-        again = [Value(*at, "TEXT", BY_OPERATOR) for phrase in hidden for at in Needle(phrase).find(Haystack(rest))]
-        found = [*self._known_values(rest), *again]
+        phrases = self._hidden_by_operator([text[slice(*place)] for place in hidden])
+        again = [place for phrase in phrases for place in Needle(phrase).find(Haystack(rest))]
+        signs = [place for place in hidden if not any(overlap(place, span[:2]) for span in spans)]  # cuts drop them
+        found = [*self._known_values(rest), *(Value(*place, "TEXT", BY_OPERATOR) for place in (*again, *signs))]
         parts = outermost([part for value in found for part in _unless_shown(text, value, shown)])
         return [
             Span(start, end, tokens.get((start, end)) or self._vault.hide(text[start:end], kind, reason, origin))

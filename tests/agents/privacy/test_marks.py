@@ -55,6 +55,7 @@ def show(word, nth=0):
         ("Find zebra or zebra", [hide("zebra"), show("zebra", 1)], "Find <TEXT_1> or zebra"),
         ("Go to Rosa to talk", [hide("to", 1)], "Go to <PERSON_1> talk"),
         ("Send Rosa 🎉", [hide("🎉"), show("Rosa")], "Send Rosa <TEXT_1>"),
+        ("Type {secret:pin}!", [hide("!")], "Type <SECRET_1><TEXT_1>"),
         ("Find zebra", [hide("zebra"), show("zebra"), hide("gone")], "Find zebra"),
         ("Find the flowerpot", [show("flowerpot")], "Find the <PRIVATE_1>"),
         ("Type {secret:pin} or 9157", [show("pin"), show("9157")], "Type <SECRET_1> or <SECRET_1>"),
