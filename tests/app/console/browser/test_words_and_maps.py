@@ -5,6 +5,11 @@ import json
 from playwright.sync_api import expect
 from support.browser import OPEN_SETTINGS, button, card, eventually, open_tab, plan, task_box
 
+NO_MORE_PREVIEWS = """() => {
+  const real = fetch;
+  window.fetch = (to, ...rest) => (`${to}`.startsWith("/preview") ? new Promise(() => {}) : real(to, ...rest));
+}"""
+
 
 def test_marks_follow_their_words_and_reach_the_run_before_their_preview(planned, provider):
     page, box, going = planned.page, task_box(planned.page), planned.page.locator(".going")
@@ -40,7 +45,7 @@ def test_marks_follow_their_words_and_reach_the_run_before_their_preview(planned
     shown, before = going.text_content(), page.locator("[data-mark=hide]").first
     assert shown.endswith("organ")
 
-    page.route("**/preview?*", lambda route: None)  # from here on no preview arrives
+    page.evaluate(NO_MORE_PREVIEWS)
     word = before.text_content()
     before.click()
     provider.will(plan(OPEN_SETTINGS))
