@@ -64,6 +64,8 @@ class RunOptions(BaseModel):
 
 class RunRequest(RunOptions):
     values: dict[str, str] = {}  # for the placeholders of the plan or routine; stored as the run's placeholders
+    share: list[str] = []  # apps whose content the planner may read, by name or package; stored as events
+    share_phone: str | None = None  # the phone's own serial, to share every app on it
     attended: bool = True  # whether anyone is there to answer a question
     previewed: str | None = None  # the cloud's version of the task as the operator saw it; no other may go up
 

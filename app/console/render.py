@@ -16,6 +16,7 @@ from ...agents.events import Placeholder
 from ...agents.privacy import Vault
 from ...agents.privacy.vault.placeholders import PLACEHOLDER, mentions
 from ...agents.state import Exchange
+from ..runs.narration import sharing_sentence
 from .diff import branches
 from .reasons import Group, grouped
 
@@ -120,4 +121,4 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters.update(size=size, duration=duration, marked=marked, filled=filled, messages=messages, used_in=used_in)
-TEMPLATES.globals.update(frame_url=frame_url, branches=branches, reasons=reasons)
+TEMPLATES.globals.update(frame_url=frame_url, branches=branches, reasons=reasons, sharing_sentence=sharing_sentence)
