@@ -70,6 +70,7 @@ def build_parser() -> argparse.ArgumentParser:
     option("run", "--share", "let the planner read this app's content; repeatable", action="append", metavar="APP")
     option("run", "--share-phone", "let it read every app on this test phone", metavar="SERIAL")
     switch("run", "--no-routines", "neither use nor save a routine", dest="routines", value=False)
+    switch("run", "--no-maps", "neither use nor add to the maps of apps", dest="maps", value=False)
 
     switch("audit", "--verify", "check the ledger's hash chain")
     option("audit", "--head", "with --verify: a head hash kept from an earlier check", metavar="HASH")
