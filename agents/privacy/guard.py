@@ -93,12 +93,8 @@ class Privacy:
 
     def withholds(self, text: str) -> bool:
         """Whether the text has a secret, a private word or a value of the task's in it."""
-        given = (
-            {old.token for old in self.vault.placeholders() if old.origin != "screen"}
-            if (found := self.vault.find(text))
-            else ()
-        )
-        return any(span.label in given or span.label.startswith("<SECRET") for span in found)
+        found = {span.label for span in self.vault.find(text)}
+        return bool(found and found - {old.token for old in self.vault.placeholders() if old.origin == "screen"})
 
     def spans(self, text: str, origin: Origin = "task", marks: Sequence[Mark] = ()) -> list[Span]:
         """Where a text in its `normal` form gets which placeholder."""

@@ -67,7 +67,8 @@ class Redactor:
         for text, words in self._tag(texts).items():
             for one in personal_values(text, words):
                 is_part = one.end - one.start < len(text)
-                if is_part and one.kind in WATCHED and (one.kind == "SECRET" or not one.unsure):
+                is_a_code = one.kind == "SECRET" and any(map(str.isdigit, text[one.start : one.end]))
+                if is_part and one.kind in WATCHED and (is_a_code or not one.unsure):
                     self._vault.watch(text[one.start : one.end], one.kind, one.reason, origin)
 
     def protect(self, plan: Plan, before: Plan | None) -> Plan:

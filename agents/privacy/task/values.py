@@ -7,10 +7,10 @@ from typing import NamedTuple
 from .shapes import shaped_values
 from .tagger import Word, kind_of
 
-HIDES = 0.25  # a word that is this likely to be part of a value is withheld
+HIDES = 0.12  # a word that is this likely to be part of a value is withheld
 HIDES_QUOTED = 0.01
-SURE = 0.6  # a value with a less likely word may have taken in too much
-MAY_GO_ON = 0.15  # and one that such a word follows, too little
+SURE = 0.5  # a value with a less likely word may have taken in too much
+MAY_GO_ON = 0.08  # and one that such a word follows, too little
 APP_ODDS = 0.05  # how the odds change for the name of an installed app
 REASONS = {
     "PERSON": "a person's name", "PLACE": "a place", "ORG": "an organisation", "ADDRESS": "an address",

@@ -1,5 +1,6 @@
 """The values that a run withholds, and their placeholders."""
 
-from .values import Origin, UnknownPlaceholder, Vault
+from .entries import Origin
+from .values import UnknownPlaceholder, Vault
 
 __all__ = ["Origin", "UnknownPlaceholder", "Vault"]

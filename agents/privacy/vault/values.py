@@ -2,16 +2,14 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from itertools import count
-from typing import Literal
 
 from ....device.errors import UserError
 from ...events import Placeholder
+from .entries import Entry, Origin, needles_for, secret_needles
 from .placeholders import PLACEHOLDER, Span, kind_of, mentions, splice
-from .search import NUMBER, Haystack, Needle, digits, plain, same_number
+from .search import NUMBER, Haystack, Needle, plain, same_number
 
-Origin = Literal["task", "screen", "read", "operator"]
 UNUSED_SECRET = "<SECRET_0>"  # stands for any secret that this run was not given, and so is never filled in
 
 
@@ -19,27 +17,6 @@ class UnknownPlaceholder(UserError):
     def __init__(self, token: str) -> None:
         super().__init__(f"{token} stands for no value in this run. Use a placeholder from the task or the screen.")
         self.token = token
-
-
-@dataclass
-class Entry:
-    token: str
-    value: str | None  # None for a secret that was lost when the run was interrupted
-    reason: str
-    origin: Origin
-    secret: bool = False
-    released: bool = False
-    unsure: bool = False
-    private: bool = False  # the operator said so, and then it is masked even inside an app's label
-    needles: list[Needle] = field(default_factory=list)
-    package: str | None = None
-    shared: bool = False
-    refused: bool = False
-
-    @property
-    def outlasts_sharing(self) -> bool:
-        """Whether it stays withheld where a shared app shows it."""
-        return self.origin in ("task", "operator") or self.refused
 
 
 class Vault:
@@ -54,13 +31,11 @@ class Vault:
         self._by_spelling: dict[str, list[Entry]] = {}
         self._watched: dict[Needle, tuple[str, str, Origin]] = {}
         self._public: set[str] = set()
-        self._unused_secrets = [needle for secret in secrets for needle in _secret_needles(secret)]
+        self._unused_secrets = [needle for secret in secrets for needle in secret_needles(secret)]
         for word in private_words:
             self.watch(word.strip(), "PRIVATE", "on your list of private words", "operator")
         for old in {placeholder.token: placeholder for placeholder in known}.values():
-            value = None if "<SECRET_" in (old.value or "") else old.value  # it was saved without its secret part
-            entry = self._add(Entry(old.token, value, old.reason, old.origin, value is None, old.released, old.unsure))
-            entry.package, entry.shared, entry.refused = old.package, old.shared, old.refused
+            self._add(Entry.restored(old))
 
     def hide(
         self, value: str, kind: str, reason: str, origin: Origin, exact: bool = False, unsure: bool = False
@@ -74,7 +49,7 @@ class Vault:
                 token = next(token for n in count(1) if (token := f"<{kind}_{n}>") not in self._entries)
                 entry = self._add(Entry(token, value, reason, origin, unsure=unsure))
             elif origin != "screen":  # now it is masked as strictly as any value that the operator gave
-                entry.needles += [n for n in _needles(value, kind, origin) if n not in entry.needles]
+                entry.needles += [n for n in needles_for(value, kind, origin) if n not in entry.needles]
             if kind == "PRIVATE":
                 entry.private, entry.released, entry.shared = True, False, False
             if secret and not entry.secret:
@@ -85,9 +60,9 @@ class Vault:
         """Mask the value from now on, but give it a placeholder only when it turns up."""
         with self._lock:
             if kind == "SECRET":
-                self._unused_secrets += _secret_needles(value)
+                self._unused_secrets += secret_needles(value)
             else:
-                self._watched |= dict.fromkeys(_needles(value, kind, origin), (kind, reason, origin))
+                self._watched |= dict.fromkeys(needles_for(value, kind, origin), (kind, reason, origin))
 
     def publish(self, text: str) -> str:
         """Mark a text that tells nothing of the owner, such as an app's label, so that no part of it is masked.
@@ -223,20 +198,8 @@ class Vault:
 
     def placeholders(self) -> list[Placeholder]:
         with self._lock:
-            return [
-                Placeholder(
-                    token=entry.token,
-                    value=None if entry.secret else self.mask_secrets(entry.value or ""),
-                    reason=entry.reason,
-                    origin=entry.origin,
-                    released=entry.released,
-                    unsure=entry.unsure,
-                    package=entry.package,
-                    shared=entry.shared,
-                    refused=entry.refused,
-                )
-                for entry in self._entries.values()
-            ]
+            entries = self._entries.values()
+            return [one.saved(None if one.secret else self.mask_secrets(one.value or "")) for one in entries]
 
     @property
     def _has_secrets(self) -> bool:
@@ -263,8 +226,8 @@ class Vault:
         entry.private = kind_of(entry.token) == "PRIVATE"
         if entry.value is not None:
             self._by_spelling.setdefault(plain(entry.value), []).append(entry)
-            ordinary = _needles(entry.value, kind_of(entry.token), "screen" if entry.unsure else entry.origin)
-            entry.needles = _secret_needles(entry.value) if entry.secret else ordinary
+            ordinary = needles_for(entry.value, kind_of(entry.token), "screen" if entry.unsure else entry.origin)
+            entry.needles = secret_needles(entry.value) if entry.secret else ordinary
         return entry
 
     def _entry_for(self, value: str, exact: bool = False) -> Entry | None:
@@ -285,31 +248,10 @@ class Vault:
         self._holds_a_secret = True
         for same in self._by_spelling[plain(value)]:
             if same.value == value:
-                same.secret, same.released, same.reason, same.needles = True, False, reason, _secret_needles(value)
+                same.secret, same.released, same.reason, same.needles = True, False, reason, secret_needles(value)
                 same.shared = False
         if self.on_secret:
             self.on_secret(value, entry.token)
-
-
-def _secret_needles(secret: str) -> list[Needle]:
-    """A secret is sought even inside words. One or two characters are everywhere, and give nothing away."""
-    inside_words = len(secret) >= (10 if secret.isalpha() else 6)
-    return [Needle(secret, inside_words=inside_words)] if len(secret.strip()) > 2 else []
-
-
-def _needles(value: str, kind: str, origin: Origin) -> list[Needle]:
-    """What to look for in later texts. "OK" or "12" would only wreck the words around them."""
-    if kind == "PRIVATE":
-        return [Needle(value)] if value.strip() else []
-    size, figures = len(value.strip().encode()), len(digits(value))
-    if size < (9 if origin == "screen" else 3) and figures < (5 if ":" in value else 4):
-        return []
-    if figures < 4 and not any(map(str.isalpha, value)):
-        return []
-    if kind != "PERSON":
-        return [Needle(value, match_case=size < 9)]
-    parts = [part.title() for part in value.split() if len(part) > 2]
-    return [Needle(value, match_case=len(parts) < 2), *(Needle(part, match_case=True) for part in parts)]
 
 
 def _cuts(place: tuple[int, int], tokens: list[tuple[int, int]]) -> bool:

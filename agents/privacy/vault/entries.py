@@ -1,0 +1,60 @@
+"""One withheld value, and what is looked for so that it does not turn up in a later text."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ...events import Placeholder
+from .search import Needle, digits
+
+Origin = Literal["task", "screen", "read", "operator"]
+_SAVED = ("token", "reason", "origin", "released", "unsure", "package", "shared", "refused")
+
+
+@dataclass
+class Entry:
+    token: str
+    value: str | None  # None for a secret that was lost when the run was interrupted
+    reason: str
+    origin: Origin
+    secret: bool = False
+    released: bool = False
+    unsure: bool = False
+    private: bool = False  # the operator said so, and then it is masked even inside an app's label
+    needles: list[Needle] = field(default_factory=list)
+    package: str | None = None
+    shared: bool = False
+    refused: bool = False
+
+    @property
+    def outlasts_sharing(self) -> bool:
+        """Whether it stays withheld where a shared app shows it."""
+        return self.origin in ("task", "operator") or self.refused
+
+    @classmethod
+    def restored(cls, old: Placeholder) -> "Entry":
+        value = None if "<SECRET_" in (old.value or "") else old.value  # it was saved without its secret part
+        return cls(value=value, secret=value is None, **{name: getattr(old, name) for name in _SAVED})
+
+    def saved(self, value: str | None) -> Placeholder:
+        return Placeholder(value=value, **{name: getattr(self, name) for name in _SAVED})
+
+
+def secret_needles(secret: str) -> list[Needle]:
+    """A secret is sought even inside words. One or two characters are everywhere, and give nothing away."""
+    inside_words = len(secret) >= (10 if secret.isalpha() else 6)
+    return [Needle(secret, inside_words=inside_words)] if len(secret.strip()) > 2 else []
+
+
+def needles_for(value: str, kind: str, origin: Origin) -> list[Needle]:
+    """What to look for in later texts. "OK" or "12" would only wreck the words around them."""
+    if kind == "PRIVATE":
+        return [Needle(value)] if value.strip() else []
+    size, figures = len(value.strip().encode()), len(digits(value))
+    if size < (9 if origin == "screen" else 3) and figures < (5 if ":" in value else 4):
+        return []
+    if figures < 4 and not any(map(str.isalpha, value)):
+        return []
+    if kind != "PERSON":
+        return [Needle(value, match_case=size < 9)]
+    parts = [part.title() for part in value.split() if len(part) > 2]
+    return [Needle(value, match_case=len(parts) < 2), *(Needle(part, match_case=True) for part in parts)]
