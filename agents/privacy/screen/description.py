@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ....device.screen import Element, Screen
@@ -72,21 +72,24 @@ class Writer:
         content = [parts for parts in rows if not self._wording.content.isdisjoint(parts[0].labels.values())]
         yield f"List{self._schema(content)}{self._beyond(scroller)}:"
         passed = [parts for parts in content[MAX_ROWS:] if not any(map(self._phrasing.mentions_the_task, parts))]
+        heads = {row[0] for row, following in pairwise(rows) if following[0].element.clickable}
         for line in _lines([parts for parts in rows if parts not in passed]):
             if len(line[0]) > 4:  # a section rather than a row
                 yield from (f" {words}" for words in self._loose([item for parts in line for item in parts]))
             else:
-                yield " " + " | ".join(self._row(parts, scroller, len(line) > 1 or parts is rows[-1]) for parts in line)
+                yield " " + " | ".join(
+                    self._row(parts, scroller, len(line) == 1 and parts[0] in heads) for parts in line
+                )
         yield from [f" ({len(passed)} more rows on the screen)"] * bool(passed)
 
-    def _row(self, parts: list[Item], scroller: Element, heads_nothing: bool) -> str:
+    def _row(self, parts: list[Item], scroller: Element, may_head: bool) -> str:
         first, named = parts[0], next((part for part in parts if part.labels), None)
         title = self._phrasing.target(named, None).say if named else None
         words = " | ".join(self._entry(part, None if part is named else title) for part in parts)
         if sender := self._sender(parts, scroller):
             return f"{sender}: {words}"
-        is_heading = len(parts) == 1 and len(first.labels) == 1 and not first.element.clickable and not heads_nothing
-        return f"{words}:" if is_heading and first.sort in ("text", "row") and self._takes_taps(scroller) else words
+        is_heading = len(parts) == 1 and len(first.labels) == 1 and not first.element.clickable and may_head
+        return f"{words}:" if is_heading and first.sort in ("text", "row") else words
 
     def _entry(self, item: Item, row_title: str | None = None) -> str:
         words = self._phrasing.words(item)
@@ -134,9 +137,6 @@ class Writer:
         bubble = max(texts, key=lambda text: text.box.area).box
         lead = (bubble.left - scroller.box.left) - (scroller.box.right - bubble.right)
         return "" if abs(lead) < self._screen.width / 40 else "sent" if lead > 0 else "received"
-
-    def _takes_taps(self, scroller: Element) -> bool:
-        return any(child.clickable for child in scroller.children)
 
 
 def _lines(groups: list[list[Item]]) -> list[list[list[Item]]]:

@@ -14,7 +14,7 @@ from .lists import Table, correspondence, is_control, is_tappable, rows_of, tabl
 
 LONGEST = 160  # bytes of a label that the model may let through
 # The likelihood of content below which the model lets a label through.
-IN_A_MENU, ON_A_CONTROL, ELSEWHERE, CERTAIN = 0.5, 0.2, 0.05, 0.02
+IN_A_MENU, ON_A_CONTROL, ELSEWHERE, CERTAIN = 0.25, 0.08, 0.015, 0.01
 CONTENT_SHARE = 1 / 3  # of a list's titles
 FOREIGN_TOOLKITS = ("WebView", "Flutter")
 BY_MODEL = "judged to be an app's wording by the model on this computer"
@@ -69,7 +69,12 @@ class Wording:
         """Whether a field's text is only its hint, which Android reports as text while the field is empty."""
         if field.hint or field.hint_is_known:
             return field.text == field.hint
-        return self._odds.get(tidy(field.text), 1) < CERTAIN
+        label = tidy(field.text)
+        if label in self._packaged or self._odds.get(label, 1) >= CERTAIN:
+            return label in self._packaged and not self._packaged[label].slots
+        # A word or two that pass for wording may well have been typed, unless they only say what the field is for.
+        is_named = label.split()[-1].lower() in field.resource_id.lower() and len(label.split()) == 1
+        return is_named or field.password or (len(label.encode()) > 16 and not field.focused)
 
     def _in_package(self, label: str) -> Vouched | None:
         if not self._strings:
@@ -94,7 +99,7 @@ class Wording:
             return
         for column in table.columns:
             is_titles = column[0] in table.titles
-            if is_titles or not (all(map(is_control, column)) or (len(column) > 1 and foreign(column) < ELSEWHERE)):
+            if is_titles or not (all(map(is_control, column)) or (len(column) > 1 and foreign(column) < ON_A_CONTROL)):
                 self.content.update(cell for cell in column if is_titles or not is_control(cell))
 
     def _is_stamped(self, table: Table) -> bool:
@@ -109,9 +114,11 @@ class Wording:
                 unexplained = [self._odds[tidy(title.label)] for title in menu.titles]
                 return CERTAIN if len(unexplained) > 3 and max(unexplained) < IN_A_MENU else 0
             return CERTAIN if (is_control(element) if menu else acts) and "Chip" not in element.class_name else 0
-        if menu and len(menu.rows) > 2 and element in menu.titles:
+        if menu and element not in menu.titles and not is_control(element):  # often the value that the owner chose
+            return CERTAIN
+        if menu and acts and len(menu.rows) > 2:
             return IN_A_MENU
-        return ON_A_CONTROL if acts or self._screen.dialog else ELSEWHERE
+        return ON_A_CONTROL if acts else ELSEWHERE
 
     def _is_explained(self, element: Element) -> bool:
         """Whether the package can be expected to hold the app's wording at this place."""
