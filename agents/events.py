@@ -10,9 +10,9 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from ..device.screen import Point
-from .findings import Judgement, Location, Page
+from .findings import Cell, Judgement, Location, Page, Result, Table
 from .ids import new_id
-from .plans import Plan
+from .plans import Plan, Step
 from .request import Author, RunOptions
 
 Outcome = Literal["succeeded", "failed", "unverified", "stopped", "needs_operator", "interrupted"]
@@ -189,6 +189,30 @@ class Recovering(Happening):
     how: str
 
 
+class ListCollected(Happening):
+    kind: Literal["list_collected"] = "list_collected"
+    step: int
+    table: Table
+
+
+class Queried(Happening):
+    """The result of a step's `sql`, or of its `if`."""
+
+    kind: Literal["queried"] = "queried"
+    step: int
+    result: Result
+    holds: bool | None = None  # for an `if`: whether the step is taken
+
+
+class StepsAdded(Happening):
+    """An `each` puts a copy of its steps for every item behind itself, and a `tally` behind those."""
+
+    kind: Literal["steps_added"] = "steps_added"
+    step: int
+    steps: list[Step]
+    items: list[str]  # their placeholders
+
+
 class StepJudged(Happening):
     """A later one for the same step, such as the operator's, replaces the earlier."""
 
@@ -252,13 +276,15 @@ class RunEnded(Happening):
     status: Outcome
     reason: str
     answer: str | None = None
+    data: Cell | list[Cell] | list[dict[str, Cell]] = None  # the computed value, list or table that the answer quotes
     cause: Cause | None = None
 
 
 Event = Annotated[
     RunStarted | ValuesHidden | ScreenSeen | ScreenDescribed | RequestSent | ReplyReceived | ScreenshotShared
     | PlanProposed | PlanAdopted | StepStarted | TargetSought | ActionStarted | Recovering | StepJudged | ModelJudged
-    | QuestionAsked | QuestionAnswered | Paused | Resumed | OperatorActed | AppShared | RunEnded,
+    | QuestionAsked | QuestionAnswered | Paused | Resumed | OperatorActed | AppShared | ListCollected | Queried
+    | StepsAdded | RunEnded,
     Field(discriminator="kind"),
 ]  # fmt: skip
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)

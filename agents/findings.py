@@ -54,6 +54,54 @@ class Draft(NamedTuple):
     field: str  # "search", "message" or "other"
 
 
+class Row(BaseModel):
+    """One entry of a collected list, as it was shown and as it was understood. What could not be parsed is None."""
+
+    model_config = ConfigDict(frozen=True)
+
+    cells: list[str]
+    title: str = ""
+    heading: str = ""  # of its section
+    checked: bool | None = None
+    details: dict[str, str | None] = {}  # from its own page
+    number: float | None = None
+    amount: float | None = None
+    date: str | None = None  # as 2027-01-31
+    time: str | None = None  # as 18:05
+    minutes: float | None = None
+
+    @property
+    def text(self) -> str:
+        return " | ".join(self.cells)
+
+
+class Table(BaseModel):
+    """A collected list. It stays on the device."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    rows: list[Row] = []
+    gap: str = ""  # why it may not be the whole list
+
+
+Cell = str | int | float | None
+
+
+class Result(BaseModel):
+    """What a query gave. It stays on the device."""
+
+    model_config = ConfigDict(frozen=True)
+
+    columns: list[str] = []
+    rows: list[list[Cell]] = []
+    sources: list[str] = []  # for each of them, the text of the collected row that it came from, where that is known
+    tables: list[str] = []  # that it read
+    grounded: bool = False  # it rests on the phone's data or on the calendar, and not only on the planner's words
+    doubt: str = ""  # why it may not be the whole truth, in words that hold no value
+    note: str = ""  # which rows it passed over
+
+
 class Page(BaseModel):
     """What a screen showed, as far as a run's outcome can depend on it. It stays on the device."""
 

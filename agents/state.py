@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from . import events as ev
-from .findings import Location, Page, Verdict
+from .findings import Location, Page, Result, Table, Verdict
 from .plans import Plan
 from .request import Author
 
@@ -24,6 +24,10 @@ class StepState:
     recoveries: list[str] = field(default_factory=list)
     judged: ev.StepJudged | None = None
     opinion: ev.ModelJudged | None = None
+    table: Table | None = None  # of a collect
+    result: Result | None = None  # of a compute or an each
+    condition: ev.Queried | None = None  # of its `if`
+    items: list[str] = field(default_factory=list)  # the placeholders that an each goes through
     taken_over: bool = False  # the operator used the phone during it
     seconds: float = 0.0  # without the time spent waiting for a person
 
@@ -35,6 +39,11 @@ class StepState:
     def carried_out(self) -> bool:
         """Whether the step neither failed nor was skipped by the operator."""
         return self.verdict == "pass" or (self.verdict == "unsure" and not (self.judged and self.judged.skipped))
+
+    @property
+    def not_needed(self) -> bool:
+        """Whether its `if` did not hold."""
+        return self.condition is not None and not self.condition.holds
 
     @property
     def disputed(self) -> bool:
@@ -107,8 +116,8 @@ class RunState:
 
     @property
     def finished(self) -> int:
-        """How many leading steps are locked, because they were judged or have touched the phone."""
-        return len(self.steps) - bool(self.current and not self.current.action)
+        """How many leading steps are locked, because they were judged, have touched the phone or have added steps."""
+        return len(self.steps) - bool(self.current and not (self.current.action or self.current.items))
 
     @property
     def setback(self) -> StepState | None:
@@ -138,6 +147,11 @@ class RunState:
     @property
     def tokens_estimated(self) -> bool:
         return any(exchange.reply and exchange.reply.tokens_estimated for exchange in self.exchanges.values())
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        """The latest under each name."""
+        return {step.table.name.lower(): step.table for step in self.steps.values() if step.table}
 
     def page(self, frame: str) -> Page:
         seen = self.screens.get(frame)
@@ -203,6 +217,17 @@ class RunState:
                 self.steps[event.step].action = event
             case ev.Recovering():
                 self.steps[event.step].recoveries.append(event.how)
+            case ev.ListCollected():
+                self.steps[event.step].table = event.table
+            case ev.Queried(holds=None):
+                self.steps[event.step].result = event.result
+            case ev.Queried():
+                self.steps[event.step].condition = event
+            case ev.StepsAdded():
+                assert self.adopted
+                self.steps[event.step].items = event.items
+                longer = self.adopted.model_copy(update={"plan": self.adopted.plan.inserting(event.step, event.steps)})
+                self.adopted = self.used[-1] = self.versions[longer.version] = longer
             case ev.StepJudged():
                 self.steps[event.step].judged = event
             case ev.ModelJudged():

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from ...device.screen import Element, Screen
-from . import spelling
+from . import spelling, sql
 
 MAX_STEPS = 500
 MAX_TEXT = 20_000
@@ -15,6 +15,8 @@ MAX_WAIT = 120  # seconds
 Action = Literal[
     "tap", "long_press", "type", "clear", "scroll", "swipe", "enter", "back", "home", "open_app", "wait",
     "read", "answer", "ask", "look", "reveal", "give_up",
+    "set", "drag", "double_tap", "append", "notifications", "stop_app", "open_link",
+    "collect", "compute", "each", "tally",
 ]  # fmt: skip
 Direction = Literal["up", "down", "left", "right"]
 Side = Literal[
@@ -22,11 +24,17 @@ Side = Literal[
     "top-left", "top-right", "bottom-left", "bottom-right",
 ]  # fmt: skip
 
-NEEDS_TARGET: frozenset[Action] = frozenset({"tap", "long_press", "read"})
+NEEDS_TARGET: frozenset[Action] = frozenset({"tap", "long_press", "double_tap", "read", "set", "drag"})
 # What `text` means to each action that needs it.
 TEXT_MEANING: dict[Action, str] = {
     "type": "the text to type",
+    "append": "the text to add",
+    "set": "the value to set",
     "open_app": "the app's name",
+    "stop_app": "the app's name",
+    "open_link": "the link",
+    "compute": "the placeholder for the result, such as <VALUE_1>",
+    "each": "the placeholder for an item, such as <ITEM_1>",
     "answer": "the answer",
     "ask": "what the operator should do",
     "reveal": "the placeholders whose values the planner needs",
@@ -34,6 +42,7 @@ TEXT_MEANING: dict[Action, str] = {
 }
 
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
+Name = Annotated[str, Field(pattern=r"^[^\W\d]\w{0,39}$")]  # of a table or a column
 Labels = Annotated[list[Text], BeforeValidator(lambda labels: [labels] if isinstance(labels, str | int) else labels)]
 
 
@@ -128,56 +137,103 @@ class Step(Part):
     expect: Expectation | None = None
     optional: bool = False  # taken only if its target is there, such as a confirmation that may not appear
     skip: bool = False
+    risky: bool = False  # the planner's mark, which can add a question and never remove one
+    to: Target | None = None  # where a drag ends
+    take: Literal["own", "beside", "latest"] | None = None  # which text a read keeps
+    table: Name | None = Field(default=None, alias="as")  # that a collect fills
+    details: dict[Name, Target] = {}  # further columns, which a collect reads on each row's own page
+    sql: Text | None = None  # of a compute or an each
+    condition: Text | None = Field(default=None, alias="if")  # a query; the step is taken only if its result is true
+    steps: "list[Step]" = []  # what an each does for one item
+    item: int | None = None  # on the copies of those steps that the device adds: for which item, from 1
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
         if self.action in NEEDS_TARGET and not self.target:
             raise ValueError(f'"{self.action}" needs a "target"')
-        named_by_target = self.action == "open_app" and self.target
+        named_by_target = self.action in ("open_app", "stop_app") and self.target
         has_text = self.text is not None if self.action == "type" else (self.text or "").strip()
         if self.action in TEXT_MEANING and not has_text and not named_by_target:
             raise ValueError(f'"{self.action}" needs a "text": {TEXT_MEANING[self.action]}')
         if self.action == "swipe" and not self.direction:
             raise ValueError('"swipe" needs a "direction": up, down, left or right')
+        if self.action == "drag" and not self.to:
+            raise ValueError('"drag" needs a "to": where the target is let go')
         if self.target and self.target.nth == 0:
             raise ValueError('"nth" counts from 1, and -1 is the last')
         return self
 
+    @model_validator(mode="after")
+    def _fits_its_data(self) -> Self:
+        if self.action == "collect" and not self.table:
+            raise ValueError('"collect" needs an "as": the name of its table')
+        if self.action in ("compute", "each") and not self.sql:
+            raise ValueError(f'"{self.action}" needs an "sql": one query')
+        if self.action == "each" and not self.steps:
+            raise ValueError('"each" needs "steps": what to do for one item')
+        if self.steps and self.action != "each":
+            raise ValueError('"steps" does not belong here; check the brackets around it')
+        if inner := {step.action for step in self.steps} & {"each", "tally", "look", "reveal", "answer"}:
+            raise ValueError(f'"{min(inner)}" cannot stand inside an "each"; put it after')
+        return self
+
     @property
     def app(self) -> str:
-        """The name of the app that an `open_app` step opens."""
+        """The name of the app that an `open_app` or `stop_app` step means."""
         return self.text or (self.target.say if self.target else "")
 
     @property
     def typed(self) -> str:
-        """What a `type` or `clear` step leaves in its field."""
-        return (self.text or "") if self.action == "type" else ""
+        """What a `type`, `append` or `clear` step puts in its field."""
+        return (self.text or "") if self.action in ("type", "append") else ""
+
+    @property
+    def targets(self) -> list[Target]:
+        return [*filter(None, (self.target, self.to)), *self.details.values()]
+
+    @property
+    def queries(self) -> list[str]:
+        return [*filter(None, (self.sql, self.condition))]
 
     @property
     def labels(self) -> list[str]:
         """The texts that it expects to find on a screen."""
-        own = [*self.target.labels, *filter(None, [self.target.near])] if self.target else []
+        own = [label for target in self.targets for label in (*target.labels, target.near) if label]
+        own += [label for step in self.steps for label in step.labels]
         return own + [label for check in (self.expect.checks if self.expect else []) for label in check.any]
 
     @property
     def summary(self) -> str:
         """The step in a few words, such as: type "Milk" in the title field."""
         words = [self.action.replace("_", " "), self.direction, f"{self.seconds:g} s" if self.seconds else None]
-        if self.action == "type":
+        if self.action in ("type", "append"):
             words += [f'"{self.text}"', self.target and f"in {self.target.say}"]
         elif self.action == "read":
             words += [self.target and self.target.say, self.text and f"as {self.text}"]
+        elif self.action == "collect":
+            words += [self.target.say if self.target else "the list", f"as {self.table}"]
+        elif self.action in ("set", "drag"):
+            words += [self.target and self.target.say, "to", self.to.say if self.to else self.text]
+        elif self.action == "each":
+            words = [f"for each {self.text}:", ", ".join(step.summary for step in self.steps)]
+        elif self.action == "tally":
+            words = ["check that every item is done"]
         else:
             words += [self.text or (self.target and self.target.say)]
         return " ".join(word for word in words if word)
 
     def rewrite(self, change: Callable[[str], str]) -> "Step":
-        """The same step with `change` applied to every free text in it."""
+        """The same step with `change` applied to every free text in it. In a query, those are its literals."""
         return self.model_copy(
             update={
                 "target": self.target and self.target.rewrite(change),
                 "text": self.text and change(self.text),
                 "expect": self.expect and self.expect.rewrite(change),
+                "to": self.to and self.to.rewrite(change),
+                "details": {name: target.rewrite(change) for name, target in self.details.items()},
+                "sql": self.sql and sql.rewrite(self.sql, change),
+                "condition": self.condition and sql.rewrite(self.condition, change),
+                "steps": [step.rewrite(change) for step in self.steps],
             }
         )
 
@@ -198,8 +254,8 @@ class Plan(Part):
 
     @model_validator(mode="after")
     def _sized(self) -> Self:
-        if not 0 < len(self.steps) <= MAX_STEPS:
-            raise ValueError(f"a plan needs from 1 to {MAX_STEPS} steps, and this has {len(self.steps)}")
+        if not 0 < (count := sum(1 + len(step.steps) for step in self.steps if not step.item)) <= MAX_STEPS:
+            raise ValueError(f"a plan needs from 1 to {MAX_STEPS} steps, and this has {count}")
         return self
 
     @property
@@ -215,7 +271,23 @@ class Plan(Part):
         return found
 
     def with_steps(self, change: Callable[[Step], Step]) -> "Plan":
-        goals = [goal.model_copy(update={"steps": [*map(change, goal.steps)]}) for goal in self.goals]
+        """With `change` applied to every step, also to those inside an `each`."""
+
+        def changed(step: Step) -> Step:
+            return change(step.model_copy(update={"steps": [*map(change, step.steps)]}) if step.steps else step)
+
+        goals = [goal.model_copy(update={"steps": [*map(changed, goal.steps)]}) for goal in self.goals]
+        return self.model_copy(update={"goals": goals})
+
+    def inserting(self, after: int, added: list[Step]) -> "Plan":
+        """With more steps behind the one at that index, in its goal."""
+        goals, before = [], after + 1
+        for goal in self.goals:
+            steps = [*goal.steps]
+            if 0 < before <= len(steps):
+                steps[before:before] = added
+            goals.append(goal.model_copy(update={"steps": steps}))
+            before -= len(goal.steps)
         return self.model_copy(update={"goals": goals})
 
     def as_data(self) -> dict[str, Any]:

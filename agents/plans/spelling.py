@@ -16,13 +16,13 @@ def _table(**spellings: str) -> dict[str, str]:
 KEYS = _table(
     goals="subgoals sub_goals", goal="subgoal sub_goal", steps="actions",
     target="element", text="app app_name into as value answer question", labels="label", checks="check",
-    expect="expects expected expectation expectations verify", skip="skipped", seconds="secs",
+    expect="expects expected expectation expectations verify", skip="skipped", seconds="secs", sql="query",
 )  # fmt: skip
 ACTIONS = _table(
     tap="click", long_press="longpress long_click long_tap", type="input input_text type_text enter_text set_text",
     clear="clear_text", enter="press_enter keyboard_enter", back="go_back press_back navigate_back",
     home="go_home press_home navigate_home", open_app="openapp launch launch_app start_app", wait="sleep",
-    ask="ask_user", give_up="giveup",
+    ask="ask_user", give_up="giveup", double_tap="double_click", each="for_each foreach", open_link="open_url",
 )  # fmt: skip
 ROLES = _table(
     button="", field="input textbox textfield text_field edittext", switch="toggle checkbox radio",
@@ -39,7 +39,7 @@ ORDINALS = {"first": 1, "second": 2, "third": 3, "last": -1}
 DIRECTIONS = ("up", "down", "left", "right")
 TARGET_HINTS = ("labels", "role", "near", "side", "nth")
 # Where one of these does not belong, passing over it would change what the plan does.
-MEANINGFUL = {"goals", "steps", "action", "target", "text", "expect", "checks", "skip", "optional"}
+MEANINGFUL = {"goals", "steps", "action", "target", "text", "expect", "checks", "skip", "optional", "sql", "risky"}
 UNSUPPORTED = {"repeat", "times", "count", "until", "if", "when", "condition", "then", "submit", "enter", "not"}
 
 
@@ -52,7 +52,7 @@ def proper_keys(given: Data, own: Collection[str]) -> Data:
     data: Data = {}
     for written, value in given.items():
         name = keyword(str(written))
-        name = KEYS[name] if name in KEYS and KEYS[name] in own else name
+        name = KEYS[name] if name not in own and KEYS.get(name) in own else name
         blank = value in (None, {}) or (isinstance(value, str) and not value.strip() and name != "text")
         if not blank and data.setdefault(name, value) != value:
             also = "" if keyword(written) == name else f', once as "{written}"'
@@ -95,6 +95,8 @@ def step(data: Data) -> Data:
     if action in ("scroll", "swipe") and "direction" not in data:
         for name in [name for name in ("text", "target") if keyword(data.get(name)) in DIRECTIONS][:1]:
             data["direction"] = data.pop(name)
+    if action != "collect" and "as" in data and data.setdefault("text", data["as"]) != data.pop("as"):
+        raise ValueError('"text" is given twice, once as "as"; keep one')
     if action == "wait":
         _seconds(data)
     else:

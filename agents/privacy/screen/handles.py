@@ -23,13 +23,18 @@ class Handles:
         return plan.with_steps(self._step)
 
     def _step(self, step: Step) -> Step:
-        target, expect = step.target, step.expect
-        if target:
-            named = next(filter(None, map(self._named, (target.say, *target.labels[:1]))), None)
-            target = named or target.model_copy(update={"near": target.near and self._label(target.near)})
-        if expect:
-            expect = expect.model_copy(update={"checks": [*map(self._check, expect.checks)]})
-        return step.model_copy(update={"target": target, "expect": expect})
+        expect = step.expect
+        return step.model_copy(
+            update={
+                "target": step.target and self._target(step.target),
+                "to": step.to and self._target(step.to),
+                "expect": expect and expect.model_copy(update={"checks": [*map(self._check, expect.checks)]}),
+            }
+        )
+
+    def _target(self, target: Target) -> Target:
+        named = next(filter(None, map(self._named, (target.say, *target.labels[:1]))), None)
+        return named or target.model_copy(update={"near": target.near and self._label(target.near)})
 
     def _check(self, check: Check) -> Check:
         return check.model_copy(update={"any": [*map(self._label, check.any)]})

@@ -82,11 +82,11 @@ class Redactor:
             return splice(text, self._hide(text, [*self._known_values(text), *found], references, "operator", True))
 
         def with_typed_text_hidden(step: Step) -> Step:
-            if step.action != "type" or not step.text:
+            if not step.typed:
                 return step
             secret = step.target and _PASSWORD_FIELD.search(" ".join([step.target.say, *step.target.labels]))
-            typed = Value(0, len(step.text), "SECRET" if secret else "TEXT", "typed by the operator's plan")
-            return step.model_copy(update={"text": protected(step.text, [typed])})
+            typed = Value(0, len(step.typed), "SECRET" if secret else "TEXT", "typed by the operator's plan")
+            return step.model_copy(update={"text": protected(step.typed, [typed])})
 
         plan = plan.with_steps(with_typed_text_hidden)
         for label in self._content_among(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 KINDS = frozenset({
     "PERSON", "PHONE", "EMAIL", "ADDRESS", "PLACE", "ORG", "CARD", "ACCOUNT", "ID", "URL", "DATE", "AMOUNT", "FILE",
-    "TEXT", "PRIVATE", "SECRET", "VALUE", "TIME", "NUMBER", "DURATION",
+    "TEXT", "PRIVATE", "SECRET", "VALUE", "ITEM", "TIME", "NUMBER", "DURATION",
 })  # fmt: skip
 PLACEHOLDER = re.compile(r"<[A-Z][A-Z_]*_\d+(?::first|:last)?>")
 SECRET_NAME = re.compile(r"\{\{?\s*secret\s*:\s*([\w-]+)\s*\}\}?", re.IGNORECASE)

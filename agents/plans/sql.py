@@ -1,0 +1,31 @@
+"""The literals of a query. They are all of it that can hold a value, so they are all that is masked or filled in."""
+
+import re
+from collections.abc import Callable
+
+PART = re.compile(
+    r"""'(?P<string>(?:[^']|'')*+)'|"(?P<quoted>(?:[^"]|"")*+)"|(?P<comment>--[^\n]*|/\*.*?(?:\*/|\Z))"""
+    r"|(?P<bare><[A-Z][A-Z_]*_\d+>|(?<![\w.])\d+(?:\.\d+)?(?![\w.]))|:(?P<bound>[A-Za-z]+_\d+)\b",
+    re.DOTALL,
+)
+
+
+def rewrite(query: str, change: Callable[[str], str]) -> str:
+    """Whatever `change` returns stays a literal. Comments go, since they could hold anything."""
+
+    def literal(part: re.Match[str]) -> str:
+        if part["comment"]:
+            return " "
+        if part["bound"]:
+            return part[0]
+        old = part["bare"] or part[0][1:-1].replace(2 * part[0][0], part[0][0])
+        new = old and change(old)
+        if new == old:
+            return part[0]
+        return new if part["bare"] and (found := PART.fullmatch(new)) and found["bare"] else quote(new)
+
+    return PART.sub(literal, query)
+
+
+def quote(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
