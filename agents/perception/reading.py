@@ -63,4 +63,4 @@ def _parts(text: str, kind: str) -> list[str]:
 def _addresses(text: str) -> list[tuple[int, int]]:
     warm_up()
     found = personal_values(text, tag(load_encoder(TAGGING), [text])[text])
-    return [value[:2] for value in found if value.kind == "ADDRESS" and not value.unsure]
+    return [value[:2] for value in found if value.kind == "ADDRESS"]

@@ -14,11 +14,11 @@ from ...agents.control import Halt
 from ...agents.events import Purpose
 
 RECORDINGS = Path(__file__).with_name("recordings.json")
-STORY_LINE = re.compile(r"^(?:Task: |\d+\. |The owner |<\w+> is ).*", re.MULTILINE)
+STORY_LINE = re.compile(r"^(?:Task: |\d+\. |The owner |<\w+> is ).*?(?=(?<=FAILED),|$)", re.MULTILINE)
 
 
 def situation(memory: str) -> str:
-    """The task and the steps so far, without the screens' descriptions."""
+    """The task and the steps so far, without the screens' descriptions and the reasons that quote them."""
     return "\n".join(STORY_LINE.findall(memory))
 
 

@@ -40,7 +40,7 @@ class Phrasing:
     def cells(self, item: Item) -> list[str]:
         """Its texts, and what describes it only where it has none."""
         if item.sort == "field":
-            return [name] if (name := self._field_name(item)) else []
+            return self._field_names(item)
         texts = {label: element for label, element in item.labels.items() if element.text}
         described = {label: e for label, e in item.labels.items() if not texts or self._wording.vouch(label, e)}
         return [self.label(*labelled) for labelled in (texts | described).items()]
@@ -85,12 +85,12 @@ class Phrasing:
     def mentions_the_task(self, item: Item) -> bool:
         return any(map(self._values_in, item.labels))
 
-    def _field_name(self, item: Item) -> str:
+    def _field_names(self, item: Item) -> list[str]:
         field = item.element
         is_empty = not field.text or self._wording.is_prompt(field)
         own = [tidy(name) for name in (field.hint, field.text * is_empty, field.description) if name]
         names = [*((name, field) for name in own if is_empty or name != field.text), *item.labels.items()]
-        return next((self.label(*named) for named in names if self._wording.vouch(*named)), "")
+        return [*dict.fromkeys(self.label(*named) for named in names if self._wording.vouch(*named))]
 
     def _field_content(self, field: Element) -> str:
         if not field.text or self._wording.is_prompt(field):

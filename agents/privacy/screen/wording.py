@@ -13,8 +13,10 @@ from ..vault.search import digits, one_line
 from .lists import Table, correspondence, is_control, is_tappable, rows_of, tables_of
 
 LONGEST = 160  # bytes of a label that the model may let through
+CAPTION_WORDS = 3  # a longer text on no control may be a message to the owner, in just an app's words
 # The likelihood of content below which the model lets a label through.
 IN_A_MENU, ON_A_CONTROL, ELSEWHERE, CERTAIN = 0.25, 0.08, 0.015, 0.01
+NOT_PACKAGED = 0.5  # the least likelihood of content, for a row that a readable package does not have
 CONTENT_SHARE = 1 / 3  # of a list's titles
 FOREIGN_TOOLKITS = ("WebView", "Flutter")
 BY_MODEL = "judged to be an app's wording by the model on this computer"
@@ -46,6 +48,7 @@ class Wording:
         self.messages = self._letters & self.rows.keys() if screen.fields else set()
         self.content = self._letters & self.rows.keys()  # the owner's, even where it equals a string of the app's
         self._menus: dict[Element, Table] = {}
+        self._titles: set[Element] = set()
         for table in tables_of(self.rows):
             self._place(table)
 
@@ -63,7 +66,12 @@ class Wording:
 
     def packaged(self, label: str, element: Element) -> Vouched | None:
         """The same, by the app's package alone."""
-        return None if element in self.content else self._packaged.get(label)
+        found = self._packaged.get(label)
+        counts = found and found.slots and all(FIGURE.fullmatch(label[start:end]) for start, end in found.slots)
+        is_a_notice = element in self._letters and abs(2 * element.box.centre.x - self._screen.width) < 8
+        is_a_notice = is_a_notice and element.box.left > self._screen.width / 10  # a message stands at a side
+        is_a_remark = is_a_notice or (counts and element not in self._titles and element not in self._letters)
+        return found if is_a_remark or element not in self.content else None
 
     def is_prompt(self, field: Element) -> bool:
         """Whether a field's text is only its hint, which Android reports as text while the field is empty."""
@@ -91,10 +99,18 @@ class Wording:
         """In a list of notes, the one called "Settings" is a note too."""
 
         def foreign(column: list[Element]) -> float:
-            return fmean([self._odds[tidy(cell.text or cell.description)] for cell in column] or [0])
+            odds = {cell: self._odds[tidy(cell.text or cell.description)] for cell in column}
+            lacking = (cell for cell in column if tidy(cell.label) not in self._packaged and self._is_explained(cell))
+            odds |= {cell: max(odds[cell], NOT_PACKAGED) for cell in lacking if odds[cell] >= ELSEWHERE}
+            return fmean([*odds.values()] or [0])
 
+        self._titles.update(table.titles)
         has_details = sum(foreign(column) > 0.5 for column in table.columns) > 1
-        if not (foreign(table.titles) >= CONTENT_SHARE or table.is_dated or (has_details and self._is_stamped(table))):
+        named = {label for title in table.titles if (label := tidy(title.label)) in self._packaged}
+        is_a_form = len(named) >= max(5, 0.8 * len(table.titles)) and foreign(table.titles) < CONTENT_SHARE
+        if is_a_form or not (
+            foreign(table.titles) >= CONTENT_SHARE or table.is_dated or (has_details and self._is_stamped(table))
+        ):
             self._menus |= {cell: table for column in table.columns for cell in column}
             return
         for column in table.columns:
@@ -106,7 +122,7 @@ class Wording:
         return any(kind_of_content(column[0].text) in ("DATE", "TIME") for column in table.columns)
 
     def _limit(self, element: Element) -> float:
-        if element in self._letters:
+        if element in self._letters or "WebView" in element.class_name:  # a web view bears its page's title
             return 0
         menu, acts = self._menus.get(element), is_control(element) or is_tappable(element)
         if self._is_explained(element):  # then only what is plainly sent by the app's server is not the owner's
@@ -118,7 +134,9 @@ class Wording:
             return CERTAIN
         if menu and acts and len(menu.rows) > 2:
             return IN_A_MENU
-        return ON_A_CONTROL if acts else ELSEWHERE
+        if acts:
+            return ON_A_CONTROL
+        return ELSEWHERE if self._screen.dialog or len(element.label.split()) <= CAPTION_WORDS else 0
 
     def _is_explained(self, element: Element) -> bool:
         """Whether the package can be expected to hold the app's wording at this place."""

@@ -25,6 +25,11 @@ class Word(NamedTuple):
     continues: bool  # if it is, then of the same value as the word before
     kinds: np.ndarray  # probabilities of KINDS
 
+    @property
+    def secret(self) -> float:
+        """If it is part of a value, how likely that is a password."""
+        return self.kinds[KINDS.index("SECRET")]
+
 
 def tag(encoder: Encoder, texts: Iterable[str]) -> dict[str, list[Word]]:
     """Each text's words. In scripts without spaces, each of the encoder's tokens is one."""
@@ -40,8 +45,9 @@ def tag(encoder: Encoder, texts: Iterable[str]) -> dict[str, list[Word]]:
 
 
 def kind_of(words: list[Word]) -> str:
-    kinds = np.mean([word.kinds for word in words], 0)
-    return "SECRET" if kinds[KINDS.index("SECRET")] >= MAY_BE_SECRET else KINDS[kinds.argmax()]
+    if np.mean([word.secret for word in words]) >= MAY_BE_SECRET:
+        return "SECRET"
+    return KINDS[np.mean([word.kinds for word in words], 0).argmax()]
 
 
 def _words(text: str, tokens: list[Token], logits: np.ndarray) -> list[Word]:

@@ -8,6 +8,7 @@ from .shapes import shaped_values
 from .tagger import Word, kind_of
 
 HIDES = 0.12  # a word that is this likely to be part of a value is withheld
+HIDES_A_SECRET = 0.005  # and so is one that is this likely to be part of a password
 HIDES_QUOTED = 0.01
 SURE = 0.5  # a value with a less likely word may have taken in too much
 MAY_GO_ON = 0.08  # and one that such a word follows, too little
@@ -76,8 +77,9 @@ def without(text: str, value: Value, place: Place) -> list[Value]:
 def _tagged(words: list[Word], hides: float) -> Iterator[Value]:
     runs: list[range] = []
     for number, word in enumerate(words):
-        if word.private >= hides:
-            goes_on = word.continues and runs and runs[-1].stop == number
+        if word.private >= hides or word.private * word.secret >= HIDES_A_SECRET:
+            is_next = runs and runs[-1].stop == number
+            goes_on = is_next and (word.continues or min(word.secret, words[number - 1].secret) > SURE)
             runs.append(range(runs.pop().start if goes_on else number, number + 1))
     for run in runs:
         group, following = words[run.start : run.stop], words[run.stop : run.stop + 1]

@@ -87,4 +87,4 @@ def test_a_new_app_is_known_by_its_strings_nearest_to_the_task(hub, phone, provi
     Run.start(hub, "In Settings, make the screen stay on for longer").end()
     told = provider.requests[0].messages[-1]["content"]
     assert "Today: " in told
-    assert "Bildschirm" in told.partition(f"Some strings of {SETTINGS}: ")[2]
+    assert "Display automatisch ausschalten" in told.partition(f"Some strings of {SETTINGS}: ")[2]

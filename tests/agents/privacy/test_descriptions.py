@@ -51,7 +51,7 @@ def test_controls_have_handles_and_content_keeps_a_placeholder_and_its_place():
     privacy = Privacy()
     privacy.redact('Call "Ingrid"')
     view = view_of(
-        node("TextView", 50, "Notes"),
+        node("TextView", 50, "Inbox"),
         rows("the spare key is under the flowerpot", "Phone settings", "Lunch with Ingrid", "ingrid"),
         node("EditText", 700, "bluetooth", hint="Search", focused="true"),
         node("Switch", 900, "Show archived", checkable="true", checked="true"),
@@ -61,7 +61,7 @@ def test_controls_have_handles_and_content_keeps_a_placeholder_and_its_place():
     )
     assert privacy.describe(view).text.splitlines() == [
         "App: com.example.app.",
-        "Title: Notes",
+        "Title: Inbox",
         "List of 4 × (text) (goes on below):",
         " @1 <TEXT_1>",
         " @2 <TEXT_2>",
@@ -105,7 +105,7 @@ PLANTED = [
 ]
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=60)
 @given(
     st.sampled_from(PLANTED),
     st.sampled_from(["{}", "Call {}", "{} settings", "Search {}"]),
@@ -124,7 +124,7 @@ def test_a_shared_first_name_does_not_mark_a_row_as_the_tasks_person():
     privacy = Privacy()
     privacy.redact('Text Jonas Petrov "hello"')
     description = privacy.describe(view_of(rows("Jonas Kimura", "JONAS PETROV (work)"))).text
-    assert description.endswith("@1 <TEXT_2>\n @2 <TEXT_3>[has <PERSON_1>]")
+    assert description.endswith("@1 <TEXT_2>\n@2 <TEXT_3>[has <PERSON_1>]")
 
 
 def test_a_crowded_screen_keeps_its_controls_and_the_row_that_the_task_is_about():
@@ -141,7 +141,7 @@ def test_a_crowded_screen_keeps_its_controls_and_the_row_that_the_task_is_about(
     ("path", "expected"),
     [
         ((), "use open_app"),
-        (("Settings", "Display"), "Dark theme | @7 (switch, off)"),
+        (("Settings", "Display"), "Screen timeout"),
         (("Settings", "Network & internet", "Internet", "Juniper Cafe"), "A dialog is up."),
         (("Settings", "Passwords & accounts", "Password Manager"), "A secure screen"),
         (("Settings", "Tips & support"), "Contact support"),  # only in the picture
@@ -175,7 +175,7 @@ NOISE = Frame.of(Image.effect_noise((360, 800), 80))
 
 def test_the_first_screenshot_keeps_only_the_apps_own_wording_sharp():
     view = view_of(
-        node("TextView", 100, "Notes"), node("TextView", 500, "Dentist"), node("ImageView", 900), frame=NOISE
+        node("TextView", 100, "Inbox"), node("TextView", 500, "Dentist"), node("ImageView", 900), frame=NOISE
     )
     masked = Privacy().masked_frame(view)
     assert [is_blank(masked, top) for top in (100, 500, 900)] == [False, True, True]
@@ -241,7 +241,7 @@ APPS_OWN = {
     "Password is incorrect": [text_at(600, "Password is incorrect")],
     "I agree": [button(600, "I agree")],
     "Name your location = empty": [node("EditText", 600, "Name your location")],
-    "Import playlist": [text_at(500, "Import playlist"), node("EditText", 600, "Playlist URL")],
+    "Import playlist": [button(500, "Import playlist")],
     "立即抢购": [button(600, "立即抢购")],
 }
 

@@ -11,7 +11,7 @@ from support.runs import plan
 
 STRINGS = [
     "Einstellungen", "Archiv", "Papierkorb", "Zwitscherkasten", "„%s“ löschen?", "%s und %s", "Notizen",
-    "加入会议", "OK", "ミュート",
+    "加入会议", "OK", "ミュート", "%d Einträge", "Heute",
 ]  # fmt: skip
 
 
@@ -74,7 +74,7 @@ def test_a_chat_says_who_wrote_and_never_what(privacy):
 def test_no_value_is_masked_inside_a_word_of_the_apps_but_a_private_word_is(privacy):
     privacy.vault.hide("会议", "TEXT", "", "task")
     description = privacy.describe(view(button("加入会议", 600), button("Papierkorb", 800))).text
-    assert privacy.vault.mask(description).endswith("@1 加入会议\n@2 <PRIVATE_1>")
+    assert privacy.vault.mask(description).endswith("@1 加入会议\n@2 <PRIVATE_1> (middle-left)")
 
 
 def test_a_web_view_falls_back_to_the_model(privacy):
@@ -109,3 +109,13 @@ def test_the_demo_phone_is_read_by_its_packages_in_any_language(server, tmp_path
     assert len(description.labels) > 2
     assert all("package" in why for why in description.labels.values())
     assert not [value for value in demo.data.personal_values() if value in description.text]
+
+
+def test_a_count_under_a_row_and_a_notice_between_messages_are_the_apps(privacy):
+    rows = ["Kur", text("14 Einträge", 400)], ["Miete", text("Arzt", 600)], ["3 Einträge", text("Brot", 800)]
+    folders = privacy.describe(view(listed(*rows))).text
+    assert (folders.count("Einträge"), "14" in folders) == (1, False)
+    today = node("TextView", (440, 320, 640, 380), "Heute")
+    bubbles = node("RecyclerView", (0, 300, 1080, 2200), "", today, text("OK", 400), text("Archiv", 600, left=540))
+    chat = privacy.describe(view(bubbles, field("", 2250, hint="Notizen"), icon("", 2250, 940))).text
+    assert ("Heute" in chat, "OK" in chat) == (True, False)

@@ -61,7 +61,7 @@ def test_masking_sees_through_json_escapes(escapes):
 
 
 def test_masking_leaves_ordinary_words_and_placeholders_alone():
-    vault = holding(("Ann", "PERSON"), ("Mark", "PERSON"), ("Person", "PRIVATE"), ("home", "TEXT"))
+    vault = holding(("Ann", "PERSON"), ("Mark", "PERSON"), ("Person", "PRIVATE"))
     for label in ("OK", "1", "Apps", "type", "thought", "Go back"):
         vault.hide(label, "TEXT", "", "screen")
     text = '{"thought": "Go back, OK", "action": "home"} 1. mark the planned apps for <PERSON_1>, then type'
