@@ -63,6 +63,7 @@ class Row(BaseModel):
     title: str = ""
     heading: str = ""  # of its section
     checked: bool | None = None
+    marks: list[str] = []  # the names of its icons and controls
     details: dict[str, str | None] = {}  # from its own page
     number: float | None = None
     amount: float | None = None
@@ -95,7 +96,7 @@ class Result(BaseModel):
 
     columns: list[str] = []
     rows: list[list[Cell]] = []
-    sources: list[str] = []  # for each of them, the text of the collected row that it came from, where that is known
+    sources: list[int] = []  # for each of them, the `n` of the collected row that it came from, where that is known
     tables: list[str] = []  # that it read
     grounded: bool = False  # it rests on the phone's data or on the calendar, and not only on the planner's words
     doubt: str = ""  # why it may not be the whole truth, in words that hold no value

@@ -37,7 +37,9 @@ class StepState:
 
     @property
     def carried_out(self) -> bool:
-        """Whether the step neither failed nor was skipped by the operator."""
+        """Whether the step was needed, and neither failed nor was skipped by the operator."""
+        if self.not_needed:
+            return False
         return self.verdict == "pass" or (self.verdict == "unsure" and not (self.judged and self.judged.skipped))
 
     @property

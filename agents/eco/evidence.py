@@ -8,6 +8,7 @@ from ..intent import Intent
 from ..perception.matching import mentions, phrase
 from ..perception.pages import COMMITS, same_page
 from ..plans import Check
+from ..step import data
 from .moves import Move
 
 NAVIGATION_KEYS = ("open_app", "back", "home")
@@ -20,7 +21,7 @@ class Evidence:
         self._moves, self._task, self._intent = moves, phrase(task), intent
 
     def of(self, move: Move) -> str | None:
-        if not move.passed or move.step.action in ("read", "answer", "look", "reveal"):
+        if not move.passed or move.step.action in ("read", "answer", "look", "reveal", *data.ACTIONS):
             return None
         cause = self._cause(move)
         if not cause and move.step.action in NAVIGATION_KEYS:

@@ -4,6 +4,7 @@ from ..agent import RunContext
 from ..control import Halt
 from ..step.attempt import Attempt
 from ..step.context import Context
+from ..step.data import goes_on
 from ..step.tracker import ScreenTracker
 from .outcome import conclude
 from .proposals import Proposals
@@ -31,9 +32,9 @@ class ClosedLoop:
             context.tracker.forget()
         if not state.plan:
             self._proposals.begin()
-        elif state.current and state.current.action:
+        elif state.current and (state.current.action or state.current.items):
             self._attempt(state.finished - 1).judge_again()
-        elif state.setback:
+        elif state.setback and not goes_on(state):
             if self._proposals.after(state.setback):
                 self._take_step(state.finished - 1)
         elif state.finished < len(context.steps):
@@ -45,8 +46,9 @@ class ClosedLoop:
         return Attempt(self._context, index, self._strategy.recovery(self._context, index))
 
     def _take_step(self, index: int) -> None:
-        if index >= self._context.max_steps:
-            raise Halt("failed", f"The limit of {index} steps is reached. Split the task, or raise max_steps.")
+        limit = self._context.max_steps
+        if sum(not step.item for step in self._context.steps[:index]) >= limit:
+            raise Halt("failed", f"The limit of {limit} steps is reached. Split the task, or raise max_steps.")
         self._attempt(index).run()
         if self._state.setback or index + 1 < len(self._context.steps):
             self._context.control.end_step()

@@ -3,7 +3,10 @@
 import json
 import re
 import textwrap
+from functools import partial
+from itertools import takewhile
 
+from ..data.tables import schema_of
 from ..events import Placeholder, ScreenDescribed
 from ..plans import Plan
 from ..privacy.vault.placeholders import PLACEHOLDER
@@ -13,6 +16,7 @@ from .briefing import Briefing
 
 RECALLED_STEPS = 20
 RECALLED_TEXT = 400  # characters of an earlier screen
+ITEM_FAILED = "The each stopped here. Finish this item; a new each leaves out those that may be done."
 OUTCOMES = {"pass": "ok", "unsure": "unconfirmed", "fail": "FAILED"}
 
 
@@ -28,15 +32,20 @@ class Memory:
         lines = [f"Task: {state.started.cloud_task}", publish(f"Today: {context.request.today:%A %Y-%m-%d}")]
         lines += context.control.abandonable(lambda: self._briefing.lines(now))
 
-        finished = range(state.finished)[-RECALLED_STEPS:]
+        # How many items there were is the owner's business, so only the last one's steps are told, if it failed.
+        failed = context.steps[state.finished - 1].item if state.finished else None
+        last = set(takewhile(lambda at: context.steps[at].item == failed, reversed(range(state.finished))))
+        finished = [at for at in range(state.finished) if not context.steps[at].item or at in last][-RECALLED_STEPS:]
         lines += ["So far:"] * bool(finished)
-        for index in finished:
+        for number, index in enumerate(finished, 1):
             if (earlier := self._told.get(index)) and index == max(self._told) and earlier != now:
                 lines.append(f"The screen then had: {_values_of(earlier)}")
-            lines.append(self._outcome(index))
+            lines.append(f"{number}. {self._outcome(index)}")
         if state.finished and PLACEHOLDER.search(now):
             self._told[state.finished] = now
 
+        lines += [ITEM_FAILED] * bool(failed)
+        lines += self._schemas()
         lines += self._released()
         if rejected:
             lines.append(f"The owner rejected: {'; '.join(step.summary for step in rejected.steps)}")
@@ -54,12 +63,22 @@ class Memory:
         step, judged = self._context.steps[index], self._context.state.steps[index].judged
         assert judged
         verdict = judged.judgement.verdict
-        line = (
-            f"{index + 1}. {step.summary}: {'skipped' if judged.skipped and verdict != 'pass' else OUTCOMES[verdict]}"
-        )
+        result = self._context.state.steps[index]
+        outcome = "skipped" if judged.skipped and verdict != "pass" else OUTCOMES[verdict]
+        line = f"{step.summary}: {'its if was false' if result.not_needed else 'begun' if result.items else outcome}"
         if verdict == "fail":
             line += f", {judged.reason}" + (f" (expected: {step.expect.say})" if step.expect else "")
         return line
+
+    def _schemas(self) -> list[str]:
+        state, privacy = self._context.state, self._context.privacy
+        return [
+            privacy.vault.publish(
+                schema_of(step.table, partial(privacy.is_wording, package=state.page(step.before).package))
+            )
+            for step in state.steps.values()
+            if step.table and step.table is state.tables[step.table.name.lower()]
+        ]
 
     def _released(self) -> list[str]:
         """The answers to `reveal` steps."""

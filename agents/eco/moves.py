@@ -34,8 +34,9 @@ class Move:
     @property
     def passed(self) -> bool:
         """By the phone's showing, and not by the operator's word."""
-        return self.result.verdict == "pass" and bool(
-            self.result.judged and self.result.judged.judgement.by != "operator"
+        judged = self.result.judged
+        return bool(
+            judged and judged.judgement.by != "operator" and self.result.carried_out and self.result.verdict == "pass"
         )
 
     @property
@@ -74,6 +75,8 @@ class Move:
     @cached_property
     def kind(self) -> Kind:
         action = self.step.action
+        if self.result.not_needed:
+            return "nothing"
         if action == "ask" or (self.result.taken_over and not self.result.action and self.passed):
             return "change"
         if not self.result.action:

@@ -9,6 +9,7 @@ from ..privacy import Vault
 from ..state import RunState
 from ..step.context import intent_of_run
 from ..step.risk import risk_in
+from .computed import about_data, computed_answer, entered_results, nothing_was_needed
 from .evidence import NAVIGATION_KEYS, Evidence
 from .moves import Move, moves_of
 
@@ -23,14 +24,16 @@ def conclude(state: RunState) -> ev.RunEnded:
     evidence = Evidence(moves, task, intent)
     proofs = {move: found for move in moves if (found := evidence.of(move))}
     answer = next((move for move in reversed(moves) if move.step.action == "answer" and move.result.carried_out), None)
-    text = answer and answer.step.text
+    said = {"answer": answer.step.text} | computed_answer(state, answer) if answer else {}
 
     doubts = [*_about_steps(moves, proofs, evidence), *_about_the_rest(moves, proofs, intent)]
-    doubts += _about_all(state, moves, intent)
+    doubts += [*_about_all(state, moves, intent), *about_data(moves)]
     proof, lack = _result(moves, proofs, answer, intent, task)
+    if lack and not intent.question and (needless := nothing_was_needed(moves)):
+        proof, lack = needless, ""
     if doubt := next(iter(doubts), lack):
-        return ev.RunEnded(status="unverified", reason=f"{doubt} Check the phone.", answer=text)
-    return ev.RunEnded(status="succeeded", reason=proof, answer=text)
+        return ev.RunEnded(status="unverified", reason=f"{doubt} Check the phone.", **said)
+    return ev.RunEnded(status="succeeded", reason=proof, **said)
 
 
 def _result(
@@ -120,6 +123,8 @@ def _labels(move: Move) -> list[str]:
 def _at_stake(move: Move, moves: list[Move], evidence: Evidence) -> list[str] | None:
     """The labels and texts by which later evidence could vouch for the move, or None if nothing depends on it."""
     result, step = move.result, move.step
+    if result.not_needed or (step.item and result.judged and result.judged.skipped):  # a tally answers for those
+        return None
     subjects = [move.tapped, step.typed, *_labels(move)]
     sets_a_state = move.role == "switch" or any(check.kind in ("on", "off") for check in move.checks)
     if result.judged and result.judged.skipped and not move.passed:
@@ -160,7 +165,8 @@ def _speaks_of(move: Move, subjects: list[str]) -> bool:
 def _about_all(state: RunState, moves: list[Move], intent: Intent) -> Iterator[str]:
     """ "All" is a claim about a whole list. A plan that goes row by row can only have dealt with the rows it knew."""
     effects = [move for move in moves if move.kind == "change"]
-    if not (intent.says_all and effects) or any(intent_of(move.tapped).says_all for move in moves):
+    covers_all = (intent_of(move.tapped).says_all or move.step.action == "each" for move in moves)
+    if not (intent.says_all and effects) or any(covers_all) or entered_results(moves):
         return
     page = next((move.after for move in reversed(moves) if move.step.action not in NAVIGATION_KEYS), moves[-1].after)
     fill = Vault(known=state.placeholders.values()).fill_known

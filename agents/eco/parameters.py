@@ -47,8 +47,8 @@ def with_literals(task: str, values: list[str]) -> str:
 def refit(routine: Routine, task: str) -> Routine | None:
     if routine.task == task:
         return routine
-    if _skeleton(routine.task) != _skeleton(task):
-        return None
+    if _skeleton(routine.task) != _skeleton(task) or any(step.queries for step in routine.plan.steps):
+        return None  # the 1 of `limit 1` need not be the task's
     try:
         plan = _Refitter(routine, task).plan()
     except Unfit:
@@ -196,8 +196,8 @@ def _time_forms(time: str) -> list[tuple[str, str]]:
 
 def acted_on(step: Step) -> list[str]:
     """The texts that decide what a step does. Words beside hints only describe it."""
-    target = step.target
-    return [step.text or "", *([*(target.labels or [target.say]), target.near or ""] if target else [])]
+    aimed = [text for target in step.targets for text in (*(target.labels or [target.say]), target.near or "")]
+    return [step.text or "", *aimed, *step.queries, *(text for inner in step.steps for text in acted_on(inner))]
 
 
 def _digit(step: Step) -> str:

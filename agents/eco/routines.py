@@ -47,6 +47,8 @@ def routine_from(state: RunState, privacy: Privacy) -> Routine | None:
     moves = moves_of(state)
     if any(move.result.verdict != "fail" and not move.passed and _by_operator(move) for move in moves):
         return None
+    if any(move.step.item and move.result.verdict == "fail" for move in moves):
+        return None
     failed = {move.index for move in moves if move.result.verdict == "fail"}
     # A step whose check was only badly guessed has worked, and takes the expectation that then proved it.
     acted = {index for index in failed if moves[index].result.action}
@@ -54,6 +56,7 @@ def routine_from(state: RunState, privacy: Privacy) -> Routine | None:
         return None
     steps = state.plan.steps
     left_out = (failed - acted) | {index + 1 for index in acted}
+    left_out |= {index for index, step in enumerate(steps) if step.item or step.action == "tally"}
     kept = {
         index for index, step in enumerate(steps) if index not in left_out and step.action not in ("look", "reveal")
     }
@@ -104,17 +107,18 @@ def caveat_for(task: str, plan: Plan) -> str | None:
     """Why this plan may not run by itself for the same task with other values."""
     if RELATIVE_DATE.search(task):
         return "Its task names a date relative to the day on which it was planned."
-    if RELATIVE_STATE.search(task):
+    if RELATIVE_STATE.search(task) and not any(step.condition for step in plan.steps):
         return "Its task depends on the state that the phone was in."
     parameters, values_read = _placeholders(task), set()
-    if unused := parameters - _placeholders(" ".join(text for step in plan.steps for text in _binding(step))):
+    steps = [inner for step in plan.steps for inner in (step.model_copy(update={"steps": []}), *step.steps)]
+    if unused := parameters - _placeholders(" ".join(text for step in steps for text in _binding(step))):
         return f"It does not use {', '.join(sorted(unused))}, so it may not fit other values."
-    for step in plan.steps:
-        if step.action == "read":
+    for step in steps:
+        if step.action in ("read", "compute", "each"):
             values_read |= _placeholders(step.text or "")
         if foreign := _placeholders(step.model_dump_json()) - parameters - values_read:
             return f"It uses {', '.join(sorted(foreign))}, which came from that run and not from the task."
-        if step.action == "answer" and not values_read & _placeholders(step.text or ""):
+        if step.action == "answer" and not (step.condition or values_read & _placeholders(step.text or "")):
             return "Its answer is not read from the phone."
     return None
 

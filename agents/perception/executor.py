@@ -53,14 +53,13 @@ class Executor:
             return self.read(Target(say=target.say, labels=[target.near], nth=target.nth), view)
         if not match.candidate:
             return _missed(match, source)
-        holder, text = value_of(target, match.candidate, with_ocr(view) if source == "ocr" else view.screen)
-        if holder.password:
-            return Location(by=source, evidence="a password cannot be read")
-        if not text:
-            return Location(by=source, evidence=f"{match.candidate.title} holds no value")
-        if asks_for_a_figure(target) and not any(map(str.isnumeric, text)):
-            return Location(by=source, evidence=f"{match.candidate.title} has no number in it or beside it")
-        return Location(by=source, evidence=match.evidence, point=holder.box.centre, box=holder.box, text=text)
+        return _value(target, match, source, view)
+
+    def read_all(self, target: Target, view: View) -> list[Location]:
+        """The same for each element that fits."""
+        match, source = _escalate(target, view, reading=True)
+        found = (_value(target, Match(match.evidence, (one,)), source, view) for one in match.candidates)
+        return [one for one in found if one.point]
 
     def _ground(self, target: Target, view: View) -> Location:
         if not (self.grounder and self.grounder.ready and view.frame):
@@ -107,6 +106,18 @@ def _escalate(target: Target, view: View, reading: bool = False) -> tuple[Match,
     if not match.candidates and (richer := with_ocr(view)) is not view.screen:
         return find(target, richer, reading), "ocr"
     return match, "tree"
+
+
+def _value(target: Target, match: Match, source: Source, view: View) -> Location:
+    candidate = match.candidates[0]
+    holder, text = value_of(target, candidate, with_ocr(view) if source == "ocr" else view.screen)
+    if holder.password:
+        return Location(by=source, evidence="a password cannot be read")
+    if not text:
+        return Location(by=source, evidence=f"{candidate.title} holds no value")
+    if asks_for_a_figure(target) and not any(map(str.isnumeric, text)):
+        return Location(by=source, evidence=f"{candidate.title} has no number in it or beside it")
+    return Location(by=source, evidence=match.evidence, point=holder.box.centre, box=holder.box, text=text)
 
 
 def _missed(match: Match, source: Source) -> Location:

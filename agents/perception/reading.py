@@ -7,10 +7,11 @@ from ..findings import Location
 from ..plans import Target
 from ..privacy import warm_up
 from ..privacy.model import TAGGING, load_encoder
-from ..privacy.task.shapes import shaped_values, without_times
+from ..privacy.task.shapes import kind_of_content, shaped_values, without_times
 from ..privacy.task.tagger import tag
 from ..privacy.task.values import personal_values
 from .executor import Executor
+from .matching import row_of
 
 # How a target asks for each kind. The first that fits counts.
 ASKED = {
@@ -27,8 +28,7 @@ NAME = re.compile(r"(?<= )[A-Z]\w+")
 def read(executor: Executor, target: Target, view: View) -> Location:
     """The target's value. Where its words ask for a kind of value that stands inside a sentence, only that part."""
     found = executor.read(target, view)
-    kind = next((kind for kind, words in ASKED.items() if words.search(target.say)), None)
-    if not kind:
+    if not (kind := _kind_asked(target)):
         return found
     if found.point:
         parts = _parts(found.text, kind)
@@ -43,6 +43,28 @@ def read(executor: Executor, target: Target, view: View) -> Location:
     ((part, holder),) = holders.items()
     evidence = f"the only {kind.lower()} in a text on the screen"
     return Location(point=holder.box.centre, box=holder.box, text=part, evidence=evidence)
+
+
+def read_all(executor: Executor, target: Target, view: View) -> list[Location]:
+    """Every value on the screen that fits the target. One without labels fits each row's longest text."""
+    screen = view.screen
+    if kind := _kind_asked(target):
+        texts = {element: part for element in screen.elements for part in _parts(element.text, kind)[:1]}
+    elif target.labels:
+        return executor.read_all(target, view)
+    else:
+        rows = dict.fromkeys(row_of(element, screen) for element in screen.elements if element.role == "text")
+        longest = (max(row.subtree(), key=lambda part: len(part.text)) for row in rows if row)
+        texts = {element: element.text for element in longest if kind_of_content(element.text) not in ("DATE", "TIME")}
+    return [
+        Location(point=holder.box.centre, box=holder.box, text=text, evidence="one of several that fit")
+        for holder, text in texts.items()
+        if text and not holder.password
+    ]
+
+
+def _kind_asked(target: Target) -> str | None:
+    return next((kind for kind, words in ASKED.items() if words.search(target.say) and target.take != "own"), None)
 
 
 def _parts(text: str, kind: str) -> list[str]:

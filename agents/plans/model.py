@@ -95,6 +95,7 @@ class Target(Part):
     near: Text | None = None
     side: Side | None = None
     nth: int | None = None
+    take: Literal["own", "beside", "latest"] | None = None  # which text a read keeps
     at: Anchor | None = None
     page: str | None = None  # of the app's map, to which the device goes first
 
@@ -139,7 +140,6 @@ class Step(Part):
     skip: bool = False
     risky: bool = False  # the planner's mark, which can add a question and never remove one
     to: Target | None = None  # where a drag ends
-    take: Literal["own", "beside", "latest"] | None = None  # which text a read keeps
     table: Name | None = Field(default=None, alias="as")  # that a collect fills
     details: dict[Name, Target] = {}  # further columns, which a collect reads on each row's own page
     sql: Text | None = None  # of a compute or an each

@@ -37,7 +37,7 @@ CHECKS = _table(
 )  # fmt: skip
 ORDINALS = {"first": 1, "second": 2, "third": 3, "last": -1}
 DIRECTIONS = ("up", "down", "left", "right")
-TARGET_HINTS = ("labels", "role", "near", "side", "nth")
+TARGET_HINTS = ("labels", "role", "near", "side", "nth", "take")
 # Where one of these does not belong, passing over it would change what the plan does.
 MEANINGFUL = {"goals", "steps", "action", "target", "text", "expect", "checks", "skip", "optional", "sql", "risky"}
 UNSUPPORTED = {"repeat", "times", "count", "until", "if", "when", "condition", "then", "submit", "enter", "not"}

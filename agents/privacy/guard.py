@@ -17,7 +17,7 @@ from .model.labels import content_odds, nearness
 from .screen.description import HOME_SCREEN, Description, Writer
 from .screen.frames import is_password_field, without_content, without_secrets
 from .screen.handles import Handles
-from .screen.phrasing import Phrasing
+from .screen.phrasing import LIKE_A_PASSWORD, MAY_BE_A_PASSWORD, Phrasing
 from .screen.wording import CERTAIN, Wording
 from .task.redactor import NAMED_SECRET, Redactor, normal, secret_name
 from .vault import Origin, Vault
@@ -163,6 +163,12 @@ class Privacy:
         """The screenshot with password fields and secrets painted over."""
         self._hide_shown_passwords(view)
         return without_secrets(view, self.vault)
+
+    def storable_text(self, text: str, view: View) -> str:
+        """A text from that screen without its secrets, or what may be one."""
+        if LIKE_A_PASSWORD.fullmatch(text) and is_secure(view):
+            return self.vault.hide(text, "SECRET", MAY_BE_A_PASSWORD, "screen")
+        return self.vault.mask_secrets(text)
 
     def _writer(self, screen: Screen, secure: bool, source: str | None) -> Writer:
         wording = self._wording(screen)

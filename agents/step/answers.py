@@ -2,10 +2,11 @@
 
 import re
 
-from ..findings import Judgement
+from ..findings import Judgement, Result
 from ..intent import AnswerKind, Intent
 from ..perception.matching import phrase
 from ..plans import Check
+from ..privacy.vault.placeholders import PLACEHOLDER
 
 NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 ON, OFF = r"on|enabled|active|已?开启?|已打开", r"off|disabled|inactive|已?关闭?"
@@ -52,6 +53,18 @@ def judge_answer(
     if states or (is_about if "yes or no" in intent.answer_kinds else _adds_to(task, said)):
         return Judgement(verdict="pass", evidence="The answer's own checks hold.")
     return Judgement(verdict="unsure", evidence="Nothing on the phone confirms this answer.")
+
+
+def judge_computed(written: str, results: list[Result], task: str) -> Judgement:
+    """For an answer that quotes results, or that a condition chose. `written` is the planner's own text."""
+    given = {*map(_plain, NUMBER.findall(task))}
+    if any(_plain(number) not in given for number in NUMBER.findall(PLACEHOLDER.sub("", written))):
+        return Judgement(verdict="unsure", evidence="The answer has a number that was not read from the phone.")
+    if doubt := next((result.doubt for result in results if result.doubt), None):
+        return Judgement(verdict="unsure", evidence=f"The answer is in doubt, as {doubt}.")
+    if not all(result.grounded for result in results):
+        return Judgement(verdict="unsure", evidence="The answer's query reads nothing from the phone.")
+    return Judgement(verdict="pass", evidence="The answer was worked out on this computer.")
 
 
 def _plain(number: str) -> str:

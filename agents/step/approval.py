@@ -6,10 +6,12 @@ from ...device.screen import Screen
 from .. import events as ev
 from ..control import Halt
 from ..findings import Location
+from ..items import items_of
 from ..plans import Step
 from .context import Context
 from .risk import IN_A_DIALOG, risk_of
 
+FOR_ALL = "the operator approved it for all the items"
 CLOCK = re.compile(r"\d+:\d\d")
 
 
@@ -24,22 +26,27 @@ def clear_to_act(
     control, tracker, request = context.control, context.tracker, context.request
     screen = tracker.screen
     risk = _risk(context, step, location)
-    repeats = risk and _may_repeat(context, risk)
-    needs_consent = risk and (repeats or not request.allow_risky)
+    repeats = risk and not step.item and _may_repeat(context, risk)  # an `each` sees to that itself
+    is_covered = risk and step.item and _is_approved_for_all(context, index, risk)
+    needs_consent = risk and (repeats or not (request.allow_risky or is_covered))
     asks = needs_consent or request.mode == "step"
     if asks:
         warning = f"This would {risk}{', which may already have happened' if repeats else ''}. " if risk else ""
         message = f"{warning}Go ahead and {step.summary}?"
-        choice = control.ask("risky" if risk else "action", message, "approve", "skip", "reject", step=index).choice
+        items = _items_left(context, index) if needs_consent and step.item else []
+        message += f" This approves it for all {len(items)} items." * (len(items) > 1)
+        topic, detail = "risky" if risk else "action", "\n".join(items) * (len(items) > 1)
+        choice = control.ask(topic, message, "approve", "skip", "reject", step=index, detail=detail).choice
         if choice == "skip":
             raise Declined
         if choice == "reject":
             raise Halt("stopped", f"The operator refused step {index + 1}.")
         control.wait_until_resumed()
-        because = "the operator approved it"
+        because = FOR_ALL if len(items) > 1 else "the operator approved it"
     else:
         control.sleep(request.dwell if location else 0)
         because = "risky actions were allowed for this run" if risk else "it is not a risky action"
+        because = FOR_ALL if is_covered else because
 
     if asks or not tracker.is_fresh:
         tracker.require_unlocked()
@@ -72,6 +79,25 @@ def _may_repeat(context: Context, risk: str) -> bool:
     done = [step.action.risk for index, step in state.steps.items() if index < before_failure and step.action]
     alike = [earlier for earlier in done if earlier and earlier.partition(" (")[0] == risk.partition(" (")[0]]
     return any(IN_A_DIALOG in earlier or IN_A_DIALOG not in risk for earlier in alike)
+
+
+def _is_approved_for_all(context: Context, index: int, risk: str) -> bool:
+    """Whether this kind of risk was approved earlier in the same `each`."""
+    actions = (one.action for item in items_of(context.state, index)[1] for one in item.results)
+    kinds = ((one.risk or "").partition(" (")[0] for one in actions if one and one.allowed_because == FOR_ALL)
+    return risk.partition(" (")[0] in kinds
+
+
+def _items_left(context: Context, index: int) -> list[str]:
+    """Each with its whole row, where that is known."""
+    each, items = items_of(context.state, index)
+    sources, tables = each.result.sources if each.result else [], each.result.tables if each.result else []
+    rows = [context.state.tables[tables[0]].rows[n - 1 : n] for n in sources] or [[] for _ in items]
+    values = [context.privacy.vault.fill(item.token) for item in items]
+    texts = [
+        next((row.text for row in own if value in row.text), value) for value, own in zip(values, rows, strict=True)
+    ]
+    return texts[(context.steps[index].item or 1) - 1 :]
 
 
 def _scene(screen: Screen) -> tuple[str, list[tuple[str, bool]]]:

@@ -1,14 +1,16 @@
 """One attempt at one step, from finding its target to its verdict."""
 
 from collections.abc import Callable
+from functools import partial
 
 from ...device.errors import PhoneError, PhoneLost, UserError
 from .. import events as ev
 from ..control import Halt
 from ..findings import Judgement
 from ..plans import Step
+from . import data
 from .actions import PHONE_ACTIONS, ActionResult, act
-from .answers import judge_answer
+from .answers import judge_answer, judge_computed
 from .approval import Declined, clear_to_act, confirm_values, hand_over
 from .choice import refuse_a_blind_pick
 from .confirmation import Confirmation
@@ -40,7 +42,8 @@ class Attempt:
     def judge_again(self) -> None:
         """For an action that was begun before the phone or the process was lost. It is never repeated."""
         self.tracker.refresh()
-        self._record(self._judge_unknown)
+        begun = self.context.state.steps[self.index]
+        self._record(partial(data.verdict_on, begun.result) if begun.result else self._judge_unknown)
 
     def _record(self, work: Callable[[], Judgement]) -> None:
         try:
@@ -78,17 +81,24 @@ class Attempt:
     def _perform(self) -> Judgement:
         if self.planned.skip:
             raise Declined
+        if why := data.why_passed_over(self.context, self.index, self.recovery):
+            self._skipped = True
+            return why
+        if self.planned.action in data.ACTIONS:
+            return data.perform(self.context, self.index, self.recovery)
         names_values = self.planned.action in ("read", "reveal")  # rather than using them
         blanks = {"text": None, "expect": None} if names_values else {}
-        self.step = step = self._filled(self.planned.model_copy(update=blanks))
+        self.step = step = self._filled(self.planned.model_copy(update={"condition": None, **blanks}))
         if step.action == "type":
             confirm_values(self.context, self.index, self.planned.text or "")
+        if step.typed or step.action == "set":
+            data.confirm_results(self.context, self.index)
         if step.action not in PHONE_ACTIONS:
             return self._perform_on_this_side(step)
         target = step.target if step.action != "open_app" else None
         if target and step.action in ("type", "clear"):
             target = target.model_copy(update={"role": "field"})
-        locator = target and Locator(self.context, self.index, self.recovery, target)
+        locator = target and data.locator_for(self.context, self.index, self.recovery, target)
         if step.optional and locator and not locator.turns_up():
             found = self.confirmation.as_it_stands(step)
             evidence = f"its target did not appear, so nothing was done; {found.evidence}"
@@ -158,7 +168,10 @@ class Attempt:
 
     def _read(self, step: Step) -> Judgement:
         assert step.target
-        found = Locator(self.context, self.index, self.recovery, step.target, reading=True).find()
+        if step.target.take == "latest":
+            found = data.latest(self.context, self.index, self.recovery, step.target)
+        else:
+            found = Locator(self.context, self.index, self.recovery, step.target, reading=True).find()
         try:
             self.context.privacy.keep(next(iter(self._tokens), None), found.text, self.tracker.view)
         except UserError as error:
@@ -175,6 +188,8 @@ class Attempt:
         if checks and (checked := self.confirmation.as_it_stands(step)).verdict != "pass":
             return checked
         quoted = self._tokens
+        if results := data.results_behind(context.state, self.index):
+            return judge_computed(self.planned.text or "", results, context.request.task)
         items = [
             item
             for item in context.privacy.vault.placeholders()

@@ -1,8 +1,10 @@
 """What the parts of a step share."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ..agent import RunContext
+from ..data.parsing import Parser
 from ..events import Event
 from ..intent import Intent, intent_of
 from ..perception.executor import Executor
@@ -36,6 +38,10 @@ class Context(RunContext):
     @property
     def intent(self) -> Intent:
         return intent_of_run(self.state)
+
+    @cached_property
+    def parser(self) -> Parser:
+        return Parser(self.phone.locale(), self.request.today)
 
     @property
     def steps(self) -> list[Step]:

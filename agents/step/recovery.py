@@ -123,6 +123,13 @@ class Recovery:
                 self.cut_short = True
         return False
 
+    def scroll(self, scrollable: Element, direction: Direction, share: float = 0.45) -> None:
+        self.touch(
+            f"Scroll {direction} to look", self._context.phone.swipe, *scroll_path(scrollable.box, direction, share)
+        )
+        while self.dismiss_popup():
+            pass
+
     def brings_up_more_rows(self) -> bool:
         """One scroll, even where no list says that it scrolls: a header that collapses can hide rows too."""
         tracker, known = self._tracker, {line.row for page in self._context.state.pages for line in page.lines}

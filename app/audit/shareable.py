@@ -23,6 +23,7 @@ from ...db.scrub import rewritten
 from .search import is_picture, strings, texts_in
 
 WITHHELD = "[withheld]"
+_ITEM = re.compile(r"<ITEM_\d+>")
 
 # Ids, keywords, numbers and the program's own fixed phrases. Points stay out, since taps on a keypad spell a number.
 ALLOWED: dict[type[BaseModel], str] = {
@@ -42,6 +43,7 @@ ALLOWED: dict[type[BaseModel], str] = {
     Location: "by model ambiguous",
     ev.ActionStarted: "step action allowed_because",
     ev.Recovering: "step",
+    ev.StepsAdded: "step items",
     ev.StepJudged: "step frame judgement skipped",
     Judgement: "by model verdict failed_check probability",
     ev.ModelJudged: "step frame judgement",
@@ -91,7 +93,7 @@ class _Sieve:
             elif isinstance(event, ev.PlanProposed) and event.author == "planner":
                 goals = event.plan.keeping(lambda index, _, first=event.finished: index >= first)
                 seen += [event.plan.thought, *strings([goal.model_dump() for goal in goals])]
-        self._seen = "\n".join(dict.fromkeys(seen))
+        self._seen = _ITEM.sub("<ITEM>", "\n".join(dict.fromkeys(seen)))
 
     def event(self, event: ev.Event) -> ev.Event:
         """Takes the events in their order."""
@@ -112,6 +114,8 @@ class _Sieve:
             case ev.PlanProposed():
                 failure = event.failure and self._text(event.failure)
                 return _allowed(event, plan=event.plan.rewrite(self._text), failure=failure)
+            case ev.StepsAdded():
+                return _allowed(event, steps=[step.rewrite(self._text) for step in event.steps])
             case ev.ScreenDescribed():
                 text = self._text(event.text)
                 kept = (label for label in event.labels if text != WITHHELD and label in text)
@@ -124,8 +128,9 @@ class _Sieve:
         return _allowed(event)
 
     def _text(self, text: str) -> str:
+        written = _ITEM.sub("<ITEM>", text)  # the device numbers the items of an `each`
         known = PLACEHOLDER.fullmatch(text) or (
-            text in self._seen and re.search(rf"(?<!\w){re.escape(text)}(?!\w)", self._seen)
+            written in self._seen and re.search(rf"(?<!\w){re.escape(written)}(?!\w)", self._seen)
         )
         return self._mask(text) if known or not text else WITHHELD
 

@@ -70,6 +70,7 @@ def _report(run_id: str, state: RunState, as_json: bool) -> int:
         "status": state.status,
         "reason": state.ended.reason,
         "answer": state.ended.answer,
+        "data": state.ended.data,
         "steps": len(state.steps),
         "cloud_calls": state.cloud_calls,
         "bytes_sent": state.bytes_sent,

@@ -16,7 +16,9 @@ Model = TypeVar("Model", bound=BaseModel)
 # The fields that can quote the screen, the operator or a filled-in step.
 FREE_TEXT = {"task", "evidence", "text", "message", "detail", "reason", "answer", "explanation", "how", "risk"}
 # The events that can be the first to use a new placeholder.
-MAY_NAME_VALUES = ev.ScreenDescribed | ev.RequestSent | ev.PlanProposed | ev.StepJudged | ev.QuestionAsked
+MAY_NAME_VALUES = (
+    ev.ScreenDescribed | ev.RequestSent | ev.PlanProposed | ev.StepJudged | ev.QuestionAsked | ev.StepsAdded
+)
 
 
 class Journal:

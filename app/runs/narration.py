@@ -32,6 +32,8 @@ def narrate(event: ev.Event, state: RunState) -> str | None:
             return f"Step {event.step + 1}: {state.plan.steps[event.step].summary}"
         case ev.ActionStarted() if event.risk:
             return f"This will {event.risk}, allowed because {event.allowed_because}"
+        case ev.Queried(holds=True):
+            return f"The condition of step {event.step + 1} holds"
         case ev.Recovering():
             return event.how
         case ev.StepJudged():

@@ -5,9 +5,9 @@ from .elements import Box, Point
 DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
-def scroll_path(box: Box, direction: str) -> tuple[Point, Point]:
+def scroll_path(box: Box, direction: str, share: float = 0.45) -> tuple[Point, Point]:
     """Towards content hidden in that direction; under half the box, so that momentum skips no row."""
-    end, start = _across(box, direction, 0.45)
+    end, start = _across(box, direction, share)
     return start, end
 
 

@@ -24,6 +24,8 @@ def value_of(target: Target, node: Candidate, screen: Screen) -> tuple[Element, 
         return element, "" if is_empty(element) else element.text
     if node.shape == "switch" and not any(character.isdigit() for character in element.text):
         return element, "on" if element.checked else "off"
+    if target.take == "own" and element.label:
+        return element, element.label
     said = compile_words(target.say)
     asked = [phrase(words) for words in (*target.labels, *said.labels, said.about) if words]
     inline = LABEL_AND_VALUE.fullmatch(element.label)
@@ -33,10 +35,10 @@ def value_of(target: Target, node: Candidate, screen: Screen) -> tuple[Element, 
         texts = [inner.text for inner in element.subtree() if inner.text and not inner.password]
         return element, "\n".join(texts)
     shown = phrase(element.text or element.description)
-    is_label = _names(asked, shown) and not shown.digits and len(shown.key) <= 40
+    is_label = target.take == "beside" or (_names(asked, shown) and not shown.digits and len(shown.key) <= 40)
     if is_label and (holder := _value_beside(node, screen, asks_for_a_figure(target))):
         return value_of(Target(say="it"), holder, screen)
-    return element, element.label
+    return element, element.label * (target.take != "beside")
 
 
 def asks_for_a_figure(target: Target) -> bool:

@@ -34,7 +34,9 @@ class Handles:
 
     def _target(self, target: Target) -> Target:
         named = next(filter(None, map(self._named, (target.say, *target.labels[:1]))), None)
-        return named or target.model_copy(update={"near": target.near and self._label(target.near)})
+        if named:
+            return named.model_copy(update={"take": target.take})
+        return target.model_copy(update={"near": target.near and self._label(target.near)})
 
     def _check(self, check: Check) -> Check:
         return check.model_copy(update={"any": [*map(self._label, check.any)]})

@@ -12,8 +12,9 @@ from .outline import Item, id_name, place_of
 from .wording import BY_MODEL, Wording, tidy
 
 SHARED = "the operator shares this app's content"
+MAY_BE_A_PASSWORD = "may be a password, on a secure screen"
 LONGEST_SHARED = 400  # characters
-_LIKE_A_PASSWORD = re.compile(r"(?=.*[A-Za-z]{2})(?=.*[\d!#%&*])(?!.*\.[a-z]{2,4}$)[!-~]{6,}")
+LIKE_A_PASSWORD = re.compile(r"(?=.*[A-Za-z]{2})(?=.*[\d!#%&*])(?!.*\.[a-z]{2,4}$)[!-~]{6,}")
 
 
 class Phrasing:
@@ -100,8 +101,8 @@ class Phrasing:
     def _withhold(self, text: str) -> str:
         """A placeholder, and which of the task's values the text contains."""
         vault = self._vault
-        if self._secure and _LIKE_A_PASSWORD.fullmatch(text):
-            return vault.hide(text, "SECRET", "may be a password, on a secure screen", "screen")
+        if self._secure and LIKE_A_PASSWORD.fullmatch(text):
+            return vault.hide(text, "SECRET", MAY_BE_A_PASSWORD, "screen")
         token = vault.hide(text, kind_of_content(text), "not the app's own wording", "screen")
         is_the_apps = self._source and token not in self._from_task and vault.seen_in(self._source, token, text)
         if is_the_apps and self._shared and (shown := vault.share(token)):

@@ -107,10 +107,9 @@ class Wording:
         self._titles.update(table.titles)
         has_details = sum(foreign(column) > 0.5 for column in table.columns) > 1
         named = {label for title in table.titles if (label := tidy(title.label)) in self._packaged}
-        is_a_form = len(named) >= max(5, 0.8 * len(table.titles)) and foreign(table.titles) < CONTENT_SHARE
-        if is_a_form or not (
-            foreign(table.titles) >= CONTENT_SHARE or table.is_dated or (has_details and self._is_stamped(table))
-        ):
+        is_a_form = len(named) >= max(5, 0.8 * len(table.titles))
+        is_stamped = table.is_dated or (has_details and self._is_stamped(table))
+        if foreign(table.titles) < CONTENT_SHARE and (is_a_form or not is_stamped):
             self._menus |= {cell: table for column in table.columns for cell in column}
             return
         for column in table.columns:

@@ -83,7 +83,7 @@ class Vault:
         with self._lock:
             self._add(Entry(token, value, self._entries[token].reason, self._entries[token].origin, secret=True))
 
-    def keep(self, token: str, value: str) -> None:
+    def keep(self, token: str, value: str, reason: str = "read from the screen") -> None:
         """Keep a value that was read from the screen, under the placeholder that the plan chose."""
         token = next((mention.token for mention in mentions(token)), token)
         with self._lock:
@@ -92,7 +92,7 @@ class Vault:
                 return
             if not PLACEHOLDER.fullmatch(token) or (old and (old.secret or old.origin in ("task", "operator"))):
                 raise UserError(f"A value cannot be kept as {token}. Read it into a new placeholder like <VALUE_1>.")
-            entry = self._add(Entry(token, value, "read from the screen", "read"))
+            entry = self._add(Entry(token, value, reason, "read"))
             entry.needles += old.needles if old else []
             if kind_of(token) == "SECRET":
                 self._make_secret(entry, value, entry.reason)

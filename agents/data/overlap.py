@@ -1,0 +1,64 @@
+"""How far a list moved between two looks, from the rows that both show."""
+
+from collections import defaultdict
+
+from .pieces import Leaf, Piece
+
+SLACK = 8  # pixels, for rounding and OCR
+
+
+def travel(before: list[Piece], after: list[Piece]) -> int | None:
+    """How many pixels further on `after` lies, or None if they share no row. Of equal fits, the shortest."""
+    old, new = _units(before), _units(after)
+    places: dict[str, list[Leaf]] = defaultdict(list)
+    for leaf in (leaf for piece in old for leaf in piece.leaves):
+        places[leaf.text].append(leaf)
+    shifts = {
+        twin.box.top - leaf.box.top
+        for piece in new
+        for leaf in piece.leaves
+        for twin in places[leaf.text]
+        if abs(twin.box.left - leaf.box.left) <= SLACK and abs(twin.box.height - leaf.box.height) <= SLACK
+    }
+    fits = {shift: _fit(old, new, shift) for shift in shifts}
+    fitting = [shift for shift, (same, other) in fits.items() if same and same >= 2 * other]
+    return min(fitting, key=lambda shift: (fits[shift][1], -fits[shift][0], shift < 0, abs(shift)), default=None)
+
+
+def period(pieces: list[Piece]) -> int | None:
+    """The distance after which the last rows repeat themselves, if they do. A longer scroll could not be measured."""
+    units = sorted(_units(pieces), key=lambda piece: piece.box.top)
+    if len(units) < 4:
+        return None
+    last = units[-3:]
+    shifts = sorted({last[1].box.top - piece.box.top for piece in units if piece.cells == last[1].cells})
+    return next((shift for shift in shifts if shift > SLACK and _fit(units, last, -shift)[1] == 0), None)
+
+
+def is_same(one: Leaf, other: Leaf) -> bool:
+    """In the same place, though one may be cut."""
+    return one.text == other.text and one.box.overlap(other.box) > 0
+
+
+def _units(pieces: list[Piece]) -> list[Piece]:
+    """Rows where there are any, since a heading may stick."""
+    rows = [piece for piece in pieces if piece.listed] or [piece for piece in pieces if piece.sort]
+    return rows if len(rows) > 2 else [piece for piece in pieces if not piece.sort]
+
+
+def _fit(old: list[Piece], new: list[Piece], shift: int) -> tuple[int, int]:
+    """How many of the new rows agree with what stood in their place, and how many do not."""
+    known = [leaf for piece in old for leaf in piece.leaves]
+    same = other = 0
+    for piece in new:
+        leaves = [leaf.moved(shift) for leaf in piece.leaves]
+        met = [(leaf, under) for leaf in leaves if (under := [o for o in known if _is_level(leaf, o)])]
+        if not all(any(leaf.text == one.text for one in under) for leaf, under in met):
+            other += 1
+        elif len(met) >= min(2, len(leaves)):
+            same += 1
+    return same, other
+
+
+def _is_level(one: Leaf, other: Leaf) -> bool:
+    return 2 * one.box.overlap(other.box) > min(one.box.area, other.box.area)

@@ -1,0 +1,146 @@
+"""Runs a plan's query over the collected tables, and finds out how far its result can be trusted."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..findings import Cell, Result, Table
+from ..plans.sql import PART, quote
+from ..privacy.task.shapes import kind_of_content
+from ..privacy.vault.placeholders import PLACEHOLDER, kind_of, mentions
+from .parsing import Parser
+from .sandbox import Answer, QueryError, ask
+from .tables import PARSED, Columns, columns_of
+
+CALENDAR = {"date", "time", "datetime", "julianday", "strftime", "unixepoch"}
+MAX_TRIALS = 12  # values that are tried in place of those that could not be parsed
+_AS_TEXT = re.compile(r"(?i)(?:\|\||\blike|\b(?:text|title|heading|marks|c\d)\s*(?:[!=]?=|<>|,))\s*$")
+_COMPARES = re.compile(r"(?i)(?:\blike|\bglob|=|<>|\bin\s*\((?:[^()]*,)?|\binstr\s*\([^()]*,)\s*$")
+
+
+class Values(NamedTuple):
+    fill: Callable[[str], str]  # gives a placeholder's value
+    computed: Collection[str]  # those that a query gave, whose figures are in no locale
+
+
+class Query:
+    def __init__(self, sql: str, tables: Mapping[str, Table], values: Values, parser: Parser) -> None:
+        """Values are bound, and never become a part of the query's text."""
+        self._written, self._tables, self._given, self._parser = sql, tables, values, parser
+        self._columns = {name: columns_of(table) for name, table in tables.items()}
+        self._values: dict[str, Cell] = {}
+        self.tokens: list[str] = []  # the placeholders that it uses
+        self._sql = PART.sub(self._bind, sql).strip().rstrip(";")
+
+    def run(self) -> Result:
+        answer = self._ask(self._sql, self._columns)
+        for name, column in self._used(answer, [*PARSED, "checked"]):
+            if self._tables[name].rows and all(value is None for value in self._columns[name][column]):
+                raise QueryError(f"{column} is null in every row of {name}")
+        note, doubt = next(self._passed_over(answer), ""), ""
+        if gap := next((self._tables[name].gap for name in answer.read if self._tables[name].gap), ""):
+            note, doubt = f"The list may not be whole: {gap}.", f"the list may not be whole: {gap}"
+        elif note and not re.search(r"(?i)\bis (?:not )?null\b", self._written):
+            doubt = "it passed over rows that could not be parsed"
+        return Result(
+            columns=answer.columns,
+            rows=answer.rows,
+            sources=self._sources(answer),
+            tables=[*answer.read],
+            grounded=bool(answer.read or answer.functions & CALENDAR),
+            doubt=doubt,
+            note=note,
+        )
+
+    def unmatched(self, result: Result) -> list[str]:
+        """The planner's own words that the query looks for, if no row has any of them."""
+        columns = (column for name in result.tables for column in self._columns[name].values())
+        shown = "\n".join(str(value) for column in columns for value in column).casefold()
+        sought = [
+            words
+            for part in PART.finditer(self._written)
+            if (words := part["string"]) and any(map(str.isalpha, words)) and not any(mentions(words))
+            if _COMPARES.search(self._written[: part.start()][-200:])
+        ]
+        is_found = any(max(re.split(r"[%_*]", words), key=len).casefold() in shown for words in sought)
+        return sought if shown and not is_found else []
+
+    def _bind(self, part: re.Match[str]) -> str:
+        before, after = part.string[: part.start()][-40:], part.string[part.end() :]
+        as_text = bool(_AS_TEXT.search(before)) or after.lstrip().startswith("||")
+        if part["bound"] or (part["bare"] or "").startswith("<"):
+            return self._parameter(f"<{part['bound'].upper()}>" if part["bound"] else part["bare"], as_text)
+        text = re.sub(r":([A-Z]+_\d+)\b", r"<\1>", (part["string"] or "").replace("''", "'"))
+        if not (tokens := PLACEHOLDER.findall(text)):
+            return " " if part["comment"] else part[0]
+        if text == tokens[0]:
+            return self._parameter(text, as_text)
+        first, *rest = map(quote, PLACEHOLDER.split(text))
+        parts = (part for token, words in zip(tokens, rest, strict=True) for part in (self._parameter(token), words))
+        return f"({' || '.join([first, *parts])})"
+
+    def _parameter(self, token: str, as_text: bool = True) -> str:
+        self.tokens.append(token)
+        self._values[name := f"p{len(self._values)}"] = self._given.fill(token) if as_text else self._typed(token)
+        return f":{name}"
+
+    def _typed(self, token: str) -> Cell:
+        """In SQLite any text is greater than any number, so "$5" must be bound as 5."""
+        text, parser = self._given.fill(token), self._parser
+        if token in self._given.computed and re.fullmatch(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?", text):
+            return float(text) if "." in text else int(text)
+        readers = {
+            "AMOUNT": (parser.amount, parser.number),
+            "NUMBER": (parser.number,),
+            "DURATION": (parser.minutes,),
+            "DATE": (parser.date,),
+            "TIME": (parser.time,),
+        }
+        own = readers.get(kind_of(token)) or readers.get(kind_of_content(text), ())
+        value = next((value for read in own if (value := read(text)) is not None), text)
+        return int(value) if isinstance(value, float) and value.is_integer() else value
+
+    def _ask(self, sql: str, columns: Mapping[str, Columns]) -> Answer:
+        parser = self._parser
+        functions = {"number": parser.number, "amount": parser.amount, "minutes": parser.minutes}
+        return ask(sql, columns, self._values, functions | {"day": parser.date, "clock": parser.time})
+
+    def _used(self, answer: Answer, among: list[str]) -> list[tuple[str, str]]:
+        """`select *` reads every column, and asks for none."""
+        named = set(re.findall(r"\w+", self._sql.lower()))
+        return [(name, one) for name, used in answer.read.items() for one in among if one in used & named]
+
+    def _passed_over(self, answer: Answer) -> Iterator[str]:
+        """Rows that could not be parsed matter only if some value in their place would change the result."""
+        for name, column in self._used(answer, [*PARSED]):
+            values = self._columns[name][column]
+            known: list[Cell] = [*dict.fromkeys(value for value in values if value is not None)]
+            trials = [1e9, -1e9] * (PARSED[column] == "numeric") + known[:: len(known) // MAX_TRIALS + 1] + known[-1:]
+            for trial in trials if None in values else []:
+                filled = self._columns[name] | {column: [trial if value is None else value for value in values]}
+                if self._ask(self._sql, self._columns | {name: filled}).rows != answer.rows:
+                    rows = "1 row was" if values.count(None) == 1 else f"{values.count(None)} rows were"
+                    yield f"{rows} passed over, as no {column} could be read there."
+                    break
+
+    def _sources(self, answer: Answer) -> list[int]:
+        """Found by asking for `n` as well, so that one of two rows with the same title is not taken for the other."""
+        for word in re.finditer(r"(?i)\bfrom\b", self._sql) if len(answer.read) == 1 else ():
+            with suppress(QueryError):
+                rows = self._ask(f"{self._sql[: word.start()]}, n {self._sql[word.start() :]}", self._columns).rows
+                if [row[:-1] for row in rows] == answer.rows and all(isinstance(row[-1], int) for row in rows):
+                    return [int(row[-1] or 0) for row in rows]
+        return []
+
+
+def text_of(result: Result) -> str:
+    """One value as it is, a list with commas, and a table line by line."""
+    lines = [" | ".join("" if cell is None else str(cell) for cell in row) for row in result.rows]
+    return ("\n" if len(result.columns) > 1 else ", ").join(lines)
+
+
+def data_of(result: Result) -> Cell | list[Cell] | list[dict[str, Cell]]:
+    if len(result.columns) > 1:
+        return [dict(zip(result.columns, row, strict=True)) for row in result.rows]
+    return result.rows[0][0] if len(result.rows) == 1 else [row[0] for row in result.rows]

@@ -1,0 +1,143 @@
+"""Joins the looks at a scrolling list into one long page, and cuts that into rows and their headings."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
+from statistics import median
+
+from ...device.screen import Box
+from ..findings import Row
+from .overlap import SLACK, is_same
+from .pieces import Leaf, Piece, moved
+
+Sort = tuple[bool, int]
+
+
+class Stitching:
+    """A row is known by its place on the page, so rows with the same text stay apart."""
+
+    def __init__(self, is_wording: Callable[[str], bool], preferred: Sort | None = None) -> None:
+        self._is_wording, self._preferred = is_wording, preferred
+        self._pieces: dict[Sort | None, list[Piece]] = defaultdict(list)
+        self._recent: list[Piece] = []
+        self.offset = 0  # of the latest look
+        self.guessed = False  # the tree has no rows, so they were told apart by their spacing
+
+    def add(self, look: list[Piece], travel: int = 0) -> None:
+        self.offset += travel
+        placed = [
+            replace(one, box=moved(one.box, self.offset), leaves=[leaf.moved(self.offset) for leaf in one.leaves])
+            for one in look
+        ]
+        top = min((piece.box.top for piece in placed), default=self.offset)
+        reach = max((piece.box.bottom for piece in placed), default=top) - top
+        self._recent = [piece for piece in self._recent if piece.box.bottom > top - 2 * reach]
+        for piece in placed:
+            known = [old for old in self._recent if _is_same_piece(old, piece)]
+            if len(known) == 1:
+                _complete(known[0], piece)
+            elif not known:  # what covers several rows is their section
+                self._pieces[piece.sort].append(piece)
+                self._recent.append(piece)
+
+    def __len__(self) -> int:
+        """About how many rows there are so far."""
+        return len(self._pieces[self._sort()])
+
+    def pieces(self) -> list[Piece]:
+        """The rows in the order of reading. Each has the element that showed it last."""
+        if not (sort := self._sort()):
+            self.guessed = True
+            return _by_spacing([one for one in self._pieces[None] if not self._is_wording(one.leaves[0].text)])
+        rows = sorted(self._pieces[sort], key=lambda piece: (round(piece.box.top / SLACK), piece.box.left))
+        return _without_headings(rows)
+
+    def rows(self) -> list[Row]:
+        pieces = self.pieces()
+        tops = [piece.box.top for piece in pieces]
+        between: dict[int, list[str]] = defaultdict(list)
+        for loose in sorted(self._pieces[None], key=lambda piece: (piece.box.top, piece.box.left)):
+            following = bisect_right(tops, loose.box.centre.y)
+            if not any(row.box.contains(loose.box.centre) for row in pieces[max(0, following - 8) : following]):
+                between[following].append(loose.leaves[0].text)
+        rows, heading = [], ""
+        for number, piece in enumerate(pieces):
+            heading = " | ".join(dict.fromkeys(between[number])) or heading
+            rows.append(Row(cells=piece.cells, heading=heading, checked=piece.checked, marks=piece.marks))
+        return rows
+
+    def _sort(self) -> Sort | None:
+        """The sort of row that accounts for the most text. One that takes a tap or is a list's entry counts more."""
+
+        def weight(sort: Sort) -> tuple[bool, float, int]:
+            pieces = self._pieces[sort]
+            texts = sum(len(piece.leaves) * (1 + piece.listed) for piece in pieces)
+            return sort == self._preferred, texts * (1 + sort[0]), sort[1]
+
+        return max((sort for sort, pieces in self._pieces.items() if sort and pieces), key=weight, default=None)
+
+
+def _is_same_piece(old: Piece, new: Piece) -> bool:
+    if old.sort != new.sort:
+        return False
+    if not old.sort:
+        return is_same(old.leaves[0], new.leaves[0])
+    return old.box.overlap(new.box) > SLACK * min(old.box.width, new.box.width)
+
+
+def _complete(old: Piece, new: Piece) -> None:
+    """A row that an edge cut is made whole from its several looks."""
+    if new.box.height >= old.box.height - SLACK:
+        old.element = new.element
+    first, second = sorted((old.leaves, new.leaves), key=len, reverse=True)
+    more = [leaf for leaf in second if not any(leaf.box.overlap(one.box) for one in first)]
+    old.leaves = sorted([*first, *more], key=lambda leaf: leaf.box.top) if more else first
+    old.box, old.listed = Box.around([old.box, new.box]), old.listed or new.listed
+    old.checked = old.checked if new.checked is None else new.checked
+    old.marks = [*dict.fromkeys(old.marks + new.marks)]
+
+
+def _without_headings(rows: list[Piece]) -> list[Piece]:
+    """A heading can be of the rows' sort. It is lower than they are, and laid out otherwise."""
+
+    def slots(row: Piece) -> set[object]:
+        return {leaf.id or round((leaf.box.left - row.box.left) / SLACK) for leaf in row.leaves}
+
+    if len(rows) < 3:
+        return rows
+    heights = sorted(row.box.height for row in rows)
+    height = heights[len(rows) * 2 // 3]
+    tall = [row for row in rows if row.box.height >= 0.85 * height]
+    usual = {slot for slot, count in Counter(s for row in tall for s in slots(row)).items() if 2 * count > len(tall)}
+    texts = median(len(row.leaves) for row in tall)
+
+    def is_a_heading(row: Piece) -> bool:
+        is_bare = len(row.leaves) < texts and len(row.leaves) == 1 and not row.element.clickable
+        return row.box.height < 0.85 * height and (is_bare or bool(usual and usual.isdisjoint(slots(row))))
+
+    return [row for row in rows if not is_a_heading(row)]
+
+
+def _by_spacing(texts: list[Piece]) -> list[Piece]:
+    """Texts side by side are a line, and lines that stand closer than the others are a row."""
+    lines: list[list[Piece]] = []
+    for text in sorted(texts, key=lambda piece: piece.box.top):
+        if lines and text.box.top < max(one.box.bottom for one in lines[-1]) - SLACK:
+            lines[-1].append(text)
+        else:
+            lines.append([text])
+    boxes = [Box.around(one.box for one in line) for line in lines]
+    gaps = [lower.top - upper.bottom for upper, lower in pairwise(boxes)]
+    near, far = (sorted(gaps)[len(gaps) * tenth // 10] for tenth in (1, 8)) if gaps else (0, 0)
+    limit = (near + far) / 2 if far > 1.5 * near + SLACK else float("-inf")
+    rows: list[Piece] = []
+    for line, box, gap in zip(lines, boxes, [float("inf"), *gaps], strict=False):
+        leaves: list[Leaf] = [one.leaves[0] for one in sorted(line, key=lambda one: one.box.left)]
+        if gap < limit:
+            rows[-1].leaves += leaves
+            rows[-1].box = Box.around([rows[-1].box, box])
+        else:
+            rows.append(Piece(line[0].element, box, leaves))
+    return rows

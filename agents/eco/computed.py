@@ -1,0 +1,53 @@
+"""What the steps over data add to a run's outcome."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..data.query import data_of
+from ..state import RunState
+from ..step.data import results_behind
+from .moves import Move
+
+
+def computed_answer(state: RunState, answer: Move) -> dict[str, Any]:
+    """The answer's result as data, and its text with what that result passed over."""
+    results = results_behind(state, answer.index)
+    notes = dict.fromkeys(result.note for result in results if result.note)
+    quoted = [data_of(result) for result in results[: len(results) - bool(answer.result.condition)]]
+    said: dict[str, Any] = {"answer": f"{answer.step.text} ({' '.join(notes)})"} if notes else {}
+    return said | ({"data": quoted[0]} if len(quoted) == 1 else {})
+
+
+def about_data(moves: list[Move]) -> Iterator[str]:
+    """An `each` must have seen all its items through, or a later one for it. A doubtful result must not be entered."""
+    open_each: Move | None = None
+    for move in moves:
+        result = move.result.result
+        if move.step.action == "each" and result:
+            open_each = move if move.result.items or result.doubt else None
+        elif move.step.action == "tally" and move.passed:
+            open_each = None
+    if open_each:
+        yield f"Step {open_each.index + 1} was not seen through for all its items."
+    for move in entered_results(moves):
+        if move.result.result and move.result.result.doubt:
+            yield f"What step {move.index + 1} computed was entered, though {move.result.result.doubt}."
+
+
+def entered_results(moves: list[Move]) -> list[Move]:
+    computed = (move for move in moves if move.step.action == "compute" and move.result.result)
+    return [one for one in computed if any((one.step.text or "") in move.step.typed for move in moves[one.index :])]
+
+
+def nothing_was_needed(moves: list[Move]) -> str | None:
+    """The proof, where the phone's own data said that there was nothing to do."""
+    if any(move.kind in ("input", "change") for move in moves):
+        return None
+    for move in moves:
+        condition, result = move.result.condition, move.result.result
+        would_act = move.step.action not in ("give_up", "look", "reveal", "answer", "ask")
+        if condition and not condition.holds and condition.result.grounded and would_act:
+            return f"The phone's data show that step {move.index + 1} was not needed."
+        if move.step.action == "each" and move.passed and result and result.tables and not result.rows:
+            return f"The whole list was read, and step {move.index + 1} found no item to deal with."
+    return None
