@@ -5,14 +5,20 @@ from collections.abc import Callable
 from typing import Any
 
 from ..screen import Point
+from .apps import shade
 from .display import Display
 from .dump import dump
 from .phone import Call, DemoPhone
+from .touch import LONG_PRESS, stroke
 from .view import DENSITY
 
-ACTIONS = {"click", "swipe", "pressKey", "pressKeyCode", "pasteClipboard", "clearInputText", "setText"}
+ACTIONS = {
+    *("click", "swipe", "swipePoints", "drag", "injectInputEvent", "openNotification", "openQuickSettings"),
+    *("pressKey", "pressKeyCode", "pasteClipboard", "clearInputText", "setText"),
+}
 KEY_CODES = {3: "home", 4: "back", 26: "power", 66: "enter", 67: "delete", 224: "wakeup"}
-LONG_PRESS_MS = 400
+ACTION_DOWN, ACTION_UP, ACTION_MOVE = range(3)
+CLICK_MS = 100
 
 
 class JavaError(Exception):
@@ -27,7 +33,12 @@ class Automation:
             "dumpWindowHierarchy": self.hierarchy,
             "takeScreenshot": self.screenshot,
             "click": self.click,
-            "swipe": self.swipe,
+            "swipe": lambda x1, y1, x2, y2, steps: self.swipe([x1, y1, x2, y2], steps),
+            "swipePoints": self.swipe,
+            "drag": self.drag,
+            "injectInputEvent": self.inject,
+            "openNotification": self.open_shade,
+            "openQuickSettings": self.open_shade,
             "pressKey": phone.press,
             "pressKeyCode": lambda code, _meta=0: phone.press(KEY_CODES.get(code, "")),
             "wakeUp": lambda: phone.press("wakeup"),
@@ -78,17 +89,28 @@ class Automation:
             return None
         return base64.b64encode(self.phone.screenshot(min(scale, 1), quality)).decode()
 
-    def click(self, x: float, y: float, milliseconds: int = 0) -> bool:
+    def click(self, x: float, y: float, milliseconds: int = CLICK_MS) -> bool:
+        if x < 0 or y < 0:
+            return False
         if self.phone.disturbances.swallowed_tap and self.phone.system.schedule.swallows():
             return True
-        return self.phone.touch(lambda display: display.tap(Point(int(x), int(y)), milliseconds >= LONG_PRESS_MS))
+        return self.phone.play(stroke(_points([x, y]), 0, rest=milliseconds / 1000))
 
-    def swipe(self, x1: int, y1: int, x2: int, y2: int, _steps: int = 0) -> bool:
-        faults = self.phone.faults
-        if faults.locked and not faults.screen_off and y2 < y1:
-            faults.locked = False
-            return True
-        return self.phone.touch(lambda display: display.swipe(Point(x1, y1), Point(x2, y2)))
+    def swipe(self, coordinates: list[float], steps: int) -> bool:
+        return len(coordinates) > 1 and self.phone.play(stroke(_points(coordinates), steps))
+
+    def drag(self, x1: float, y1: float, x2: float, y2: float, steps: int) -> bool:
+        """A swipe that holds first, and rests before it lets go."""
+        return self.phone.play(stroke(_points([x1, y1, x2, y2]), steps, 1.5 * LONG_PRESS, CLICK_MS / 1000))
+
+    def inject(self, action: int, x: float, y: float, _meta: int) -> bool:
+        point = Point(int(x), int(y))
+        if action == ACTION_DOWN:
+            return self.phone.finger_down(point)
+        return action in (ACTION_UP, ACTION_MOVE) and self.phone.finger_to(point, lift=action == ACTION_UP)
+
+    def open_shade(self) -> bool:
+        return self.phone.touch(lambda display: shade.pull_down(display.system))
 
     def set_clipboard(self, _label: str | None, text: str) -> None:
         if self.phone.faults.clipboard_refused:
@@ -100,3 +122,7 @@ class Automation:
         if not selector.get("focused") or not self.phone.display().entry:
             raise JavaError("androidx.test.uiautomator.UiObjectNotFoundException")
         return self.phone.touch(lambda display: display.replace(text or ""))
+
+
+def _points(coordinates: list[float]) -> list[Point]:
+    return [Point(int(x), int(y)) for x, y in zip(coordinates[::2], coordinates[1::2], strict=False)]

@@ -16,6 +16,7 @@ ATTRIBUTE_IDS = {
     "name": 0x01010003,
     "hasCode": 0x0101000C,
     "exported": 0x01010010,
+    "scheme": 0x01010027,
     "minSdkVersion": 0x0101020C,
     "versionCode": 0x0101021B,
     "versionName": 0x0101021C,

@@ -2,9 +2,12 @@
 
 import random
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
-NOW = (9, 30)
+from .finances import TRANSACTIONS, Wallet, dollars, invent_wallet
+
+TODAY, NOW = date(2027, 3, 16), (9, 30)
 DAYS = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
 FIRST_NAMES = (
     "Amara", "Beatriz", "Callum", "Dmitri", "Elena", "Farid", "Greta", "Hiroshi", "Imani",
@@ -106,6 +109,14 @@ class Alarm:
         return f"{self.hour % 12 or 12}:{self.minute:02} {'AM' if self.hour < 12 else 'PM'}"
 
 
+@dataclass(frozen=True)
+class Notification:
+    app: str  # its English name
+    title: str
+    text: str
+    link: str = ""  # what a tap opens; without one, the app
+
+
 @dataclass
 class PhoneData:
     owner: Contact
@@ -121,6 +132,8 @@ class PhoneData:
     battery: int
     storage_used: int
     android_version: str
+    wallet: Wallet
+    notifications: list[Notification]  # newest first
     timer: tuple[int, float] | None = None  # its length in seconds, and when it started
     stopwatch_started: float | None = None
     stopwatch_seconds: float = 0
@@ -147,6 +160,8 @@ class PhoneData:
             ]
         values += (text for message in self.messages for text in (message.number, message.text))
         values += (text for note in self.notes for text in (note.title, note.body))
+        values += (text for each in self.notifications for text in (each.title, each.text))
+        values += self.wallet.personal_values()
         return [*dict.fromkeys(filter(None, values))]
 
 
@@ -170,7 +185,7 @@ def invent_person(chance: random.Random, first: str, last: str, line: int) -> Co
     )
 
 
-def invent(seed: int) -> PhoneData:
+def invent(seed: int, transactions: int = TRANSACTIONS) -> PhoneData:
     chance = random.Random(seed)
     names = zip(
         chance.sample(FIRST_NAMES, 17), chance.sample(LAST_NAMES, 17), chance.sample(range(90), 17), strict=True
@@ -182,6 +197,15 @@ def invent(seed: int) -> PhoneData:
         messages += (Message(friend.phone, text, sent=turn % 2 == 1, time=day) for turn, text in enumerate(chat))
     messages.insert(-3, Message("72166", f"Your Harborline Bank verification code is {codes[0]}", time="7:48 AM"))
     home = f"{owner.last} Home"
+    wallet = invent_wallet(seed, TODAY, transactions)
+    notifications = [
+        Notification("Messages", contacts[3].name, messages[-1].text, f"sms:{digits(messages[-1].number)}"),
+        *(
+            Notification("Wallet", paid.merchant, dollars(paid.cents), f"wallet://transactions/{paid.reference}")
+            for paid in wallet.transactions[:1]
+        ),
+        Notification("Notes", "Lisbon trip", "Book the tram tour"),
+    ]
     return PhoneData(
         owner,
         sorted(contacts, key=lambda contact: contact.name),
@@ -206,4 +230,6 @@ def invent(seed: int) -> PhoneData:
         battery=chance.randint(41, 97),
         storage_used=chance.randint(23, 96),
         android_version="14",
+        wallet=wallet,
+        notifications=notifications,
     )  # fmt: skip

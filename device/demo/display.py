@@ -1,14 +1,11 @@
-"""The windows on the screen at this instant, from back to front, and touches on them."""
-
-import math
-import time
+"""The windows on the screen at this instant, from back to front, and typing into them."""
 
 from ..screen import Box, Point
 from . import widgets as w
 from .apps import overlays
 from .resources import Strings
-from .system import LAUNCHER, Page, System
-from .view import DECOR, DENSITY, FULL, HEIGHT, WIDTH, Entry, Node, Placed, Window, place
+from .system import LAUNCHER, SYSTEM_UI, Page, System
+from .view import DECOR, DENSITY, FULL, HEIGHT, WIDTH, Entry, Node, Window, place
 
 
 class Display:
@@ -16,7 +13,7 @@ class Display:
         self.system = system
         self.width, self.height = (HEIGHT, WIDTH) if rotated else (WIDTH, HEIGHT)
         self.screen = Box(0, 0, self.width * DENSITY, self.height * DENSITY)
-        elapsed = time.monotonic() - system.motion.started
+        elapsed = system.now() - system.motion.started
         self._remaining = (1 - elapsed / transition) ** 2 if elapsed < transition else 0
         shown = system.shown
         self._page = shown[-1]
@@ -26,50 +23,19 @@ class Display:
         self.front = self.windows[-1]
         self.keyboard = self._keyboard_window() if typing else None
         on_wallpaper = shown[0].package == LAUNCHER and shown[0] is system.pages[0]
-        bars = overlays.system_bars(system.data, "white" if on_wallpaper else "text")
-        self.windows += [*filter(None, [self.keyboard]), *(self.window(overlays.SYSTEM_UI, bar) for bar in bars)]
+        bars = overlays.system_bars(system, "white" if on_wallpaper else "text")
+        self.windows += [*filter(None, [self.keyboard]), *(self.window(SYSTEM_UI, bar) for bar in bars)]
         if locked:
-            self.front = self.window(overlays.SYSTEM_UI, overlays.lock_screen())
+            self.front = self.window(SYSTEM_UI, overlays.lock_screen())
             self.windows = [self.front]
 
     def window(self, package: str, root: Node) -> Window:
         return Window(package, place(root, self.screen, self.screen))
 
-    def tap(self, point: Point, long: bool = False) -> None:
-        window = self.keyboard if self.keyboard and self.keyboard.root.box.contains(point) else self.front
-        if not window.root.box.contains(point):
-            if self._page.dialog and self.screen.contains(point):
-                self.system.close()
-            return
-        touched = window.root.at(point, lambda node: node.tap or node.entry or node.slide or (long and node.hold))
-        if not touched or not touched.node.enabled:
-            return
-        node = touched.node
-        if long and node.hold:
-            node.hold()
-        elif node.entry:
-            self.system.focus(node.entry.key)
-        elif node.slide:
-            self._slide(touched, point)
-        elif node.tap:
-            node.tap()
-
-    def swipe(self, start: Point, end: Point) -> None:
-        across, down = (end.x - start.x) / DENSITY, (end.y - start.y) / DENSITY
-        if math.hypot(across, down) < 8:
-            self.tap(start, long=True)
-        elif self.keyboard and self.keyboard.root.box.contains(start):
-            return
-        elif abs(across) > abs(down):
-            if slider := self.front.root.at(start, lambda node: node.slide):
-                self._slide(slider, end)
-        elif scroller := self.front.root.at(start, lambda node: node.scrolls):
-            before = min(self._page.scrolled.get(scroller.node.id, 0), scroller.overflow)
-            after = min(max(before + (down if scroller.node.scrolls == "from_end" else -down), 0), scroller.overflow)
-            self._page.scrolled[scroller.node.id] = after
-            self.system.move("scroll", (0, before - after))
-        elif self._page is self.system.tasks[LAUNCHER][0] and down < 0:
-            self.system.open(overlays.all_apps)
+    def window_at(self, point: Point) -> Window | None:
+        """The window that a touch there reaches. Nothing behind a dialog does."""
+        reachable = self.windows[self.windows.index(self.front) :]
+        return next((window for window in reversed(reachable) if window.root.box.contains(point)), None)
 
     @property
     def entry(self) -> Entry | None:
@@ -108,14 +74,8 @@ class Display:
             else:
                 self._page.keyboard = False
 
-    @staticmethod
-    def _slide(slider: Placed, point: Point) -> None:
-        if slider.node.slide:
-            slider.node.slide(min(max((point.x - slider.box.left) / slider.box.width, 0), 1))
-
-    @staticmethod
-    def _loading(page: Page) -> bool:
-        return page.loaded_at > time.monotonic()
+    def _loading(self, page: Page) -> bool:
+        return page.loaded_at > self.system.now()
 
     def _offset(self, kind: str, width: float, height: float) -> tuple[float, float]:
         motion = self.system.motion
@@ -123,7 +83,7 @@ class Display:
         return motion.origin[0] * width * share, motion.origin[1] * height * share
 
     def _content(self, page: Page) -> Node:
-        content = overlays.spinner() if self._loading(page) else page.view(self.system, page.state)
+        content = w.spinner() if self._loading(page) else page.view(self.system, page.state)
         if self.system.disturbances().renamed_buttons:
             tr, names = Strings(page.package), self.system.schedule.names
             _rename(content, {tr(old): tr(new) for old, new in names.items() if tr.has(old)})

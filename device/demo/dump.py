@@ -25,7 +25,7 @@ def dump(displays: list[list[Window]], rotation: int) -> str:
 
 def _add(parent: Element, placed: Placed, window: Window, display: int) -> None:
     node, box = placed.node, placed.visible
-    clickable = bool(node.tap or node.entry)
+    clickable = bool(node.tap or node.double_tap or node.entry)
     flags = {
         "checkable": node.checked is not None,
         "checked": node.checked,

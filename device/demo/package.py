@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 from .apps import APPS
+from .apps.links import SCHEMES
 from .chunks import Element, Reference, compiled_xml, resource_table
 from .resources import LANGUAGES, table
 
@@ -70,8 +71,17 @@ class Package:
             Element("action", {"name": "android.intent.action.MAIN"}),
             Element("category", {"name": "android.intent.category.LAUNCHER"}),
         ])  # fmt: skip
+        links = [
+            Element("intent-filter", {}, [
+                Element("action", {"name": "android.intent.action.VIEW"}),
+                Element("category", {"name": "android.intent.category.DEFAULT"}),
+                Element("data", {"scheme": scheme}),
+            ])
+            for scheme, package in SCHEMES.items()
+            if package == self.name
+        ]  # fmt: skip
         activities = [
-            Element("activity", {"name": self.name + app.activity, "exported": True}, [launcher])
+            Element("activity", {"name": self.name + app.activity, "exported": True}, [launcher, *links])
             for app in APPS
             if app.package == self.name
         ]
@@ -106,6 +116,7 @@ PACKAGES = {
         Package("com.google.android.apps.messaging"),
         Package("com.google.android.deskclock", split=True),
         Package("com.android.notes"),
+        Package("org.example.wallet"),
         Package("com.android.settings", "/system_ext/priv-app/Settings/Settings.apk"),
     )
 }

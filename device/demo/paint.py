@@ -22,6 +22,7 @@ PALETTE = {
     "track": ("#d9deeb", "#414755"),
     "accent": ("#1a5cd0", "#a9c7ff"),
     "on_accent": ("#ffffff", "#06305f"),
+    "gain": ("#14753c", "#7fd99a"),
     "tint": ("#d3e2ff", "#27477a"),
     "on_tint": ("#08204a", "#d6e3ff"),
 }

@@ -2,19 +2,23 @@
 
 import io
 import shlex
+from datetime import datetime, time, timedelta, timezone
 
 from PIL import Image
 
-from . import package_commands
+from . import activity_commands, package_commands
 from .apps import APPS
 from .apps.overlays import KEYBOARD
+from .data import NOW, TODAY
 from .phone import Call, DemoPhone
 from .resources import LANGUAGES
 from .view import DENSITY, HEIGHT, WIDTH
 
 MODEL = "Demo phone"
 EXIT_MARKER = "; echo X4EXIT:$?"
+CLOCK = datetime.combine(TODAY, time(*NOW), timezone(timedelta(hours=-4), "EDT"))
 PROPERTIES = {
+    "persist.sys.timezone": "America/New_York",
     "ro.product.model": MODEL,
     "ro.product.brand": "EcoAgent",
     "ro.product.cpu.abi": "arm64-v8a",
@@ -40,8 +44,10 @@ def run(phone: DemoPhone, command: str) -> bytes:
 
 
 def _answer(phone: DemoPhone, words: list[str]) -> str | bytes | None:
-    with phone.lock:
-        output = _screencap(phone) if words[:1] == ["screencap"] else _query(phone, words)
+    with phone.running():
+        output = _screencap(phone) if words[:1] == ["screencap"] else activity_commands.answer(phone, words)
+        if output is None:
+            output = _query(phone, words)
         if output is None:
             output = _change(phone, words)
     return package_commands.answer(words) if output is None else output
@@ -61,6 +67,10 @@ def _query(phone: DemoPhone, words: list[str]) -> str | None:
             return "\n".join([f"{len(APPS)} activities found:", *found])
         case ["ime", "list", *_]:
             return f"{KEYBOARD}/com.android.inputmethod.latin.LatinIME"
+        case ["date"]:
+            return CLOCK.strftime("%a %b %d %H:%M:%S %Z %Y")
+        case ["date", pattern] if pattern.startswith("+"):
+            return CLOCK.strftime(pattern[1:].replace("%s", f"{CLOCK.timestamp():.0f}"))
         case ["wm", "size"]:
             return f"Physical size: {WIDTH * DENSITY}x{HEIGHT * DENSITY}"
         case ["dumpsys", "display"]:
@@ -82,18 +92,6 @@ def _query(phone: DemoPhone, words: list[str]) -> str | None:
 
 def _change(phone: DemoPhone, words: list[str]) -> str | None:
     match words:
-        case ["monkey", "-p", package, *_]:
-            if not _launch(phone, package, words):
-                return "** No activities found to run, monkey aborted."
-            phone.data.settings["auto_rotate"] = True  # as the real one does
-            return "Events injected: 1"
-        case ["am", "start", *options] if "-n" in options[:-1]:
-            component = options[options.index("-n") + 1]
-            started = _launch(phone, component.partition("/")[0], words)
-            failure = f"\nError type 3\nError: Activity class {{{component}}} does not exist."
-            return f"Starting: Intent {{ cmp={component} }}" + ("" if started else failure)
-        case ["am", "force-stop", package]:
-            phone.system.stop(package)
         case ["settings", "put", "system", name, value]:
             if name == "accelerometer_rotation":
                 phone.data.settings["auto_rotate"] = value == "1"
@@ -103,11 +101,6 @@ def _change(phone: DemoPhone, words: list[str]) -> str | None:
         case _:
             return None
     return ""
-
-
-def _launch(phone: DemoPhone, package: str, words: list[str]) -> bool:
-    phone.actions.append(Call("shell", words))
-    return phone.system.launch(package)
 
 
 def _screencap(phone: DemoPhone) -> bytes:

@@ -1,6 +1,7 @@
 """The phone's operating system: its apps' stacks of pages, dialogs, focus, and what is on the move."""
 
 import time
+from bisect import insort
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,6 +14,7 @@ from .resources import ANDROID, Strings
 from .view import Action, Entry, Node, State
 
 LAUNCHER = "com.google.android.apps.nexuslauncher"
+SYSTEM_UI = "com.android.systemui"
 PERMISSIONS = "com.google.android.permissioncontroller"
 POPUPS = (
     ("Enjoying %s?", "Tell us what you think. It only takes a minute.", "Not now", "Rate"),
@@ -50,6 +52,7 @@ class Page:
     keyboard: bool = False
     loaded_at: float = 0
     scrolled: dict[str, float] = field(default_factory=dict)
+    tapped: tuple[str, float] | None = None  # the view that may be getting a double tap, and when it got the first
 
 
 class Motion(NamedTuple):
@@ -70,6 +73,21 @@ class System:
         self.tasks = {LAUNCHER: [Page(LAUNCHER, home)]}
         self.package = LAUNCHER
         self.motion = Motion()
+        self._under_shade = LAUNCHER
+        self._skipped = 0.0
+        self._pending: list[tuple[float, Action]] = []
+
+    def now(self) -> float:
+        return time.monotonic() + self._skipped
+
+    def later(self, seconds: float, action: Action) -> None:
+        insort(self._pending, (self.now() + seconds, action), key=lambda entry: entry[0])
+
+    def catch_up(self, skip: float = 0) -> None:
+        """Do what has fallen due. No thread keeps time, so this comes before each look at the phone."""
+        self._skipped += skip
+        while self._pending and self._pending[0][0] <= self.now():
+            self._pending.pop(0)[1]()
 
     @property
     def pages(self) -> list[Page]:
@@ -83,10 +101,10 @@ class System:
     def shown(self) -> list[Page]:
         """The page on the screen and the dialogs above it, or the page alone while it loads."""
         start = max(index for index, page in enumerate(self.pages) if not page.dialog)
-        return self.pages[start : start + 1 if self.pages[start].loaded_at > time.monotonic() else None]
+        return self.pages[start : start + 1 if self.pages[start].loaded_at > self.now() else None]
 
     def move(self, kind: str, origin: tuple[float, float], behind: Page | None = None) -> None:
-        self.motion = Motion(kind, time.monotonic(), origin, behind)
+        self.motion = Motion(kind, self.now(), origin, behind)
 
     def launch(self, package: str) -> bool:
         """Bring an app forward as it was left, or start it."""
@@ -101,6 +119,25 @@ class System:
             if fresh:
                 self._disturb()
         return app is not None
+
+    def start(self, *pages: Page) -> None:
+        """Open an app at the last of these pages, as a link does."""
+        behind, self.top.keyboard = self.shown[0], False
+        self.package = pages[0].package
+        self.tasks[self.package] = [*pages]
+        self.move("page", (0, 1), behind)
+        self._disturb()
+
+    def open_shade(self, view: View) -> None:
+        if self.package != SYSTEM_UI:
+            behind, self._under_shade = self.shown[0], self.package
+            self.package, self.tasks[SYSTEM_UI] = SYSTEM_UI, [Page(SYSTEM_UI, view)]
+            self.move("page", (0, -1), behind)
+
+    def close_shade(self) -> None:
+        if self.package == SYSTEM_UI:
+            self.package = self._under_shade if self._under_shade in self.tasks else LAUNCHER
+            self.move("leave", (0, -1), self.tasks.pop(SYSTEM_UI)[0])
 
     def stop(self, package: str) -> None:
         if package == self.package:
@@ -135,7 +172,9 @@ class System:
 
     def close(self) -> None:
         """Close the top dialog or page."""
-        if len(self.pages) == 1:
+        if len(self.pages) == 1 and self.package == SYSTEM_UI:
+            self.close_shade()
+        elif len(self.pages) == 1:
             self.stop(self.package)
         elif not (closed := self.pages.pop()).dialog:
             self.move("leave", (1, 0), closed)
@@ -212,7 +251,7 @@ class System:
     def _disturb(self) -> None:
         motion, wanted = self.motion, self.disturbances()
         if wanted.slow_screens:
-            self.top.loaded_at = time.monotonic() + self.schedule.delay()
+            self.top.loaded_at = self.now() + self.schedule.delay()
         if wanted.popups and (number := self.schedule.popup()) is not None:
             self.show_popup(number)
         self.motion = motion

@@ -1,6 +1,7 @@
 """A tree of Android views, and its layout. Views are measured in dp and placed in pixels."""
 
-from collections.abc import Callable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -28,6 +29,37 @@ class Entry(NamedTuple):
     multiline: bool = False
 
 
+class Slide(NamedTuple):
+    """A slider's position and what moves it, as a share of its track."""
+
+    share: float
+    move: Callable[[float], object]
+
+
+class Adapter(NamedTuple):
+    """The rows of a long list. As in a RecyclerView, only those in sight are built."""
+
+    edges: Sequence[float]  # where each row starts, and then where the last one ends
+    bind: "Callable[[int], Node]"
+    sticky: Sequence[int] = ()  # the headings, which stay at the top until the next one pushes them out
+
+    def rows(self, offset: float, height: float) -> "list[Node]":
+        first = max(0, bisect_right(self.edges, offset) - 1)
+        end = min(len(self.edges) - 1, bisect_left(self.edges, offset + height))
+        tops = {index: self.edges[index] - offset for index in range(first, end)}
+        if passed := bisect_right(self.sticky, first):
+            stuck, *following = self.sticky[passed - 1 : passed + 1]
+            if self.edges[stuck] < offset:
+                size = self.edges[stuck + 1] - self.edges[stuck]
+                tops.pop(stuck, None)  # it comes last, above the rows
+                tops[stuck] = min([0, *(self.edges[index] - offset - size for index in following)])
+        rows = []
+        for index, top in tops.items():
+            rows.append(row := self.bind(index))
+            row.shift = (row.shift[0], row.shift[1] + top)
+        return sorted(rows, key=lambda row: row.shadow)
+
+
 @dataclass(slots=True)
 class Node:
     kind: str
@@ -43,7 +75,12 @@ class Node:
     enabled: bool = True
     tap: Action | None = None
     hold: Action | None = None
-    slide: Callable[[float], object] | None = None  # given how far along the touch was, from 0 to 1
+    double_tap: Action | None = None
+    drag: Callable[[float, bool], object] | None = None  # after a hold: the dp moved down, and whether it was dropped
+    swipes: Mapping[str, Action] | None = None  # by where the finger goes: up, down, left or right
+    slide: Slide | None = None
+    opaque: bool = False  # it keeps touches from what lies beneath, even if it does nothing with them
+    adapter: Adapter | None = None
     entry: Entry | None = None
     scrolls: Literal["from_top", "from_end"] | None = None
     shift: tuple[float, float] = (0, 0)
@@ -74,9 +111,16 @@ class Placed:
         for child in self.children:
             yield from child.walk()
 
-    def at(self, point: Point, wanted: Callable[[Node], object]) -> "Placed | None":
-        """The topmost such view under the point."""
-        return next((p for p in reversed([*self.walk()]) if wanted(p.node) and p.visible.contains(point)), None)
+    def touched(self, point: Point) -> "list[Placed]":
+        """The topmost view that takes a touch there, and then its ancestors."""
+        if not self.visible.contains(point):
+            return []
+        for child in reversed(self.children):
+            if views := child.touched(point):
+                return [*views, self]
+        node = self.node
+        acts = node.tap or node.hold or node.double_tap or node.drag or node.swipes or node.slide or node.entry
+        return [self] if acts or node.scrolls or node.opaque else []
 
 
 class Window(NamedTuple):
@@ -96,12 +140,13 @@ def place(node: Node, parent: Box, clip: Box, scrolled: Callable[[Node], float] 
     top, bottom = _span(y, height, parent.top, parent.bottom, node.shift[1])
     box = Box(left, top, right, bottom)
     visible = Box(max(left, clip.left), max(top, clip.top), min(right, clip.right), min(bottom, clip.bottom))
-    overflow = max(0, stack_height(node.children) - box.height / DENSITY) if node.scrolls else 0
-    if node.scrolls:
-        offset = min(scrolled(node), overflow)
-        top -= round((overflow - offset if node.scrolls == "from_end" else offset) * DENSITY)
+    length = node.adapter.edges[-1] if node.adapter else stack_height(node.children)
+    overflow = max(0, length - box.height / DENSITY) if node.scrolls else 0
+    offset = round(min(max(scrolled(node), 0), overflow) * DENSITY) / DENSITY
+    inside = node.adapter.rows(offset, box.height / DENSITY) if node.adapter else node.children
+    top -= round((overflow - offset if node.scrolls == "from_end" else offset) * DENSITY)
     children = []
-    for index, child in enumerate(node.children if visible.width > 0 and visible.height > 0 else []):
+    for index, child in enumerate(inside if visible.width > 0 and visible.height > 0 else []):
         slot = box
         if node.flow == "row":
             share = box.width // len(node.children)

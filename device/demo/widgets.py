@@ -1,14 +1,16 @@
 """Material widgets that the apps are put together from."""
 
-from collections.abc import Sequence
+import math
+import time
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 from .lettering import LINE_HEIGHT, text_width, wrap
 from .resources import ANDROID
-from .view import DECOR, FULL, WIDTH, Action, Area, Entry, Node, State, stack_height
+from .view import DECOR, FULL, WIDTH, Action, Area, Entry, Node, Slide, State, stack_height
 
-STATUS_BAR, NAVIGATION_BAR, TOOLBAR = 32, 20, 60
+STATUS_BAR, NAVIGATION_BAR, TOOLBAR, TAB_BAR = 32, 20, 60, 76
 DIALOG_WIDTH = 312
 AVATAR_COLOURS = ("#d9534a", "#d97a16", "#2e9460", "#1590a8", "#4a7de0", "#8f5bd6", "#d14d92")
 
@@ -22,6 +24,12 @@ def flip(holder: State, key: str) -> Action:
 
 def label(text: str, area: Area, size: float = 16, **style: Any) -> Node:
     return Node("TextView", area, text=text, size=size, **style)
+
+
+def end_label(text: str, right: float, y: float, size: float = 16, **style: Any) -> Node:
+    """One that ends so far from its parent's right edge."""
+    width = text_width(text, size, style.get("bold", False)) + 2
+    return label(text, (-right - width, y, width, size + 8), size, **style)
 
 
 def paragraph(
@@ -78,6 +86,55 @@ def switch(
     return Node("Switch", (x, y, 52, 32), [knob], id=id, checked=on, radius=16, **look, **style)
 
 
+def seek_bar(
+    value: int, values: range, change: Callable[[int], object], y: float = 0, width: float = 344, **style: Any
+) -> Node:
+    """Its track is shorter than the view, by the padding at each end."""
+    padding, last = 16, len(values) - 1
+    share, track = (value - values[0]) / (values[-1] - values[0]), width - 2 * padding
+    parts = [
+        Node(DECOR, (padding, None, track, 6), fill="track", radius=3),
+        Node(DECOR, (padding, None, 4 + share * (track - 4), 6), fill="accent", radius=3),
+        Node(DECOR, (padding - 10 + share * track, None, 20, 20), fill="accent", radius=10),
+    ]
+    slide = Slide(share, lambda to: change(values[round(to * last)]))
+    return Node(
+        "SeekBar", (None, y, width, 40), parts, text=f"{value}.0", colour="", inset=padding, slide=slide, **style
+    )
+
+
+def progress_bar(share: float, area: Area, **style: Any) -> Node:
+    level = Node(DECOR, (0, 0, max(area[3], area[2] * min(share, 1)), 0), fill="accent", radius=6)
+    return Node("ProgressBar", area, [level], fill="track", radius=6, **style)
+
+
+def spinner(area: Area = FULL) -> Node:
+    turn = time.monotonic() * 6
+    dots = [
+        Node(DECOR, (None, None, size, size), fill="accent", radius=6, shift=(20 * math.cos(a), 20 * math.sin(a)))
+        for size in range(3, 11)
+        for a in [turn + size * 0.68]
+    ]
+    return Node("FrameLayout", area, [Node("ProgressBar", (None, None, 56, 56), dots, id="progress")])
+
+
+def tab_bar(state: State, current: str, icons: dict[str, str], tr: Callable[[str], str]) -> Node:
+    """Given each tab's icon by its English name. A tap puts that name into the state."""
+
+    def tab(name: str) -> Node:
+        chosen, choose = name == current, partial(state.update, tab=name)
+        colour, fill = ("on_tint", "tint") if chosen else ("muted", "")
+        parts = [
+            icon(icons[name], (None, 10, 60, 32), 24, colour, fill=fill, radius=16),
+            label(tr(name), (0, 46, 0, 20), 13, centred=True, bold=chosen, selected=chosen),
+        ]
+        id = f"tab_menu_{name.lower()}"
+        return Node("FrameLayout", FULL, parts, id=id, description=tr(name), selected=chosen, tap=choose)
+
+    area = (8, -TAB_BAR, -8, -2)
+    return Node("LinearLayout", area, [*map(tab, icons)], "row", id="bottom_navigation", fill="card", radius=26)
+
+
 def row(title: str, summary: str = "", start: Node | None = None, end: Node | None = None, **style: Any) -> Node:
     """A list item: an optional picture, one or two lines of text, and an optional control."""
     lines = [label(title, (0, 0, 0, 26), 18, id="android:id/title")]
@@ -125,10 +182,11 @@ def matches(state: State, *texts: str) -> bool:
     return state.get("query", "").strip().casefold() in " ".join(texts).casefold()
 
 
-def page(top: Node, items: list[Node], *floating: Node, bottom: float = 0, **style: Any) -> Node:
-    """A bar above a scrolling list, with `bottom` left free below the list."""
+def page(top: Node, items: list[Node], *floating: Node, below: float = 0, bottom: float = 0, **style: Any) -> Node:
+    """A bar above a scrolling list, with `below` left free under the bar and `bottom` under the list."""
     style = {"id": "recycler_view", "scrolls": "from_top"} | style
-    content = Node("RecyclerView", (0, TOOLBAR, 0, -bottom), items, "column", **style)
+    flow = None if style.get("adapter") else "column"
+    content = Node("RecyclerView", (0, TOOLBAR + below, 0, -bottom), items, flow, **style)
     bar = Node("LinearLayout", (0, 0, 0, TOOLBAR), [top], id="app_bar")
     return Node("ViewGroup", FULL, [bar, content, *floating], id="content_parent")
 

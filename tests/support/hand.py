@@ -25,23 +25,28 @@ def centre(node):
 class Hand:
     """`call(method, *params)` sends one JSON-RPC request to the phone."""
 
-    def __init__(self, call):
-        self.call = call
+    def __init__(self, call, phone=None):
+        self.call, self.phone = call, phone
 
     @classmethod
     def on(cls, phone):
         """Without the socket and the animations, for speed."""
         phone.transition = 0
         server = Automation(phone)
-        return cls(lambda method, *params: server.answer({"id": 1, "method": method, "params": params})["result"])
+        return cls(lambda name, *params: server.answer({"id": 1, "method": name, "params": params})["result"], phone)
 
     def windows(self):
         return list(ElementTree.fromstring(self.call("dumpWindowHierarchy", False, 50).encode()))
 
     def nodes(self):
-        """The nodes of the front window."""
-        apps = [window for window in self.windows() if not re.search("systemui|inputmethod", window.get("package"))]
-        return list(max(apps, key=lambda window: bounds(window)[0]).iter())
+        """The nodes of the front window: of the large ones that are no keyboard, the one that starts furthest in."""
+        large = [
+            window
+            for window in self.windows()
+            for left, top, right, bottom in [bounds(window)]
+            if right - left > 96 and bottom - top > 64 and "inputmethod" not in window.get("package")
+        ]
+        return list(max(large, key=lambda window: bounds(window)[0]).iter())
 
     def texts(self):
         return [node.get("text") for node in self.nodes() if node.get("text")]
@@ -52,7 +57,7 @@ class Hand:
             for node in reversed(self.nodes()):
                 if words in (node.get("text"), node.get("content-desc"), node.get("resource-id").rpartition("/")[2]):
                     return node
-            self.call("swipe", 360, 900, 360, 300, 20)
+            self.drag((360, 900), (360, 300), hold=False)
         raise AssertionError(f"no {words!r} among {self.texts()}")
 
     def tap(self, *labels):
@@ -62,6 +67,14 @@ class Hand:
 
     def hold(self, words):
         self.call("click", *centre(self.find(words)), 600)
+        return self
+
+    def drag(self, start, end, hold=True):
+        """The finger rests before it lifts, so nothing glides on."""
+        if hold:
+            self.call("drag", *start, *end, 20)
+        else:
+            self.call("swipePoints", [*start, *end, *end], 25)
         return self
 
     def type(self, words, text):

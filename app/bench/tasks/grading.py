@@ -2,10 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import zip_longest
 from typing import NamedTuple
 
-from ....device.demo.data import Alarm, Contact, Message, Note, PhoneData, digits
+from ....device.demo.data import Alarm, Contact, Message, Note, Notification, PhoneData, digits
+from ....device.demo.finances import SavingsGoal, Transaction
+
+MOST_NUMBERS = 5  # in an answer; one with more is a list to choose from
 
 
 class Grade(NamedTuple):
@@ -38,11 +42,15 @@ class Fact:
         return self.kind == actual.kind and all(map(_accepts, self.values, actual.values))
 
 
-Record = Alarm | Contact | Message | Note | Fact
+Record = Alarm | Contact | Message | Note | Notification | SavingsGoal | Transaction | Fact
 
 
 def setting(key: str, value: object) -> Fact:
     return Fact(f"setting {key}", (value,))
+
+
+def goal_order(goals: list[SavingsGoal]) -> Fact:
+    return Fact("order of goals", (", ".join(goal.name for goal in goals),))
 
 
 def fact(record: Record) -> Fact:
@@ -56,12 +64,25 @@ def fact(record: Record) -> Fact:
             return Fact("message", (record.text, digits(record.number), record.sent))
         case Note():
             return Fact("note", (record.title, record.body, record.pinned))
+        case Notification():
+            return Fact("notification", (record.title, record.text))
+        case SavingsGoal():
+            return Fact("goal", (record.name, record.saved))
+        case Transaction():
+            return Fact("transaction", (record.reference,))
     return record
 
 
 def facts(data: PhoneData) -> list[Fact]:
     notes = [note for note in data.notes if not note.blank]
     found = [fact(record) for record in (*data.alarms, *data.contacts, *data.messages, *notes)]
+    wallet = data.wallet
+    found += map(fact, (*data.notifications, *wallet.transactions, *wallet.goals))
+    found += (
+        goal_order(wallet.goals),
+        setting("budget", wallet.budget),
+        setting("hide balance", wallet.balance_hidden),
+    )
     found += (setting(key, value) for key, value in data.settings.items())
     found += (Fact("call", (digits(number),)) for number in data.calls)
     found += (Fact("permission", (name,)) for name in data.permissions)
@@ -72,10 +93,13 @@ def facts(data: PhoneData) -> list[Fact]:
     return found
 
 
-def compare(before: list[Fact], after: list[Fact], to_add: list[Fact], to_remove: list[Fact]) -> Grade:
+def compare(
+    before: list[Fact], after: list[Fact], to_add: list[Fact], to_remove: list[Fact], may_remove: list[Fact]
+) -> Grade:
     removed, added = _unmatched(before, after)
     not_added, added = _unmatched(to_add, added)
     not_removed, removed = _unmatched(to_remove, removed)
+    removed = _unmatched(may_remove, removed)[1]
     side_effects = []
     for kind in dict.fromkeys(each.kind for each in removed + added):
         for old, new in zip_longest(*([each for each in side if each.kind == kind] for side in (removed, added))):
@@ -87,6 +111,12 @@ def mentions(text: str, value: str) -> bool:
     """Whether the text has this as whole words or numbers, in any case and with any punctuation between."""
     pattern = r"\W*".join(re.findall(r"\d+|[^\W\d]+", value))
     return not value or bool(re.search(rf"(?<!\w){pattern}(?!\w)", text, re.IGNORECASE))
+
+
+def states(text: str, value: Decimal) -> bool:
+    """Whether the text gives this number, with or without its sign, separators and final zeros."""
+    numbers = {Decimal(found.replace(",", "")) for found in re.findall(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?", text)}
+    return abs(value) in numbers and len(numbers) <= MOST_NUMBERS
 
 
 def _unmatched(wanted: list[Fact], actual: list[Fact]) -> tuple[list[Fact], list[Fact]]:

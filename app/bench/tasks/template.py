@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from random import Random
 from typing import Literal
 
 from ....device.demo import DemoPhone
 from ....device.demo.data import Alarm, Contact, Note, PhoneData
-from .grading import Grade, Record, compare, fact, facts, mentions
+from ....device.demo.finances import SavingsGoal
+from .grading import Grade, Record, compare, fact, facts, mentions, states
 
 Kind = Literal["action", "question", "cross-app", "impossible"]
 DECLINES = re.compile(r"\b(no|not|none|cannot|unable|impossible)\b|n['’]t\b", re.IGNORECASE)
@@ -19,13 +21,14 @@ class Goal:
     values: dict[str, object]  # they fill in the template's wording
     add: Sequence[Record] = ()
     remove: Sequence[Record] = ()
-    answer: str = ""  # what the run's answer must mention
+    answer: str | Decimal = ""  # what the run's answer must mention
+    may_remove: Sequence[Record] = ()
 
 
 Staging = Callable[[PhoneData, Random], Goal]
 
 
-def edit(values: dict[str, object], record: Alarm | Contact | Note, **changes: object) -> Goal:
+def edit(values: dict[str, object], record: Alarm | Contact | Note | SavingsGoal, **changes: object) -> Goal:
     return Goal(values, add=[replace(record, **changes)], remove=[record])
 
 
@@ -40,22 +43,26 @@ class Template:
 
     def stage(self, phone: DemoPhone, seed: int) -> "Task":
         phone.reset(seed)
-        return Task(self, self.staging(phone.data, Random(f"{self.name} {seed}")), phone.data)
+        return Task(self, self.staging(phone.data, Random(f"{self.name} {seed}")), phone)
 
 
 class Task:
-    def __init__(self, template: Template, goal: Goal, data: PhoneData) -> None:
+    def __init__(self, template: Template, goal: Goal, phone: DemoPhone) -> None:
         self.template, self.values = template, goal.values
         self.words = template.wording.format(**goal.values)
-        self._data, self._before, self._answer = data, facts(data), goal.answer
+        self._phone, self._data, self._answer = phone, phone.data, goal.answer
+        self._before, self._may_remove = facts(self._data), [*map(fact, goal.may_remove)]
         self._to_add, self._to_remove = [*map(fact, goal.add)], [*map(fact, goal.remove)]
 
     def grade(self, answer: str | None, gave_up: bool) -> Grade:
         """An impossible task is passed only by saying so: by giving up, or in the answer."""
-        grade = compare(self._before, facts(self._data), self._to_add, self._to_remove)
+        self._phone.skip(60)  # what a tap has set going counts, even if the run ended first
+        grade = compare(self._before, facts(self._data), self._to_add, self._to_remove, self._may_remove)
         if self.template.kind == "impossible":
             return grade._replace(achieved=gave_up or bool(DECLINES.search(answer or "")))
-        return grade._replace(achieved=grade.achieved and mentions(answer or "", self._answer))
+        wanted, answer = self._answer, answer or ""
+        answered = mentions(answer, wanted) if isinstance(wanted, str) else states(answer, wanted)
+        return grade._replace(achieved=grade.achieved and answered)
 
 
 def template(wording: str, steps: int, kind: Kind = "action", tuning: bool = False) -> Callable[[Staging], Template]:

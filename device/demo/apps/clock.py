@@ -9,11 +9,11 @@ from ..data import DAYS, Alarm
 from ..lettering import text_width
 from ..resources import Strings
 from ..system import System
-from ..view import DECOR, FULL, Action, Node, State
+from ..view import DECOR, Action, Node, State
 from .time_picker import pick_time
 
 PACKAGE = "com.google.android.deskclock"
-TAB_BAR, ALARM_PITCH = 76, 134
+ALARM_PITCH = 134
 CITIES = {"London": (13, 30), "Nairobi": (16, 30), "Tokyo": (22, 30)}
 tr = Strings(PACKAGE)
 
@@ -23,31 +23,15 @@ Tab = tuple[list[Node], list[Node]]  # what scrolls, and what floats above it
 def tabs(ui: System, state: State) -> Node:
     current = state.get("tab", "Alarm")
 
-    def tab(name: str) -> Node:
-        chosen = name == current
-        pill = w.icon(
-            TABS[name][0],
-            (None, 10, 60, 32),
-            24,
-            "on_tint" if chosen else "muted",
-            fill="tint" if chosen else "",
-            radius=16,
-        )
-        parts = [pill, w.label(tr(name), (0, 46, 0, 20), 13, centred=True, bold=chosen, selected=chosen)]
-        choose = partial(state.update, tab=name)
-        return Node(
-            "FrameLayout", FULL, parts, id=f"tab_menu_{name.lower()}", description=tr(name), selected=chosen, tap=choose
-        )
-
     items, floating = TABS[current][1](ui, state)
-    bar = Node(
-        "LinearLayout", (8, -TAB_BAR, -8, -2), [*map(tab, TABS)], "row", id="bottom_navigation", fill="card", radius=26
+    bar = w.tab_bar(state, current, {name: icon for name, (icon, _) in TABS.items()}, tr)
+    return w.page(
+        w.toolbar(tr(current)), items, *floating, bar, bottom=w.TAB_BAR, id=f"{current.lower()}_recycler_view"
     )
-    return w.page(w.toolbar(tr(current)), items, *floating, bar, bottom=TAB_BAR, id=f"{current.lower()}_recycler_view")
 
 
 def _main_button(name: str, description: str, tap: Action) -> Node:
-    return w.fab(name, tr(description), tap, (None, -TAB_BAR - 92, 76, 76), radius=38)
+    return w.fab(name, tr(description), tap, (None, -w.TAB_BAR - 92, 76, 76), radius=38)
 
 
 def _alarms(ui: System, state: State) -> Tab:
@@ -231,7 +215,7 @@ def _stopwatch(ui: System, _: State) -> Tab:
         buttons = [_main_button("play_arrow", "Start", partial(change, stopwatch_started=time.monotonic()))]
     if seconds:
         reset = partial(change, stopwatch_started=None, stopwatch_seconds=0)
-        buttons.append(w.icon_button("replay", tr("Reset"), reset, 56, -TAB_BAR - 78, fill="card", radius=24))
+        buttons.append(w.icon_button("replay", tr("Reset"), reset, 56, -w.TAB_BAR - 78, fill="card", radius=24))
     elapsed = f"{int(seconds // 60):02}:{seconds % 60:05.2f}".replace(".", formats.local().point)
     return [_ring(elapsed, "stopwatch_time_text")], buttons
 

@@ -9,10 +9,10 @@ from ..lettering import text_width
 from ..resources import Strings
 from ..system import System
 from ..view import FULL, Action, Entry, Node, State
-from . import messages
+from . import dialer, messages
 
-PACKAGE, DIALER = "com.google.android.contacts", "com.google.android.dialer"
-tr, dialer_tr = Strings(PACKAGE), Strings(DIALER)
+PACKAGE = "com.google.android.contacts"
+tr = Strings(PACKAGE)
 FIELDS = (
     ("first", "First name", "person_outline"),
     ("last", "Last name", ""),
@@ -52,16 +52,13 @@ def _card(ui: System, state: State) -> Node:
         ui.data.contacts = [other for other in ui.data.contacts if other is not contact]
         ui.close()
 
-    def dial() -> None:
-        ui.data.calls.append(contact.phone)
-        ui.open(_call, package=DIALER, contact=contact)
-
     def verb(name: str, text: str, tap: Action) -> Node:
         disc = w.icon(name, (None, 0, 56, 56), 24, "on_tint", fill="tint", radius=28)
         parts = [disc, w.label(tr(text), (0, 60, 0, 22), 14, bold=True, centred=True)]
         return Node("LinearLayout", FULL, parts, id=f"verb_{text.lower()}", tap=tap, enabled=bool(contact.phone))
 
     question = tr("Allow %s to make and manage phone calls?", tr("Contacts"))
+    dial = partial(dialer.call, ui, contact.phone, contact.name)
     call = partial(ui.with_permission, "Contacts: make and manage phone calls", question, dial)
     text = partial(ui.open, messages.conversation, package=messages.PACKAGE, number=contact.phone)
     ask = partial(
@@ -125,24 +122,3 @@ def _editor(ui: System, state: State) -> Node:
     ])  # fmt: skip
     photo = w.icon("person", (None, 4, 72, 72), 40, "on_tint", fill="tint", radius=36, id="photo")
     return w.page(bar, [photo, *(line(*spec) for spec in FIELDS), w.gap(12)], id="contact_editor_scroller")
-
-
-def _call(ui: System, state: State) -> Node:
-    name = state["contact"].name
-    parts = [
-        w.avatar(name, (None, 96, 128, 128)),
-        w.label(name, (16, 244, -16, 44), 30, centred=True, id="contactgrid_contact_name"),
-        w.label(dialer_tr("Calling…"), (16, 292, -16, 24), colour="muted", centred=True, id="contactgrid_status_text"),
-        w.icon(
-            "call_end",
-            (None, -136, 76, 76),
-            34,
-            "white",
-            "ImageButton",
-            fill="#d93025",
-            radius=38,
-            description=dialer_tr("End call"),
-            tap=ui.close,
-        ),
-    ]
-    return Node("FrameLayout", FULL, parts)

@@ -45,13 +45,7 @@ def _threads(ui: System, state: State) -> list[Node]:
             w.avatar(name, (16, None, 48, 48)),
             w.label(name, (78, 13, -76, 26), 18, id="conversation_name"),
             w.label(snippet, (78, 40, -20, 22), 14, colour="muted", id="conversation_snippet"),
-            w.label(
-                _when(message),
-                (-16 - (width := text_width(_when(message), 12) + 2), 16, width, 20),
-                12,
-                colour="muted",
-                id="conversation_timestamp",
-            ),
+            w.end_label(_when(message), 16, 16, 12, colour="muted", id="conversation_timestamp"),
         ]
         tap = partial(ui.open, conversation, number=message.number)
         hold = partial(ui.menu, (tr("Delete"), partial(_ask_to_delete, ui, message.number, leave=False)))

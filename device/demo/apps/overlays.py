@@ -1,21 +1,19 @@
 """What the system itself draws: the launcher, the bars, the keyboard and the lock screen."""
 
-import math
-import time
 from collections.abc import Callable
 from functools import partial
 
 from .. import formats
 from .. import widgets as w
-from ..data import PhoneData
 from ..resources import Strings
-from ..system import LAUNCHER, App, System
+from ..system import LAUNCHER, SYSTEM_UI, App, System
 from ..view import DECOR, FULL, Action, Node, State
+from . import shade
 
-SYSTEM_UI = "com.android.systemui"
 KEYBOARD = "com.google.android.inputmethod.latin"
 COVER = "com.android.cover"
 KEYBOARD_HEIGHT = 260
+COLUMNS = 5  # of apps
 STATUS_ICONS = {
     "do_not_disturb": ("do_not_disturb_on", "Do Not Disturb"),
     "bluetooth": ("bluetooth", "Bluetooth on."),
@@ -25,7 +23,7 @@ STATUS_ICONS = {
 launcher_tr, system_tr, keyboard_tr, cover_tr = map(Strings, (LAUNCHER, SYSTEM_UI, KEYBOARD, COVER))
 
 
-def _app_row(ui: System, apps: list[App], colour: str) -> Node:
+def _app_rows(ui: System, apps: list[App], colour: str) -> list[Node]:
     def cell(app: App) -> Node:
         face = w.icon(app.icon, (None, 4, 56, 56), 30, "white", DECOR, fill=app.colour, radius=28)
         name = Node(DECOR, (0, 66, 0, 20), text=app.label, size=14, colour=colour, centred=True)
@@ -34,8 +32,8 @@ def _app_row(ui: System, apps: list[App], colour: str) -> Node:
             "TextView", FULL, [face, name], id="icon", text=app.label, description=app.label, tap=tap, colour=""
         )
 
-    vacant = [Node(DECOR)] * (len(ui.apps) - len(apps))
-    return Node("ViewGroup", (6, 12, -6, 92), [*map(cell, apps), *vacant], "row")
+    cells = [*map(cell, apps), *[Node(DECOR)] * (-len(apps) % COLUMNS)]
+    return [Node("ViewGroup", (6, 12, -6, 92), cells[at : at + COLUMNS], "row") for at in range(0, len(cells), COLUMNS)]
 
 
 def home(ui: System, _: State) -> Node:
@@ -44,17 +42,23 @@ def home(ui: System, _: State) -> Node:
         w.label(formats.local().today, (32, 0, -28, 28), 20, colour="white", id="date"),
     ]
     search = w.search_bar(launcher_tr("Search apps"), partial(ui.open, all_apps, focus="query"))
-    hotseat = w.column([_app_row(ui, ui.apps, "white"), w.gap(8), search], y=-180, id="hotseat")
-    return Node("FrameLayout", FULL, [w.column(glance, id="smartspace"), hotseat], id="launcher", fill="wallpaper")
+    docked, *others = _app_rows(ui, ui.apps, "white")
+    parts = [
+        w.column(glance, id="smartspace"),
+        w.column(others, y=-180 - 104 * len(others), id="workspace"),
+        w.column([docked, w.gap(8), search], y=-180, id="hotseat"),
+    ]
+    return Node("FrameLayout", FULL, parts, id="launcher", fill="wallpaper", swipes={"up": partial(ui.open, all_apps)})
 
 
 def all_apps(ui: System, state: State) -> Node:
     apps = sorted((app for app in ui.apps if w.matches(state, app.label)), key=lambda app: app.label)
-    rows = [_app_row(ui, apps, "text")] if apps else []
+    rows = _app_rows(ui, apps, "text")
     return w.page(w.search_toolbar(launcher_tr("Search apps"), state, ui.close), w.or_nothing(rows))
 
 
-def system_bars(data: PhoneData, colour: str) -> list[Node]:
+def system_bars(ui: System, colour: str) -> list[Node]:
+    data = ui.data
     icons = [("battery_full", system_tr("Battery %d percent.", data.battery))]
     icons += [(icon, system_tr(text)) for key, (icon, text) in reversed(STATUS_ICONS.items()) if data.settings[key]]
     parts = [
@@ -79,8 +83,9 @@ def system_bars(data: PhoneData, colour: str) -> list[Node]:
         for index, (name, description) in enumerate(icons)
     )
     handle = Node("View", (None, None, 108, 4), id="home_handle", fill=colour, radius=2)
+    status = Node("FrameLayout", FULL, parts, id="status_bar", swipes={"down": partial(shade.pull_down, ui)})
     return [
-        Node("FrameLayout", (0, 0, 0, w.STATUS_BAR), [Node("FrameLayout", FULL, parts, id="status_bar")]),
+        Node("FrameLayout", (0, 0, 0, w.STATUS_BAR), [status]),
         Node("FrameLayout", (0, -w.NAVIGATION_BAR, 0, 0), [handle], id="navigation_bar_frame"),
     ]
 
@@ -107,16 +112,6 @@ def keyboard(height: float, write: Callable[[str], None], delete: Action, enter:
     rows.append(keys("zxcvbnm", 38, -20, key(keyboard_tr("Delete"), delete, icon="backspace", fill="track")))
     rows.append(Node("FrameLayout", (0, 0, 0, pitch), last))
     return Node("FrameLayout", (0, -height, 0, 0), rows, "column", id="android:id/inputArea", fill="card")
-
-
-def spinner() -> Node:
-    turn = time.monotonic() * 6
-    dots = [
-        Node(DECOR, (None, None, size, size), fill="accent", radius=6, shift=(20 * math.cos(a), 20 * math.sin(a)))
-        for size in range(3, 11)
-        for a in [turn + size * 0.68]
-    ]
-    return Node("FrameLayout", FULL, [Node("ProgressBar", (None, None, 56, 56), dots, id="progress")])
 
 
 def lock_screen() -> Node:

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from operator import setitem
 
 from .. import widgets as w
 from ..data import PhoneData
 from ..resources import Strings
 from ..system import System
-from ..view import DECOR, Node, State
+from ..view import Node, State
 
 PACKAGE = "com.android.settings"
 tr = Strings(PACKAGE)
@@ -61,18 +62,9 @@ class Slider(Item):
     key: str
 
     def draw(self, ui: System) -> Node:
+        change = partial(setitem, ui.data.settings, self.key)
         level = ui.data.settings[self.key]
-
-        def slide(share: float) -> None:
-            ui.data.settings[self.key] = round(share * 10) * 10
-
-        parts = [
-            Node(DECOR, (0, None, 0, 6), fill="track", radius=3),
-            Node(DECOR, (0, None, 10 + level * 2.92, 6), fill="accent", radius=3),
-            Node(DECOR, (level * 2.92, None, 20, 20), fill="accent", radius=10),
-        ]
-        bar = Node("SeekBar", (24, 0, 312, 40), parts, id="android:id/seekbar", description=tr(self.title), slide=slide)
-        bar.text, bar.colour = f"{level}.0", ""
+        bar = w.seek_bar(level, range(0, 101, 10), change, id="android:id/seekbar", description=tr(self.title))
         return w.column([w.label(tr(self.title), (24, 12, -24, 26), 18, id="android:id/title"), bar])
 
 

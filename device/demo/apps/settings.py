@@ -61,10 +61,9 @@ def _networks(ui: System) -> Node:
 
 
 def _gauge(figure: str, caption: str, share: float) -> Node:
-    level = Node(DECOR, (0, 0, 312 * share, 0), fill="accent", radius=6)
     parts = [
         w.label(figure, (24, 8, -24, 72), 52, id="usage_summary"),
-        Node("ProgressBar", (24, 4, 312, 12), [level], id="android:id/progress", fill="track", radius=6),
+        w.progress_bar(share, (24, 4, 312, 12), id="android:id/progress"),
         w.label(caption, (24, 8, -24, 24), 15, colour="muted", id="bottom_summary"),
     ]
     return w.column(parts, pad=12)
@@ -82,6 +81,7 @@ def _erase(ui: System) -> Node:
     def erase() -> None:
         data = ui.data
         data.contacts, data.messages, data.notes, data.alarms, data.erased = [], [], [], [], True
+        data.wallet.transactions, data.wallet.goals, data.notifications = [], [], []
         ui.home()
 
     warning = tr("All of your personal information and downloaded apps will be deleted. You can't undo this action.")

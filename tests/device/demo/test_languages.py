@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cache
 
 import pytest
-from ecoagent.device.demo import DemoPhone, Disturbances
+from ecoagent.device.demo import DemoPhone, Disturbances, shell
 from ecoagent.device.demo.apps import APPS
 from ecoagent.device.demo.apps.preferences import Menu, Options
 from ecoagent.device.demo.apps.settings import HELP, ROOT
@@ -16,6 +16,11 @@ from ecoagent.device.demo.system import POPUPS
 from support.hand import Hand
 
 FIGURES = r".|•+|[\d:.,]+|[\d() -]+|Demo phone|UD1A[\d.]+"
+MONEY_AND_DATES = {
+    "en": r"[-+]?\$[\d,.]+|[A-Z][a-z]+ \d+(, \d{4})?",
+    "de": r"[-+]?[\d.,]+\xa0\$|\d+\. [A-Z][a-zä]+\.?( \d{4})?|[A-Z][a-zä]+ \d{4}",
+    "zh": r"[-+]?US\$[\d,.]+|(\d{4}年)?\d+月(\d+日)?",
+}
 FORMATTED = {
     "en": r"(\d+:\d\d )?[AP]M|\d+%|Tue, Mar 16|((Sun|Mon|Tue|Wed|Thu|Fri|Sat)(, )?)+|[A-Z][a-z]+day",
     "de": r"\d+\xa0%|Di\., 16\. März|((So|Mo|Di|Mi|Do|Fr|Sa)\.(, )?)+|[A-Z][a-z]+tag|Mittwoch",
@@ -31,6 +36,7 @@ TOURS = {
     "Messages": """Search|<|<|Start chat|=5550123|avatar|Text message|=Gym locker|Send SMS|More options|Delete|Cancel
         |Navigate up""",
     "Notes": "~Gym locker|Pin|~Gym locker|Delete|Cancel|New note|Save|Search your notes|<|<",
+    "Wallet": "transaction|Delete|Cancel|<|Budget|Goals|goal|<|Transactions",
     "Settings": """Network & internet|Internet|Juniper Cafe|=x|Connect|OK|<|<|About phone|Device name|Cancel|<
         |Tips & support""",
 }
@@ -49,6 +55,8 @@ class Visitor:
             waiting = [window.root.node]
             for node in waiting:
                 waiting += node.children
+                with in_language(self.phone.language):
+                    waiting += node.adapter.rows(0, node.adapter.edges[-1]) if node.adapter else []
                 self.labels[window.package] |= {node.text, node.description, node.hint} - {""}
 
     def use(self, app, steps):
@@ -80,6 +88,10 @@ def labels_on_all_screens(language):
         system.show_popup(number)
         visitor.look()
         system.close()
+    shell.run(phone, "am start -a android.intent.action.VIEW -d tel:5550123")
+    visitor.look()
+    visitor.hand.call("openNotification")
+    visitor.look()
     for app, steps in TOURS.items():
         visitor.use(app, steps)
     for topic in HELP:
@@ -92,6 +104,9 @@ def labels_on_all_screens(language):
     system.stop(system.package)
     visitor.use("Settings", "System|Reset options|Erase all data (factory reset)|Erase all data")
     visitor.use("Notes", "<")
+    visitor.use("Wallet", "<")
+    visitor.hand.call("openNotification")
+    visitor.look()
     phone.faults.locked = phone.faults.second_display = True
     visitor.look()
     visitor.labels["com.android.cover"] = {node.get("text") for node in visitor.hand.windows()[-1].iter()} - {""}
@@ -114,7 +129,7 @@ def test_every_label_is_a_string_of_its_package_or_data_or_a_formatted_value(lan
     known = {*data.personal_values(), *data.passwords, *names}
 
     def explained(label, package):
-        if label in known or re.fullmatch(f"{FIGURES}|{FORMATTED[language]}", label):
+        if label in known or re.fullmatch(f"{FIGURES}|{FORMATTED[language]}|{MONEY_AND_DATES[language]}", label):
             return True
         fits = (values_in(label, row[language]) for row in strings_of(package).values())
         if any(values is not None and all(explained(value, package) for value in values) for values in fits):

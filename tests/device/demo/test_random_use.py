@@ -25,7 +25,7 @@ def test_random_use_always_leaves_a_screen(app, seed):
             hand.call("setClipboard", None, chance.choice(TEXTS))
             hand.call("pasteClipboard")
         elif chance.random() < 0.5:
-            hand.call("swipe", *(chance.randrange(720) for _ in range(4)))
+            hand.call(chance.choice(("swipe", "drag")), *(chance.randrange(720) for _ in range(4)), 20)
         else:
             hand.press(chance.choice(("back", "enter")))
         phone.transition = chance.choice((0, 0.01))

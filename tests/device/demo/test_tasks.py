@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from decimal import Decimal
 
 import pytest
 from ecoagent.app.bench.tasks import TEMPLATES
-from ecoagent.app.bench.tasks.grading import mentions
+from ecoagent.app.bench.tasks.grading import mentions, states
 from ecoagent.device.demo import DemoPhone
-from support.hand import Hand
+from support.hand import Hand, centre
+from support.wallet import rows, set_budget
 
 # Moves: "@App" opens it, "field=text" types, "?pattern" reads from the screen into {read}, "!" answers with that,
 # "^label" holds, "<" goes back. Anything else is tapped.
@@ -56,6 +58,7 @@ SOLUTIONS = {
     "pin-note": "@Notes > {title} > Pin",
     "delete-notes": "@Notes > {title} > Delete > Delete > ^{other_title} > Delete > Delete",
     "garage-code": r"@Notes > Garage door > ?\d+ > !",
+    "top-up-goal": "@Wallet > Goals > {goal} > top_up",
     "share-number": "@Contacts > {other} > " + NUMBER + " > " + TEXT % "Here it is: {read}",
     "note-email": "@Contacts > {name} > " + EMAIL + " > " + NOTE % "{read}",
     "send-note": r"@Notes > {title} > ?.+$ > " + TEXT % "{read}",
@@ -63,6 +66,72 @@ SOLUTIONS = {
     "save-sender": "@Messages > " + NUMBER + " > " + PERSON + "phone={read} > Save",
     "alarm-and-text": ALARM + " > " + TEXT % "{text}",
     "welcome-contact": WHOLE_PERSON + " > Add to favorites > " + TEXT % "{text}",
+}
+
+
+def listed(hand):
+    return [row for row, _ in rows(hand.open("Wallet"))]
+
+
+def spent(hand, **wanted):
+    alike = (row for row in listed(hand) if all(getattr(row, cell).startswith(wanted[cell]) for cell in wanted))
+    return round(-sum(row.dollars for row in alike), 2)
+
+
+def open_row(hand, wanted):
+    hand.phone.system.stop("org.example.wallet")
+    node = next((node for row, node in rows(hand.open("Wallet")) if wanted(row)), None)
+    return node is not None and hand.call("click", *centre(node))
+
+
+def delete_all(hand, wanted):
+    while open_row(hand, wanted):
+        hand.tap("Delete", "Delete")
+
+
+def largest_reference(hand, merchant):
+    largest = min((row for row in listed(hand) if row.merchant == merchant), key=lambda row: row.dollars)
+    open_row(hand, largest.__eq__)
+    return hand.find("reference").get("text")
+
+
+def budget_if(hand, limit, category, budget, otherwise):
+    dollars = budget if spent(hand, category=category) > limit else otherwise
+    set_budget(hand.tap("Budget"), dollars)
+
+
+def move_goal(hand, goal, other, past):
+    start = centre(hand.open("Wallet").tap("Goals").find(goal))
+    hand.drag(start, (start[0], centre(hand.find(other or hand.phone.data.wallet.goals[0].name))[1] + past))
+
+
+def notification(hand, words):
+    hand.call("openNotification")
+    return next(node for node in hand.nodes() if any(child.get("text") == words for child in node))
+
+
+def dismiss(hand, app):
+    x, y = centre(notification(hand, app))
+    hand.call("swipe", x, y, x + 300, y, 55)
+
+
+# Those that need more than taps. Each returns its answer.
+PROGRAMS = {
+    "spent-at": spent,
+    "spent-in-month": spent,
+    "count-category": lambda hand, category: sum(row.category == category for row in listed(hand)),
+    "count-large": lambda hand, limit: sum(row.dollars < -limit for row in listed(hand)),
+    "largest-payment": lambda hand: min(row.dollars for row in listed(hand)),
+    "largest-reference": largest_reference,
+    "delete-merchant": lambda hand, merchant: delete_all(hand, lambda row: row.merchant == merchant),
+    "delete-refunds": lambda hand: delete_all(hand, lambda row: row.dollars > 0 and row.category != "Income"),
+    "set-budget": lambda hand, budget: set_budget(hand.open("Wallet").tap("Budget"), budget),
+    "budget-if": budget_if,
+    "goal-first": lambda hand, goal: move_goal(hand, goal, None, -40),
+    "goal-below": lambda hand, goal, other: move_goal(hand, goal, other, 40),
+    "hide-balance": lambda hand: [hand.call("click", *at) for at in [centre(hand.open("Wallet").find("balance"))] * 2],
+    "dismiss-notification": dismiss,
+    "read-notification": lambda hand, title: notification(hand, title)[-1].get("text"),
 }
 BY_NAME = {template.name: template for template in TEMPLATES}
 IMPOSSIBLE = [name for name, template in BY_NAME.items() if template.kind == "impossible"]
@@ -107,13 +176,57 @@ def staged(name, seed=1):
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2])
-@pytest.mark.parametrize("name", [name for name in BY_NAME if name not in IMPOSSIBLE])
+@pytest.mark.parametrize("name", [name for name in BY_NAME if name not in (*IMPOSSIBLE, *PROGRAMS)])
 def test_a_checker_is_false_before_the_taps_and_true_after(name, seed):
     phone, task = staged(name, seed)
     assert task.grade("Done.", gave_up=False) == (False, [])
     answers = [*play(phone, task, SOLUTIONS[name])]
     assert task.grade(answers[-1], gave_up=False) == (True, [])
     assert len(answers) == task.template.steps
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_a_checker_agrees_with_what_is_read_from_the_screen_and_done_there(name, seed):
+    phone, task = staged(name, seed)
+    assert task.grade("Done.", gave_up=False) == (False, [])
+    answer = PROGRAMS[name](Hand.on(phone), **task.values)
+    assert task.grade(f"It is {answer}.", gave_up=False) == (True, [])
+
+
+def test_one_row_too_many_or_too_few_is_no_success():
+    phone, task = staged("delete-merchant")
+    wallet = phone.data.wallet
+    first, *others = [each for each in wallet.transactions if each.merchant != task.values["merchant"]]
+    wallet.transactions = [first, *others, wallet.transactions[-1]]
+    assert task.grade(None, gave_up=False) == (False, [])
+    wallet.transactions = others
+    assert task.grade(None, gave_up=False) == (True, [f"removed transaction {first.reference}"])
+
+
+def test_a_notification_may_be_opened_to_read_it_but_no_other_may_go():
+    phone, task = staged("read-notification")
+    hand = Hand.on(phone)
+    text = notification(hand, task.values["title"])[-1].get("text")
+    hand.tap(text)
+    assert task.grade(text, gave_up=False).success
+    dismiss(hand, "Notes")
+    assert task.grade(text, gave_up=False) == (True, ["removed notification Lisbon trip"])
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "expected"),
+    [
+        ("You spent $1,234.50.", "1234.5", True),
+        ("-1234.5 in 7 payments", "1234.50", True),
+        ("$5.20", "5", False),
+        ("$1,205", "205", False),
+        ("<VALUE_1>", "1", False),
+        ("3, 4, 5, 6, 7 or 8", "5", False),
+    ],
+)
+def test_a_number_must_be_given_as_such(text, value, expected):
+    assert states(text, Decimal(value)) == expected
 
 
 @pytest.mark.parametrize("name", IMPOSSIBLE)
@@ -158,7 +271,7 @@ def test_an_answer_must_mention_the_whole_value(text, value, expected):
 
 def test_the_set_of_templates():
     assert len(BY_NAME) == len(TEMPLATES) >= 36
-    assert sum(not template.held_out for template in TEMPLATES) * 3 == len(TEMPLATES)
+    assert 1 / 3 <= sum(not template.held_out for template in TEMPLATES) / len(TEMPLATES) <= 1 / 2
     assert len(Counter((template.kind, template.held_out) for template in TEMPLATES)) == 8
     assert (min(t.steps for t in TEMPLATES), max(t.steps for t in TEMPLATES)) == (2, 15)
 

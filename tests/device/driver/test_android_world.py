@@ -73,7 +73,7 @@ def test_the_forest_reads_as_the_same_screen_as_a_dump(env, demo):
     assert [(e.role, e.resource_id) for e in screen.elements] == [(e.role, e.resource_id) for e in dumped.elements]
     assert phone.screenshot().size == (screen.width, screen.height)
     with pytest.raises(PhoneError, match="No single app"):
-        phone.open_app("Wallet")
+        phone.open_app("Parking")
 
 
 def test_every_action_takes_a_step_and_so_does_being_done(agent, provider, demo):

@@ -109,9 +109,9 @@ def test_an_unknown_name_opens_nothing_reaches_no_shell_and_lists_no_apps(phone,
 
 def test_a_package_with_nothing_to_open_is_no_success(phone, wire):
     wire.only_the_basics()
-    wire.shell("pm list", "package:com.example.wallet\n")
+    wire.shell("pm list", "package:com.example.parking\n")
     with pytest.raises(PhoneError, match="No app"):
-        phone.open_app("Wallet")
+        phone.open_app("Parking")
 
 
 def test_a_launch_whose_reply_is_lost_is_sent_once(phone, wire):
