@@ -1,4 +1,4 @@
-"""`each`: its steps are copied into the plan once for every item, so that they pause, lock and resume like any other."""
+"""`each`: its steps are copied into the plan for every item, so that they pause, lock and resume like any other."""
 
 import re
 from collections import Counter
