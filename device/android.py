@@ -14,6 +14,7 @@ from .driver.catalog import Catalog
 from .driver.label_search import LabelSearch
 from .driver.launcher import Launcher
 from .driver.lease import is_leased
+from .driver.locale import read_locale
 from .driver.package_strings import PackageStrings
 from .driver.text_entry import TextEntry
 from .errors import OutcomeUnknown, PhoneError, PhoneLost
@@ -70,6 +71,9 @@ class AndroidPhone:
         if showing := re.search(r"\bshowing=(true|false)", self._adb.optional("dumpsys", "window", "policy")):
             return showing[1] == "true"
         return is_lock_screen(self._read_screen())
+
+    def locale(self) -> str:
+        return read_locale(self._adb.optional)
 
     def tap(self, point: Point) -> None:
         x, y = self._aim(point)

@@ -23,6 +23,7 @@ from ..screen.hierarchy import parse_screen
 from ..screen.lock_screen import is_lock_screen
 from .apps import packages_named
 from .launcher import await_app
+from .locale import read_locale
 from .mentions import find_mentions, usual_names
 
 KEY_ACTIONS = {"back": "navigate_back", "home": "navigate_home", "enter": "keyboard_enter"}
@@ -61,6 +62,11 @@ class AndroidWorldPhone:
 
     def is_locked(self) -> bool:
         return is_lock_screen(self.dump())
+
+    def locale(self) -> str:
+        with suppress(*FAULTS):
+            return read_locale(lambda *command: self._shell(*command).generic.output.decode(errors="replace"))
+        return ""
 
     def today(self) -> datetime.date:
         """The harness sets the emulator's clock to a day in the past."""

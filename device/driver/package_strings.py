@@ -12,11 +12,11 @@ from ..packages.labels import Labels
 from ..packages.strings import SYSTEM
 from ..packages.unpacked import Unpacked
 from .adb import AdbPhone
+from .locale import read_locale
 from .package_files import FETCH_FAULTS, PackageFiles
 
 RECHECK = 60.0  # seconds until the phone is asked again which version it has
 RETRY = 10.0  # the same after a fault of the connection, doubled for each one in a row
-LOCALE_PROPERTIES = ("persist.sys.locale", "ro.product.locale")
 
 
 @dataclass
@@ -84,7 +84,7 @@ class PackageStrings:
         try:
             installed = self._files.find(package)
             version = installed.version
-            self._locale = next(filter(None, (self._adb.shell(["getprop", name]) for name in LOCALE_PROPERTIES)), "")
+            self._locale = read_locale(lambda *command: self._adb.shell(command))
             if version == app.unreadable or (app.loaded and app.loaded[0] == version):
                 return
             app.loaded = None

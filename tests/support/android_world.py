@@ -119,6 +119,8 @@ def issue_generic_request(args, env, timeout_sec=10):
     match args:
         case ["shell", "date", "+%F"]:
             output = b"2023-10-15\n"
+        case ["shell", "getprop", name]:
+            output = shell.run(demo, f"getprop {name}")
         case ["shell", "input", "swipe", *numbers]:
             env.env.hand.call("swipe", *map(int, numbers))
         case ["shell", "input", "keycombination", "KEYCODE_CTRL_LEFT", "KEYCODE_A"]:

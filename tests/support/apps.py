@@ -33,6 +33,9 @@ class App:
     def is_locked(self):
         return False
 
+    def locale(self):
+        return "en-US"
+
     def tap(self, point):
         element = self.dump().element_at(point)
         self.taps.append(next((part.label for part in element.subtree() if part.label), element.resource_id))

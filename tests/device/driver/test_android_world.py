@@ -71,6 +71,7 @@ def test_the_forest_reads_as_the_same_screen_as_a_dump(env, demo):
     screen, dumped = phone.dump(), parse_screen(demo.hierarchy().encode())
     assert screen.signature == dumped.signature and screen.keyboard == dumped.keyboard
     assert [(e.role, e.resource_id) for e in screen.elements] == [(e.role, e.resource_id) for e in dumped.elements]
+    assert phone.locale() == "en-US"
     assert phone.screenshot().size == (screen.width, screen.height)
     with pytest.raises(PhoneError, match="No single app"):
         phone.open_app("Wallet")

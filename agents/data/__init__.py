@@ -1,0 +1,1 @@
+"""Collected lists, and queries over them."""
