@@ -10,6 +10,8 @@ SLACK = 8  # pixels, for rounding and OCR
 def travel(before: list[Piece], after: list[Piece]) -> int | None:
     """How many pixels further on `after` lies, or None if they share no row. Of equal fits, the shortest."""
     old, new = _units(before), _units(after)
+    if [(piece.box, piece.cells) for piece in old] == [(piece.box, piece.cells) for piece in new]:
+        return 0
     places: dict[str, list[Leaf]] = defaultdict(list)
     for leaf in (leaf for piece in old for leaf in piece.leaves):
         places[leaf.text].append(leaf)
@@ -22,7 +24,7 @@ def travel(before: list[Piece], after: list[Piece]) -> int | None:
     }
     fits = {shift: _fit(old, new, shift) for shift in shifts}
     fitting = [shift for shift, (same, other) in fits.items() if same and same >= 2 * other]
-    return min(fitting, key=lambda shift: (fits[shift][1], -fits[shift][0], shift < 0, abs(shift)), default=None)
+    return min(fitting, key=lambda shift: (fits[shift][1], shift < -SLACK, -fits[shift][0], abs(shift)), default=None)
 
 
 def period(pieces: list[Piece]) -> int | None:
@@ -30,8 +32,8 @@ def period(pieces: list[Piece]) -> int | None:
     units = sorted(_units(pieces), key=lambda piece: piece.box.top)
     if len(units) < 4:
         return None
-    last = units[-3:]
-    shifts = sorted({last[1].box.top - piece.box.top for piece in units if piece.cells == last[1].cells})
+    last = units[-2:]
+    shifts = sorted({last[0].box.top - piece.box.top for piece in units if piece.cells == last[0].cells})
     return next((shift for shift in shifts if shift > SLACK and _fit(units, last, -shift)[1] == 0), None)
 
 

@@ -22,11 +22,17 @@ class Stitching:
         self._is_wording, self._preferred = is_wording, preferred
         self._pieces: dict[Sort | None, list[Piece]] = defaultdict(list)
         self._recent: list[Piece] = []
+        self._shown: set[tuple[str, Box]] = set()  # the texts of the latest look, in the screen's pixels
+        self._fixed: set[tuple[str, Box]] = set()  # those on the page that did not scroll with it
         self.offset = 0  # of the latest look
         self.guessed = False  # the tree has no rows, so they were told apart by their spacing
 
     def add(self, look: list[Piece], travel: int = 0) -> None:
+        texts = {piece.leaves[0][:2] for piece in look if not piece.sort}
+        fixed, self._shown = texts & self._shown if abs(travel) > SLACK else set(), texts
+        self._fixed |= {(text, moved(box, self.offset)) for text, box in fixed}
         self.offset += travel
+        look = [piece for piece in look if piece.sort or piece.leaves[0][:2] not in fixed]
         placed = [
             replace(one, box=moved(one.box, self.offset), leaves=[leaf.moved(self.offset) for leaf in one.leaves])
             for one in look
@@ -50,7 +56,8 @@ class Stitching:
         """The rows in the order of reading. Each has the element that showed it last."""
         if not (sort := self._sort()):
             self.guessed = True
-            return _by_spacing([one for one in self._pieces[None] if not self._is_wording(one.leaves[0].text)])
+            texts = [one for one in self._pieces[None] if one.leaves[0][:2] not in self._fixed]
+            return _by_spacing([one for one in texts if self.offset or not self._is_wording(one.leaves[0].text)])
         rows = sorted(self._pieces[sort], key=lambda piece: (round(piece.box.top / SLACK), piece.box.left))
         return _without_headings(rows)
 
@@ -92,7 +99,9 @@ def _complete(old: Piece, new: Piece) -> None:
     if new.box.height >= old.box.height - SLACK:
         old.element = new.element
     first, second = sorted((old.leaves, new.leaves), key=len, reverse=True)
-    more = [leaf for leaf in second if not any(leaf.box.overlap(one.box) for one in first)]
+    known = {(one.text, one.box.left) for one in first}
+    more = [leaf for leaf in second if (leaf.text, leaf.box.left) not in known]
+    more = [leaf for leaf in more if not any(leaf.box.overlap(one.box) for one in first)]
     old.leaves = sorted([*first, *more], key=lambda leaf: leaf.box.top) if more else first
     old.box, old.listed = Box.around([old.box, new.box]), old.listed or new.listed
     old.checked = old.checked if new.checked is None else new.checked

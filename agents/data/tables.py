@@ -18,9 +18,11 @@ def columns_of(table: Table) -> Columns:
     rows = table.rows
     columns: Columns = {"n": [*range(1, len(rows) + 1)], "marks": [" | ".join(row.marks) for row in rows]}
     columns |= {name: [getattr(row, name) for row in rows] for name in ("text", "title", "heading", "checked", *PARSED)}
-    columns |= {name: [[*row.cells, *[None] * MAX_CELLS][at] for row in rows] for at, name in enumerate(CELLS)}
-    details = dict.fromkeys(name for row in rows for name in row.details)
-    return columns | {name.lower(): [row.details.get(name) for row in rows] for name in details}
+    for at, name in enumerate(CELLS):
+        columns[name] = [row.cells[at] if at < len(row.cells) else None for row in rows]
+    for name in dict.fromkeys(name for row in rows for name in row.details):
+        columns[name.lower()] = [row.details.get(name) for row in rows]
+    return columns
 
 
 def schema_of(table: Table, is_wording: Callable[[str], bool]) -> str:

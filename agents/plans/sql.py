@@ -19,7 +19,7 @@ def rewrite(query: str, change: Callable[[str], str]) -> str:
         if part["bound"]:
             return part[0]
         old = part["bare"] or part[0][1:-1].replace(2 * part[0][0], part[0][0])
-        new = old and change(old)
+        new = "%".join(words and change(words) for words in old.split("%"))  # a pattern's signs are no part of a value
         if new == old:
             return part[0]
         return new if part["bare"] and (found := PART.fullmatch(new)) and found["bare"] else quote(new)

@@ -129,7 +129,7 @@ class Screen:
 
     @property
     def is_launcher(self) -> bool:
-        return bool(re.search(r"launcher|trebuchet|\.home$", self.package)) and not self.dialog
+        return bool(re.search(r"launcher|trebuchet|^com\.(miui|sony\w+)\.home$", self.package)) and not self.dialog
 
     def is_composer(self, field: Element) -> bool:
         """A chat's field is the last thing on the page, or above the keyboard, with a button at its side."""

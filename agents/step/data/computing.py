@@ -41,11 +41,14 @@ def run_query(context: Context, sql: str) -> Result:
     """A doubt about one result passes on to whatever is computed from it."""
     state, vault = context.state, context.privacy.vault
     computed = results_of(state)
+    values = Values(lambda token: vault.mask_secrets(vault.fill(token)), computed)  # as the tables have them
     try:
-        query = Query(sql, state.tables, Values(vault.fill, computed), context.parser)
+        query = Query(sql, state.tables, values, context.parser)
         result = context.control.abandonable(query.run)
     except (QueryError, UserError) as error:
         raise StepFailed(str(error)) from error
+    if "<SECRET_" in text_of(result):
+        raise StepFailed("the result would hold a secret; read that from the screen instead")
     if is_blind(state, result) and (unmatched := query.unmatched(result)):
         raise StepFailed(f"no row has {' or '.join(map(repr, unmatched))}; if that is no surprise, ask again")
     used = [computed[token].result for token in query.tokens if token in computed]

@@ -44,6 +44,7 @@ class Scanner:
         package, forward = self._tracker.screen.package, "right" if self._sideways else "down"
         self._rewind()
         stitching, look, gain, slips = Stitching(self._is_wording, named), self.look(), 0.0, 0
+        has_rested = False
         stitching.add(look)
         yield stitching
         for _ in range(MAX_SWIPES):
@@ -61,14 +62,18 @@ class Scanner:
             if moved is None:
                 self.gap = "it jumped or changed while it was read"
                 return
-            if abs(moved) <= SLACK and not self._grows(look):
-                stitching.add(new, moved)
-                self.gap = "its end kept loading" * is_busy(self._tracker.screen)
-                return
             if moved > SLACK and not slips:
                 gain = max(moved / share, 0.8 * gain)
             stitching.add(look := new, moved)
             yield stitching
+            if abs(moved) > SLACK:
+                has_rested = False
+            elif has_rested:
+                self.gap = "its end kept loading" * is_busy(self._tracker.screen)
+                return
+            else:  # more may load, in sight or below it
+                has_rested = True
+                self._wait_for_more(look)
         self.gap = f"it goes on beyond {MAX_SWIPES:,} scrolls"
 
     def look(self) -> list[Piece]:
@@ -115,7 +120,7 @@ class Scanner:
             before = self.look()
             if not self._scroll("left" if self._sideways else "up", LONGEST_SHARE):
                 return
-            if _places(self.look()) == _places(before) or travel(before, self.look()) == 0:
+            if travel(before, self.look()) == 0:
                 self._recovery.wait_until_idle()
                 return
         self.gap = "its start was not reached"
@@ -131,15 +136,10 @@ class Scanner:
         self._recovery.scroll(area or screen.elements[0], direction, share)
         return True
 
-    def _grows(self, old: list[Piece]) -> bool:
-        """Whether more rows were loaded at the end, or a spinner there has finished."""
+    def _wait_for_more(self, old: list[Piece]) -> None:
         was_busy = is_busy(self._tracker.screen)
 
         def has_more() -> bool:
             return not is_busy(self._tracker.screen) and (was_busy or len(self.look()) > len(old))
 
-        return self._recovery.wait_until(has_more, LATE_ROWS)
-
-
-def _places(look: list[Piece]) -> list[tuple[str, int]]:
-    return [(leaf.text, leaf.box.top) for piece in look for leaf in piece.leaves]
+        self._recovery.wait_until(has_more, LATE_ROWS)

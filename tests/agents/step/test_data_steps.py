@@ -42,7 +42,7 @@ def test_a_sum_is_worked_out_and_neither_the_cloud_nor_the_default_export_gets_a
     total = sum(one.cents for one in wallet.transactions if one.merchant == merchant) / 100
     query = "select sum(amount) from rows where text like '%' || :TEXT_1 || '%'"
     provider.will(plan(open_app("Wallet"), COLLECT, step("look")))
-    provider.will(plan(compute(query.replace("TEXT", "ORG")), answer("<VALUE_1>")))
+    provider.will(plan(compute(query), answer("<VALUE_1>")))
     run = Run.start(hub, f'How much did I spend at "{merchant}" in Wallet?')
     ended = run.end().ended
 
