@@ -142,7 +142,7 @@ class Columns:
 
     def _drop_ratios(self) -> None:
         """Scores and progress, such as "3/10", look like dates until one is impossible or all have the same end."""
-        for column in _by_place(self._where(lambda entry: entry.span.weak and bool(entry.span.orders))):
+        for column in _in_columns(self._where(lambda entry: entry.span.weak and bool(entry.span.orders))):
             spans, place = [entry.span for _, entry in column], column[0][1].place
             beside = [e.span for row in self._rows for e in row if e.place == place and not e.label]
             ends = {(span.orders.get("MDY") or Day()).day for span in spans}
@@ -152,8 +152,8 @@ class Columns:
                     span.orders = {}
 
     def _drop_distances(self) -> None:
-        """ "800m" is no duration in a column with "1.2km"."""
-        for column in _by_place(self._where(lambda entry: entry.span.weak and entry.span.minutes is not None)):
+        """In a column with "1.2km", "800m" is no duration."""
+        for column in _in_columns(self._where(lambda entry: entry.span.weak and entry.span.minutes is not None)):
             beside = [e.span for row in self._rows for e in row if e.place == column[0][1].place]
             if any(span.minutes is None and span.figure and span.figure.unit for span in beside):
                 for _, entry in column:
@@ -162,7 +162,7 @@ class Columns:
     def _tell_times_from_durations(self) -> None:
         """Settles whether a column of "3:45" holds times or durations. Where nothing tells, it stays both."""
         clocks = self._where(lambda e: not e.label and e.span.minutes is not None and bool(e.span.separator))
-        for column in _by_place(clocks):
+        for column in _in_columns(clocks):
             is_time = self._are_times(column)
             for _, entry in column:
                 if is_time:
@@ -183,6 +183,9 @@ class Columns:
         others = (entry for index, row in enumerate(self._rows) if index not in rows for entry in row)
         if any(e.place == place and not e.label and (e.span.dated or is_stamp(e)) for e in others):
             return True
+        lengths = [any(e.span.minutes and not e.span.separator and not e.label for e in self._rows[i]) for i in rows]
+        if 2 * sum(lengths) > len(rows):
+            return True
         if 2 * sum(any(map(is_stamp, self._rows[index])) for index in rows) > len(rows):
             return False
         days = [(self._headings[i], [e.span.day for e in self._rows[i] if e.span.dated]) for i, _ in column]
@@ -197,20 +200,18 @@ def _entries(layout: Layout) -> list[Entry]:
     """The spans are copied, because rows with the same text share them and a column changes them."""
     title = -1 if layout.title is None else layout.title
     return [
-        Entry(Span(**vars(span)), phrase.label or "title" * (index == title and len(cell.phrases) == 1), index - title,
-              index == title and (phrase is cell.phrases[0] or bool(phrase.label)))
+        Entry(Span(**vars(span)), phrase.label, index - title, index == title and bool(phrase.label))
         for index, cell in enumerate(layout.cells)
+        if index != title or cell.label  # a song called "Tomorrow" has no date
         for phrase in cell.phrases
         for span in phrase.spans
-    ]  # fmt: skip
+    ]
 
 
-def _by_place(rows: Entries) -> list[list[tuple[int, Entry]]]:
-    columns: dict[int, list[tuple[int, Entry]]] = {}
-    for index, row in enumerate(rows):
-        for entry in row:
-            columns.setdefault(entry.place, []).append((index, entry))
-    return [columns[place] for place in sorted(columns)]
+def _in_columns(rows: Entries) -> list[list[tuple[int, Entry]]]:
+    """The first entry of each row, then the second, and so on, each with its row's index."""
+    width = max(map(len, rows), default=0)
+    return [[(index, row[nth]) for index, row in enumerate(rows) if nth < len(row)] for nth in range(width)]
 
 
 def _money(span: Span) -> int:

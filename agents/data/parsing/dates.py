@@ -30,7 +30,7 @@ def days_of(spans: Sequence[Span | None], headings: Sequence[Day | None], locale
             votes[order] += 2 + bool(heading and heading.month == day.month)
     best = {order for order, count in votes.items() if count == max(votes.values())}
 
-    def day(span: Span) -> Day | None:
+    def read(span: Span) -> Day | None:
         if not span.orders:
             return span.day
         fitting = {order: day for order, day in span.orders.items() if order in best}
@@ -40,7 +40,7 @@ def days_of(spans: Sequence[Span | None], headings: Sequence[Day | None], locale
         readings = {day for order, day in fitting.items() if order != "YMD"} or set(fitting.values())
         return readings.pop() if len(readings) == 1 else None
 
-    return [span and day(span) for span in spans]
+    return [span and read(span) for span in spans]
 
 
 def _usual_order(span: Span, tag: str) -> str:

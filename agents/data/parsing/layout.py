@@ -129,6 +129,8 @@ def _titles(table: list[list[Cell]]) -> list[int | None]:
         for index in range(first if first >= 0 else len(shape)):
             if counts[f"{shape[:index]}T{shape[index + 1 :]}"] > counts[shape] - (first < 0):
                 return index
+        if "T" in shape[first + 1 :] and counts[shape.replace("T", "D", 1)] > counts[shape]:
+            return shape.index("T", first + 1)  # "All day" stands where the others have a time
         return None if first < 0 else first + (shape in badged)
 
     titles = {shape: title(shape) for shape in counts}

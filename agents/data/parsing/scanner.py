@@ -57,7 +57,7 @@ class Scanner:
             rf"(?<!\d-)(?P<a>\d\d?)(?:(?P<by>[/-])(?P<b>\d\d?){END}(?!-\d|{LETTER})"
             r"|(?P<by>\.) ?(?P<b>\d\d?)\.(?!\d)|(?P<by>\.)(?P<b>\d\d)(?=,? \0))"  # "5.3.", or "05.03" before a time
         )
-        colons = r"(?P<hour>\d{1,3})(?P<by>[:h])(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?(?![\d:])"
+        colons = r"(?P<hour>\d{1,3})(?P<by>:|h| h )(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?(?![\d:])"
         hour, minute = r"(?P<hour>\d\d?)", r"(?P<minute>[0-5]?\d)"
         rules: list[tuple[str, Rule]] = [
             (rf"(?P<way>{words.before.pattern}) ?{lengths}", self._ago),  # vor 3 Tagen
@@ -72,10 +72,13 @@ class Scanner:
             (rf"{START}(?P<day>[0-3]?\d){day_mark}", self._named),  # 5日
             (rf"{START}{clock} ?[-~] ?(?P<until>\d\d?)(?:[:.]\d\d)? ?{period}", self._time),  # 9-11 PM
             (rf"{START}{clock} ?{period}(?<!{EAST_ASIAN})", self._time),  # 6:05 PM
-            (rf"(?:{period} ?|{START}){hour}{hour_mark} ?{minute}{END}{words.units.pattern}?", self._time),  # 6時5分
+            (
+                rf"(?:{period} ?|{START}){hour}{hour_mark} ?{minute}{END}(?P<unit>{words.units.pattern})?",
+                self._time,
+            ),  # 6時5分
             (rf"{period} ?{hour}(?:[:.]{minute}(?::[0-5]\d)?|{hour_mark}(?!\p{{L}})){END}", self._time),  # 下午6:05
             (rf"{START}{clock} (?:{hour_mark}|(?<=:\d\d ){period})", self._time),  # 18.05 Uhr
-            (rf"(?:{START}|(?<=\0T)){colons}(?!(?<=h\d\d) ?{words.units.pattern})", _clock),  # 3:45, 14h30
+            (rf"(?:{START}|(?<=\0T)){colons}(?!(?<=h ?\d\d) ?{words.units.pattern})", _clock),  # 3:45, 14h30
             (rf"{START}{two}", _two),  # 03-12
             (rf"{month}{year}?", self._named),  # March 2026
             (rf"{START}{lengths}(?!/)", self._duration),  # 1 h 20 min
@@ -147,11 +150,12 @@ class Scanner:
         if hour <= 12 and (period := self.words.periods.get(parts.get("period"))):
             until = int(parts.get("until") or hour)
             hour = (_in_period(until, *period) - (until - hour) % 12) % 24
-        return Span(time=f"{hour:02}:{minute:02}") if hour < 24 else None
+        minutes = hour * 60 + minute if parts.get("unit") and not parts.get("period") else None  # 4时37分 is both
+        return Span(time=f"{hour:02}:{minute:02}" if hour < 24 else None, minutes=minutes)
 
     def _duration(self, found: Match[str]) -> Span | None:
         counts, names = found.captures("count"), found.captures("unit")
-        sizes = [MINUTES.get(self.words.units.get(name) or "", 0) for name in names]
+        sizes = [MINUTES.get(self.words.durations.get(name) or self.words.units.get(name) or "", 0) for name in names]
         if 0 in sizes or sizes != sorted(set(sizes), reverse=True):
             return None
         minutes = round(sum(float(n.replace(",", ".")) * size for n, size in zip(counts, sizes, strict=True)), 6)
@@ -160,7 +164,7 @@ class Scanner:
         letter = names[0].rstrip(".")
         weak = len(letter) == 1
         # "800 m" is a distance, "5M" a count, and "4.8分" a score.
-        if weak and (letter.isupper() or found[0].endswith(" m") or not self.words.formal_units.get(letter)):
+        if weak and (letter.isupper() or found[0].endswith(" m") or not self.words.durations.get(letter)):
             return None
         return Span(minutes=minutes, figure=Figure(counts[0], unit=letter[0]), weak=weak and letter.isascii())
 
@@ -188,7 +192,7 @@ def _in_period(hour: int, start: int, end: int) -> int:
 
 def _clock(found: Match[str]) -> Span:
     first, second, third = int(found["hour"]), int(found["minute"]), found["second"]
-    minutes = first * 60 + second + int(third or 0) / 60 if third or found["by"] == "h" else first + second / 60
+    minutes = first * 60 + second + int(third or 0) / 60 if third or found["by"] != ":" else first + second / 60
     return Span(
         time=f"{first:02}:{second:02}" if first < 24 else None, minutes=round(minutes, 6), separator=found["by"]
     )

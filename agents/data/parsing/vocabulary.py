@@ -70,7 +70,7 @@ class Vocabulary:
         self.before = Words[int]()  # what stands before "3 days" to make it a date, and its direction
         self.after = Words[int]()
         self.units = Words[str]()
-        self.formal_units = Words[str]()  # those of CLDR
+        self.durations = Words[str]()  # CLDR's units up to a day, so "m" is a minute though it is a month in German
         self.periods = Words[tuple[int, int]]()  # "PM" is (12, 24)
         self.marks = {field: Words[bool]() for field in "ydH"}  # what follows a year, a day or an hour: 年, 日, Uhr
         self.scales = Words[int]()
@@ -97,11 +97,12 @@ class Vocabulary:
             for forms in locale._data["unit_patterns"].get(f"duration-{unit}", {}).values():
                 names = [form.replace("{0}", "") for count, form in forms.items() if count != "per" and "{0}" in form]
                 self.units.add(names, unit)
-                self.formal_units.add(names, unit)
+                self.durations.add(names if unit in MINUTES else [], unit)
         # CLDR has the spoken word for "o'clock" only under Cantonese.
         for source in filter(None, [locale, *(map(cldr, ("yue", "yue_Hans")) if locale.language == "zh" else ())]):
             for field, marks in self.marks.items():
-                marks.add([regex.sub(rf"^{field}+|'", "", str(source.datetime_skeletons.get(field, "")))], True)
+                mark = regex.sub(rf"^{field}+|'", "", str(source.datetime_skeletons.get(field, "")))
+                marks.add([] if mark.strip() == "h" else [mark], True)  # which also stands in durations
         for size, form in locale.compact_decimal_formats["short"]["other"].items():
             if found := regex.fullmatch("(0+)(.+)", form.pattern):
                 self.scales.add([found[2].replace("'", "")], int(size) // 10 ** (len(found[1]) - 1))
@@ -145,7 +146,8 @@ def _currencies() -> frozenset[str]:
     """Signs and codes that mean money in any language. Local ones in Latin letters, such as "KM", are not such."""
     from babel.core import get_global
     from babel.numbers import get_currency_symbol
-    from price_parser.parser import CURRENCY_NATIONAL_SYMBOLS, SAFE_CURRENCY_SYMBOLS
+    from price_parser._currencies import CURRENCY_NATIONAL_SYMBOLS
+    from price_parser.parser import SAFE_CURRENCY_SYMBOLS
 
     codes = [code for uses in get_global("territory_currencies").values() for code, _, end, _ in uses if not end]
     local = [sign for sign in CURRENCY_NATIONAL_SYMBOLS if not sign.isascii()]

@@ -44,6 +44,7 @@ def test_without_a_column_the_words_count():
         (["1|Dune|4.5", "2|1984|4.2", "3|Emma|4.0", "4|Friday|3.9"], ["Dune", "1984", "Emma", "Friday"]),
         (["2|Ann|9:10 AM", "Bob|8:00 AM", "Cy|Mon"], ["Ann", "Bob", "Cy"]),
         (["09:00|Standup", "10:30|Review"], ["Standup", "Review"]),
+        (["09:00|Standup", "All day|Holiday", "10:30|Review"], ["Standup", "Holiday", "Review"]),
         (["7:30|PM", "6:00|AM|Mon, Tue"], ["7:30 PM", "6:00 AM"]),
         (["NEW|Tea|$4", "Bus|$2", "NEW|Jam|$3", "Pen|$1"], ["Tea", "Bus", "Jam", "Pen"]),
         (["3 km|Park", "12 km|Lake"], ["Park", "Lake"]),
@@ -141,8 +142,14 @@ def test_a_preview_gives_no_date_or_time():
 def test_times_are_told_from_durations():
     songs = "Help|3:45", "Rain|2:30", "Girl|4:15"
     assert (read("minutes", *songs), read("time", *songs)) == ([3.75, 2.5, 4.25], [None] * 3)
+    album = *songs, "Tomorrow|3:00", "Live|E|5:00"
+    assert read("time", *album) == read("date", *album) == [None] * 5
+    assert read("minutes", "Ann|2m 30s", "Bob|4m", locale="de-DE") == [2.5, 4]
     agenda = "# Today", "09:00|Standup", "14:30|Review"
     assert (read("minutes", *agenda), read("time", *agenda)) == ([None] * 2, ["09:00", "14:30"])
+    trains = "08:00|北京南|4小时28分|12:28", "09:00|北京南|4时37分|13:37"
+    assert (read("minutes", *trains), read("time", *trains)) == ([268, 277], ["08:00", "09:00"])
+    assert read("minutes", "Vol|1 h 20 min", "Bus|2 h 05", locale="fr-CA") == [80, 125]
     calls = "Ann|Mar 3, 14:20|12:30", "Bob|Mar 2, 09:00|10:15"
     assert (read("minutes", *calls), read("time", *calls)) == ([12.5, 10.25], ["14:20", "09:00"])
     assert read("minutes", "Cafe|800m", "Park|1.2km") == [None, None]
