@@ -42,7 +42,8 @@ class Scanner:
         gap = rf"[ ,./-]{{0,3}}(?:{filler} ?){{0,2}}"
         day = rf"(?P<day>[0-3]?\d){END}(?:{day_mark}|{filler})?"
         year = rf"(?:{gap}{YEAR}{END}(?: ?{year_mark})?)"
-        lengths = rf"(?:(?P<count>{COUNT}) ?(?P<unit>{words.units.pattern})[ ,]{{0,2}}){{1,4}}(?<![ ,])"
+        unit = f"(?P<unit>{words.units.pattern})"
+        lengths = rf"(?:(?P<count>{COUNT}) ?{unit}[ ,]{{0,2}}){{1,4}}(?<![ ,])"
         clock = r"(?P<hour>\d\d?)(?:[:.](?P<minute>[0-5]\d)(?::[0-5]\d)?)?"
         signs = "|".join(map(regex.escape, sorted(words.currencies, key=lambda sign: (-len(sign), sign))))
         currency = rf"{EDGE}(?:{signs}|\p{{Sc}}){EDGE}"
@@ -73,7 +74,7 @@ class Scanner:
             (rf"{START}{clock} ?[-~] ?(?P<until>\d\d?)(?:[:.]\d\d)? ?{period}", self._time),  # 9-11 PM
             (rf"{START}{clock} ?{period}(?<!{EAST_ASIAN})", self._time),  # 6:05 PM
             (
-                rf"(?:{period} ?|{START}){hour}{hour_mark} ?{minute}{END}(?P<unit>{words.units.pattern})?",
+                rf"(?:{period} ?|{START}){hour}{hour_mark} ?{minute}{END}{unit}?",
                 self._time,
             ),  # 6時5分
             (rf"{period} ?{hour}(?:[:.]{minute}(?::[0-5]\d)?|{hour_mark}(?!\p{{L}})){END}", self._time),  # 下午6:05
