@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from ..device.screen import Point
-from .findings import Cell, Judgement, Location, Page, Result, Table
+from .findings import Data, Judgement, Location, Page, Result, Table
 from .ids import new_id
 from .plans import Plan, Step
 from .request import Author, RunOptions
@@ -276,7 +276,7 @@ class RunEnded(Happening):
     status: Outcome
     reason: str
     answer: str | None = None
-    data: Cell | list[Cell] | list[dict[str, Cell]] = None  # the computed value, list or table that the answer quotes
+    data: Data = None  # the computed result that the answer quotes
     cause: Cause | None = None
 
 

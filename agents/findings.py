@@ -87,6 +87,7 @@ class Table(BaseModel):
 
 
 Cell = str | int | float | None
+Data = Cell | list[Cell] | list[dict[str, Cell]]  # a value, a list or a table
 
 
 class Result(BaseModel):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from ..findings import Cell, Result, Table
+from ..findings import Cell, Data, Result, Table
 from ..plans.sql import PART, quote
 from ..privacy.task.shapes import kind_of_content
 from ..privacy.vault.placeholders import PLACEHOLDER, kind_of, mentions
@@ -140,7 +140,7 @@ def text_of(result: Result) -> str:
     return ("\n" if len(result.columns) > 1 else ", ").join(lines)
 
 
-def data_of(result: Result) -> Cell | list[Cell] | list[dict[str, Cell]]:
+def data_of(result: Result) -> Data:
     if len(result.columns) > 1:
         return [dict(zip(result.columns, row, strict=True)) for row in result.rows]
     return result.rows[0][0] if len(result.rows) == 1 else [row[0] for row in result.rows]

@@ -1,21 +1,20 @@
 """What the steps over data add to a run's outcome."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from ..data.query import data_of
+from ..findings import Data
 from ..state import RunState
 from ..step.data import results_behind
 from .moves import Move
 
 
-def computed_answer(state: RunState, answer: Move) -> dict[str, Any]:
-    """The answer's result as data, and its text with what that result passed over."""
+def answer_of(state: RunState, answer: Move) -> tuple[str, Data]:
+    """Its text, with what its results passed over, and the result that it quotes."""
     results = results_behind(state, answer.index)
-    notes = dict.fromkeys(result.note for result in results if result.note)
-    quoted = [data_of(result) for result in results[: len(results) - bool(answer.result.condition)]]
-    said: dict[str, Any] = {"answer": f"{answer.step.text} ({' '.join(notes)})"} if notes else {}
-    return said | ({"data": quoted[0]} if len(quoted) == 1 else {})
+    notes = " ".join(dict.fromkeys(result.note for result in results if result.note))
+    quoted = results[: len(results) - bool(answer.result.condition)]
+    return f"{answer.step.text}" + f" ({notes})" * bool(notes), data_of(quoted[0]) if len(quoted) == 1 else None
 
 
 def about_data(moves: list[Move]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from ..privacy import Vault
 from ..state import RunState
 from ..step.context import intent_of_run
 from ..step.risk import risk_in
-from .computed import about_data, computed_answer, entered_results, nothing_was_needed
+from .computed import about_data, answer_of, entered_results, nothing_was_needed
 from .evidence import NAVIGATION_KEYS, Evidence
 from .moves import Move, moves_of
 
@@ -24,7 +24,7 @@ def conclude(state: RunState) -> ev.RunEnded:
     evidence = Evidence(moves, task, intent)
     proofs = {move: found for move in moves if (found := evidence.of(move))}
     answer = next((move for move in reversed(moves) if move.step.action == "answer" and move.result.carried_out), None)
-    said = {"answer": answer.step.text} | computed_answer(state, answer) if answer else {}
+    text, data = answer_of(state, answer) if answer else (None, None)
 
     doubts = [*_about_steps(moves, proofs, evidence), *_about_the_rest(moves, proofs, intent)]
     doubts += [*_about_all(state, moves, intent), *about_data(moves)]
@@ -32,8 +32,8 @@ def conclude(state: RunState) -> ev.RunEnded:
     if lack and not intent.question and (needless := nothing_was_needed(moves)):
         proof, lack = needless, ""
     if doubt := next(iter(doubts), lack):
-        return ev.RunEnded(status="unverified", reason=f"{doubt} Check the phone.", **said)
-    return ev.RunEnded(status="succeeded", reason=proof, **said)
+        return ev.RunEnded(status="unverified", reason=f"{doubt} Check the phone.", answer=text, data=data)
+    return ev.RunEnded(status="succeeded", reason=proof, answer=text, data=data)
 
 
 def _result(

@@ -126,7 +126,8 @@ class Attempt:
             raise StepFailed(str(error)) from error
 
     def _confirm(self, result: ActionResult) -> Judgement:
-        judgement = self.confirmation.after_action(self.step, result)
+        judge = partial(self.confirmation.after_action, result=result)
+        judgement = data.judge_rows(self.context, self.index, self.recovery, self.step, judge)
         if judgement.verdict == "fail":
             self._preface = self._what_was_hit(result) + "the screen did not change; " * self.confirmation.is_unchanged(
                 result

@@ -33,6 +33,16 @@ class RowLocator:
             raise StepFailed("the target is not in that row, so nothing was done" if row else GONE)
         return found
 
+    def is_gone(self, removed: list[int]) -> bool:
+        """Whether the list has one such row fewer, after the rows with those numbers. A changed row is not gone."""
+        row = self._rows[self._n - 1]
+        namesakes = {n for n, other in enumerate(self._rows, 1) if row.title in other.cells}
+        twins = {n for n in namesakes if _looks(self._rows[n - 1]) == _looks(row)}
+        *_, whole = self._scanner.scan()
+        left = [piece for piece in whole.pieces() if row.title in piece.cells]
+        are_fewer = sum(_looks(piece) == _looks(row) for piece in left) < len(twins - {*removed})
+        return are_fewer and len(left) < len(namesakes - {*removed}) and not self._scanner.gap
+
     def _seek(self) -> Element | None:
         row = self._rows[self._n - 1]
         twins = [n for n, other in enumerate(self._rows, 1) if _looks(other) == _looks(row)]

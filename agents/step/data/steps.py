@@ -1,5 +1,7 @@
 """Where the steps over data meet an attempt at a step."""
 
+from collections.abc import Callable
+
 from ....device.errors import UserError
 from ...findings import Judgement
 from ...items import items_of
@@ -47,13 +49,45 @@ def locator_for(context: Context, index: int, recovery: Recovery, target: Target
     """A target that names a collected row's value, on that list's page, means that very row."""
     planned = context.steps[index].target
     assert planned
-    for token in context.privacy.vault.placeholders_in(" ".join([planned.say, *planned.labels, planned.near or ""])):
-        if source := source_of(context, token):
-            at, n = source
-            collected = context.state.steps[at]
-            if collected.table and same_page(context.state.page(collected.before), context.tracker.page):
-                return RowLocator(context, index, recovery, _filled(context, at), collected.table, n, target)
-    return Locator(context, index, recovery, target)
+    tokens = context.privacy.vault.placeholders_in(" ".join([planned.say, *planned.labels, planned.near or ""]))
+    rows = (_row_for(context, index, recovery, token, target) for token in tokens)
+    return next(filter(None, rows), None) or Locator(context, index, recovery, target)
+
+
+def judge_rows(
+    context: Context, index: int, recovery: Recovery, step: Step, judge: Callable[[Step], Judgement]
+) -> Judgement:
+    """Where other rows bear an item's title, `gone` is about its own row. `judge` does the step's other checks."""
+    planned, state = context.steps[index], context.state
+    if not (planned.item and planned.expect and step.expect):
+        return judge(step)
+    each, items = items_of(state, index)
+    token = items[planned.item - 1].token
+    own = [at for at, check in enumerate(planned.expect.checks) if check.kind == "gone" and token in check.any]
+    source, value = source_of(context, token), context.privacy.vault.fill(token)
+    table = source and state.steps[source[0]].table
+    if not (own and table and each.result and sum(value in row.text for row in table.rows) > 1):
+        return judge(step)
+    others = [check for at, check in enumerate(step.expect.checks) if at not in own]
+    found = judge(
+        step.model_copy(update={"expect": step.expect.model_copy(update={"checks": others}) if others else None})
+    )
+    if others and found.verdict != "pass":
+        return found.model_copy(update={"failed_check": None})
+    row = _row_for(context, index, recovery, token, Target(say=value))
+    removed = [n for n, item in zip(each.result.sources, items, strict=True) if item.is_done]
+    if row and row.is_gone(removed):
+        return Judgement(verdict="pass", evidence=f'the list has one row "{value}" fewer')
+    return Judgement(verdict="fail", evidence=f'the list does not show one row "{value}" fewer', failed_check=own[0])
+
+
+def _row_for(context: Context, index: int, recovery: Recovery, token: str, target: Target) -> RowLocator | None:
+    if not (source := source_of(context, token)):
+        return None
+    collected = context.state.steps[source[0]]
+    if not (collected.table and same_page(context.state.page(collected.before), context.tracker.page)):
+        return None
+    return RowLocator(context, index, recovery, _filled(context, source[0]), collected.table, source[1], target)
 
 
 def _filled(context: Context, index: int) -> Step:

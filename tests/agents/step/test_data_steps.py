@@ -65,14 +65,15 @@ def test_each_takes_the_very_rows_that_its_query_chose_and_asks_once(hub, wallet
     for place, cents in ((1, -70000), (3, -500), (8, -90000), (9, -90000), (21, -60000)):
         wallet.transactions[place] = replace(wallet.transactions[place], merchant="Oxbow Deli", cents=cents)
     stay = [one for one in wallet.transactions if not (one.merchant == "Oxbow Deli" and one.cents < -50000)]
-    steps = [tap("<ITEM_1>", "item", shown="Reference"), tap("Delete", shown="Cancel"), tap("Delete", gone="Reference")]
+    steps = [tap("<ITEM_1>", "item", shown="Reference"), tap("Delete", shown="Cancel"), tap("Delete", gone="<ITEM_1>")]
     chosen = each("select title from rows where title like 'Oxbow%' and amount < -500", steps)
     run = Run.start(hub, "Delete all the large ones", plan=plan(open_app("Wallet"), COLLECT, chosen))
 
     question = run.answer("risky")
     assert "for all 4 items" in question.message
     assert [line.split(" | ")[0] for line in question.detail.splitlines()] == ["Oxbow Deli"] * 4
-    assert (run.end().status, wallet.transactions) == ("succeeded", stay)
+    ended = run.end().ended
+    assert (ended.status, wallet.transactions) == ("succeeded", stay), ended.reason
 
 
 def test_delete_all_reaches_every_row_and_is_not_bound_by_the_limit_of_steps(hub):
