@@ -42,6 +42,8 @@ class Automation:
             "pressKey": phone.press,
             "pressKeyCode": lambda code, _meta=0: phone.press(KEY_CODES.get(code, "")),
             "wakeUp": lambda: phone.press("wakeup"),
+            "getLastToast": lambda: phone.display().system.toast,
+            "clearLastToast": lambda: setattr(phone.system, "toast", None),
             "getClipboard": lambda: phone.clipboard,
             "setClipboard": self.set_clipboard,
             "pasteClipboard": lambda: phone.touch(lambda display: display.edit(phone.clipboard)),

@@ -140,6 +140,7 @@ class PhoneData:
     calls: list[str] = field(default_factory=list)
     permissions: set[str] = field(default_factory=set)
     erased: bool = False
+    mishaps: list[str] = field(default_factory=list)  # what stray touches did that shows nowhere else
 
     def contact_for(self, number: str) -> Contact | None:
         return next((contact for contact in self.contacts if same_number(contact.phone, number)), None)

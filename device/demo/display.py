@@ -1,11 +1,13 @@
 """The windows on the screen at this instant, from back to front, and typing into them."""
 
+from itertools import pairwise
+
 from ..screen import Box, Point
 from . import widgets as w
-from .apps import overlays
+from .apps import hazards, overlays
 from .resources import Strings
 from .system import LAUNCHER, SYSTEM_UI, Page, System
-from .view import DECOR, DENSITY, FULL, HEIGHT, WIDTH, Entry, Node, Window, place
+from .view import DECOR, DENSITY, FULL, HEIGHT, WIDTH, Entry, Node, Placed, Window, place
 
 
 class Display:
@@ -18,13 +20,18 @@ class Display:
         shown = system.shown
         self._page = shown[-1]
         typing = self._page.keyboard and not self._loading(self._page)
-        self._keyboard_height = min(overlays.KEYBOARD_HEIGHT, self.height // 2) if typing else 0
+        self._wanted = wanted = system.disturbances()
+        self._bar = hazards.BUTTON_BAR if wanted.button_bar else w.NAVIGATION_BAR
+        self._keyboard_height = min(overlays.KEYS_HEIGHT + self._bar, self.height // 2) if typing else 0
         self.windows = [self._dialog_window(page) if page.dialog else self._page_window(page) for page in shown]
         self.front = self.windows[-1]
+        self.drop_down = self._drop_down_window() if typing and self._page.suggesting else None
         self.keyboard = self._keyboard_window() if typing else None
-        on_wallpaper = shown[0].package == LAUNCHER and shown[0] is system.pages[0]
-        bars = overlays.system_bars(system, "white" if on_wallpaper else "text")
-        self.windows += [*filter(None, [self.keyboard]), *(self.window(SYSTEM_UI, bar) for bar in bars)]
+        self.windows += filter(None, [self.drop_down, self.keyboard])
+        self.windows += self._bars("white" if shown[0] is system.tasks[LAUNCHER][0] else "text")
+        # A toast is drawn, but takes no touch and is in no dump.
+        toasting = system.toast and system.toast_until > system.now() and not locked
+        self.toasts = [self.window(SYSTEM_UI, hazards.toast(system.toast or ""))] if toasting else []
         if locked:
             self.front = self.window(SYSTEM_UI, overlays.lock_screen())
             self.windows = [self.front]
@@ -51,9 +58,18 @@ class Display:
         return None
 
     def edit(self, added: str = "", keep: slice = slice(None)) -> None:
-        if entry := self.entry:
-            added = added if entry.multiline else added.replace("\n", " ")
-            entry.holder[entry.key] = entry.holder.get(entry.key, "")[keep] + added
+        if not (entry := self.entry):
+            return
+        added = added if entry.multiline else added.replace("\n", " ")
+        text = entry.holder[entry.key] = entry.format(entry.holder.get(entry.key, "")[keep] + added)[: entry.length]
+        page, in_form = self._page, len(self._fields()) > 1 and not self._page.dialog
+        page.suggesting = self._wanted.drop_downs and in_form and bool(text) and not entry.multiline
+        if len(text) == entry.length:
+            self._focus_next(entry)
+        if self._wanted.late_results and entry.key == "query" and page.package != LAUNCHER:
+            search = page.state["searching"] = object() if text else None  # only the latest search ends the wait
+            wait = self.system.schedule.short_wait()
+            self.system.later(wait, lambda: page.state.get("searching") is search and page.state.pop("searching", None))
 
     def backspace(self) -> None:
         self.edit(keep=slice(-1))
@@ -67,12 +83,17 @@ class Display:
             entry.submit()
         elif entry and entry.multiline:
             self.edit("\n")
-        elif entry:
-            keys = [placed.node.entry.key for placed in self.front.root.walk() if placed.node.entry]
-            if entry.key in keys[:-1]:
-                self._page.focus = keys[keys.index(entry.key) + 1]
-            else:
-                self._page.keyboard = False
+        elif entry and not self._focus_next(entry):
+            self._page.keyboard = False
+
+    def _fields(self) -> dict[str, Placed]:
+        return {placed.node.entry.key: placed for placed in self.front.root.walk() if placed.node.entry}
+
+    def _focus_next(self, entry: Entry) -> bool:
+        following = dict(pairwise(self._fields())).get(entry.key)
+        if following:
+            self._page.focus, self._page.suggesting = following, False
+        return bool(following)
 
     def _loading(self, page: Page) -> bool:
         return page.loaded_at > self.system.now()
@@ -83,16 +104,30 @@ class Display:
         return motion.origin[0] * width * share, motion.origin[1] * height * share
 
     def _content(self, page: Page) -> Node:
-        content = w.spinner() if self._loading(page) else page.view(self.system, page.state)
-        if self.system.disturbances().renamed_buttons:
+        content = hazards.placeholder(self.system, page) if self._loading(page) else page.view(self.system, page.state)
+        if self._wanted.renamed_buttons:
             tr, names = Strings(page.package), self.system.schedule.names
             _rename(content, {tr(old): tr(new) for old, new in names.items() if tr.has(old)})
         return content
 
+    def _lay_out(self, page: Page, content: Node) -> float:
+        """Returns the room to leave below the page. A list can still be scrolled clear of the bars over its end."""
+        wanted, keyboard = self._wanted, self._keyboard_height if page is self._page else 0
+        resized = keyboard and not wanted.keyboard_over_lists
+        if resized or content.fits_system_windows or page.package in (LAUNCHER, SYSTEM_UI):
+            return max(keyboard, self._bar)
+        room = 0 if wanted.edge_to_edge else self._bar
+        for index, rows in [(index, node) for index, node in enumerate(content.children) if node.scrolls]:
+            free = -rows.area[3]
+            rows.end_padding = max(0, self._bar - room - free)
+            if wanted.sticky_bar and (rows.children or rows.adapter) and not self._loading(page):
+                content.children.insert(index + 1, hazards.sticky_bar(self.system, free + rows.end_padding))
+                rows.end_padding += hazards.STICKY_BAR
+        return room
+
     def _surface(self, page: Page) -> Node:
         content = self._content(page)
-        below = self._keyboard_height if page is self._page else 0
-        area = (0, w.STATUS_BAR, 0, -max(below, w.NAVIGATION_BAR))
+        area = (0, w.STATUS_BAR, 0, -self._lay_out(page, content))
         backdrop, content.fill = content.fill or "page", ""
         return Node(
             "LinearLayout", FULL, [Node("FrameLayout", area, [content], id="android:id/content")], fill=backdrop
@@ -126,8 +161,24 @@ class Display:
         arriving = self._remaining if self.system.motion.kind == "dialog" else 0
         return Window(page.package, place(root, room, self.screen), page.focus, 0.45 * page.dims * (1 - arriving))
 
+    def _drop_down_window(self) -> Window | None:
+        field = self._fields().get(self._page.focus or "")
+        if not field or not field.node.entry:
+            return None
+        return self.window(self._page.package, hazards.drop_down(self.system, field.node.entry, field.visible))
+
+    def _bars(self, colour: str) -> list[Window]:
+        system, wanted = self.system, self._wanted
+        bars = [(LAUNCHER, hazards.edge_handle(system))] if wanted.edge_panel else []
+        bars.append((SYSTEM_UI, overlays.status_bar(system, colour)))
+        if wanted.button_bar:
+            bars.append((LAUNCHER, hazards.button_bar(system, colour)))
+        else:
+            bars.append((SYSTEM_UI, overlays.gesture_bar(colour)))
+        return [self.window(*bar) for bar in bars]
+
     def _keyboard_window(self) -> Window:
-        keys = overlays.keyboard(self._keyboard_height, self.edit, self.backspace, self.enter)
+        keys = overlays.keyboard(self._keyboard_height, self._bar, self.edit, self.backspace, self.enter)
         keys.shift = self._offset("keyboard", 0, self._keyboard_height - 1)
         return self.window(overlays.KEYBOARD, keys)
 

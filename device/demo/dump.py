@@ -33,7 +33,7 @@ def _add(parent: Element, placed: Placed, window: Window, display: int) -> None:
         "enabled": node.enabled,
         "focusable": clickable or node.scrolls,
         "focused": node.entry and node.entry.key == window.focus,
-        "scrollable": placed.overflow,
+        "scrollable": placed.overflow or node.refresh,
         "long-clickable": node.hold or node.entry,
         "password": node.entry and node.entry.password,
         "selected": node.selected,

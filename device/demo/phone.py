@@ -158,6 +158,7 @@ class DemoPhone:
         with self.lock:
             display = self.display()
             black = self.faults.screen_off or (self.system.shown[0].secure and not self.locked)
+        windows = [*display.windows, *display.toasts]
         return paint.screenshot(
-            [] if black else display.windows, display.screen, self.data.settings["dark_theme"], scale, quality
+            [] if black else windows, display.screen, self.data.settings["dark_theme"], scale, quality
         )

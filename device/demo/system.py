@@ -5,7 +5,7 @@ from bisect import insort
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from . import widgets as w
 from .data import PhoneData
@@ -16,6 +16,7 @@ from .view import Action, Entry, Node, State
 LAUNCHER = "com.google.android.apps.nexuslauncher"
 SYSTEM_UI = "com.android.systemui"
 PERMISSIONS = "com.google.android.permissioncontroller"
+TOAST_SECONDS, REFRESH_SECONDS = 2, 1
 POPUPS = (
     ("Enjoying %s?", "Tell us what you think. It only takes a minute.", "Not now", "Rate"),
     ("What's new in %s", "A fresh look, faster search and a few small fixes.", "Got it"),
@@ -50,7 +51,9 @@ class Page:
     secure: bool = False
     focus: str | None = None
     keyboard: bool = False
+    suggesting: bool = False  # a drop-down hangs from the field being edited
     loaded_at: float = 0
+    placeholder: Literal["spinner", "splash", "skeleton"] = "spinner"  # what it shows until then
     scrolled: dict[str, float] = field(default_factory=dict)
     tapped: tuple[str, float] | None = None  # the view that may be getting a double tap, and when it got the first
 
@@ -73,6 +76,8 @@ class System:
         self.tasks = {LAUNCHER: [Page(LAUNCHER, home)]}
         self.package = LAUNCHER
         self.motion = Motion()
+        self.toast: str | None = None  # the latest one
+        self.toast_until = 0.0
         self._under_shade = LAUNCHER
         self._skipped = 0.0
         self._pending: list[tuple[float, Action]] = []
@@ -117,16 +122,16 @@ class System:
                 self.pages.pop()
             self.move("page", (0, 1), behind)
             if fresh:
-                self._disturb()
+                self._disturb(cold_start=True)
         return app is not None
 
     def start(self, *pages: Page) -> None:
         """Open an app at the last of these pages, as a link does."""
         behind, self.top.keyboard = self.shown[0], False
-        self.package = pages[0].package
+        self.package, fresh = pages[0].package, pages[0].package not in self.tasks
         self.tasks[self.package] = [*pages]
         self.move("page", (0, 1), behind)
-        self._disturb()
+        self._disturb(cold_start=fresh)
 
     def open_shade(self, view: View) -> None:
         if self.package != SYSTEM_UI:
@@ -180,7 +185,9 @@ class System:
             self.move("leave", (1, 0), closed)
 
     def back(self) -> None:
-        if self.top.keyboard:
+        if self.top.keyboard and self.top.suggesting:
+            self.top.suggesting = False
+        elif self.top.keyboard:
             self.top.keyboard = False
         else:
             self.close()
@@ -188,13 +195,43 @@ class System:
     def focus(self, key: str) -> None:
         if not self.top.keyboard:
             self.move("keyboard", (0, 1))
-        self.top.focus, self.top.keyboard = key, True
+        self.top.focus, self.top.keyboard, self.top.suggesting = key, True, False
 
     def show(self, view: View, *, focus: str | None = None, package: str = "", dims: bool = True, **state: Any) -> None:
         """Open a dialog."""
         package = package or self.top.package
         self.pages.append(Page(package, view, state, dialog=True, dims=dims, focus=focus, keyboard=bool(focus)))
         self.move("dialog", (0, 0.04))
+
+    def show_toast(self, text: str) -> None:
+        self.toast, self.toast_until = text, self.now() + TOAST_SECONDS
+
+    def commit(self, change: Action, respond: Action = lambda: None, toast: str = "") -> None:
+        """A button's work: it changes the data, and then its page responds. Every tap counts, however late."""
+        page, wanted = self.top, self.disturbances()
+
+        def finish() -> None:
+            change()
+            if toast and wanted.toast_only_buttons:
+                self.show_toast(toast)
+            elif page is self.top:
+                respond()
+
+        if wanted.late_buttons:
+            self.later(self.schedule.short_wait(), finish)
+        else:
+            finish()
+
+    def refreshing(self, reload: Action) -> Action | None:
+        """What pulling a page's list down does, if pages can be refreshed."""
+
+        def refresh() -> None:
+            page = self.top
+            page.loaded_at, page.placeholder = self.now() + REFRESH_SECONDS, "spinner"
+            page.focus, page.keyboard = None, False
+            reload()
+
+        return refresh if self.disturbances().pull_to_refresh else None
 
     def closing(self, action: Action) -> Action:
         return lambda: (self.close(), action())
@@ -248,10 +285,14 @@ class System:
         else:
             self.show(view, package=PERMISSIONS)
 
-    def _disturb(self) -> None:
+    def _disturb(self, cold_start: bool = False) -> None:
         motion, wanted = self.motion, self.disturbances()
         if wanted.slow_screens:
             self.top.loaded_at = self.now() + self.schedule.delay()
+        if cold_start and wanted.splash_screens:
+            self.top.loaded_at, self.top.placeholder = self.now() + self.schedule.long_wait(), "splash"
+        elif wanted.skeletons and self.package != LAUNCHER and self.schedule.skeleton():
+            self.top.loaded_at, self.top.placeholder = self.now() + self.schedule.long_wait(), "skeleton"
         if wanted.popups and (number := self.schedule.popup()) is not None:
             self.show_popup(number)
         self.motion = motion

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ..screen import Point
@@ -16,6 +16,7 @@ LONG_PRESS, DOUBLE_TAP = 0.4, 0.3
 SLOP, THUMB_REACH = 8, 10
 SPEED_WINDOW, STOPPED_AFTER = 0.1, 0.04
 SLOWEST_FLING, FASTEST_FLING = 50, 8000
+PULL_TO_REFRESH = 128
 SWIPE_LENGTH, SWIPE_SPEED = 140, 500  # either one completes a swipe
 
 
@@ -50,6 +51,8 @@ class Finger:
         self._trail = [down]
         self._window = display.window_at(down.point)
         self._views = self._window.root.touched(down.point) if self._window else []
+        if self._window not in (display.drop_down, display.keyboard):
+            self._page.suggesting = False
         self._pressed = True  # until it leaves the view that it went down on
         self._gesture: Callable[[bool], object] | None = None  # called at each move, and with True as it lifts
 
@@ -98,6 +101,8 @@ class Finger:
         across, down = self._moved
         if max(abs(across), abs(down)) <= SLOP:
             return None
+        if self._window and self._window is self._display.keyboard:
+            return self._glide
         axis = int(abs(down) >= abs(across))
         direction = (("left", "right"), ("up", "down"))[axis][self._moved[axis] > 0]
         for view in self._views:
@@ -137,14 +142,26 @@ class Finger:
         x = self._trail[-1].point.x + (grip if abs(grip) <= THUMB_REACH * DENSITY else 0)
         slide.move(min(max((x - left) / track, 0), 1))
 
+    def _glide(self, lifted: bool) -> None:
+        """A swipe on the keyboard types the letters that it passes."""
+        if lifted and self._window:
+            touched = (self._window.root.touched(sample.point) for sample in self._trail)
+            keys = (key for key, _ in groupby(views[0].node.description for views in touched if views))
+            if word := "".join(key for key in keys if len(key) == 1 and key.isalpha()):
+                self._display.edit(word)
+                self._system.data.mishaps.append("typed by a swipe on the keyboard")
+
     def _swipe(self, axis: int, sign: float, action: Callable[[], object], lifted: bool) -> None:
         if lifted and (sign * self._moved[axis] >= SWIPE_LENGTH or sign * self._speed(axis) >= SWIPE_SPEED):
             action()
 
     def _scroll(self, view: Placed, start: float, slop: float, lifted: bool) -> None:
         sign, scrolled = 1 if view.node.scrolls == "from_end" else -1, self._page.scrolled
-        dragged = min(max(start + sign * (self._moved[1] - slop), 0), view.overflow)
+        pulled = start + sign * (self._moved[1] - slop)
+        dragged = min(max(pulled, 0), view.overflow)
         glide = sign * fling_distance(self._speed(1)) if lifted else 0
         scrolled[view.node.id] = end = min(max(dragged + glide, 0), view.overflow)
         if lifted:
             self._system.move("scroll", (0, (dragged if self._live else start) - end))
+            if view.node.refresh and pulled <= -PULL_TO_REFRESH:
+                view.node.refresh()

@@ -27,6 +27,8 @@ class Entry(NamedTuple):
     submit: Action | None = None
     password: bool = False
     multiline: bool = False
+    format: Callable[[str], str] = str  # applied after each edit
+    length: int | None = None  # it takes no more, and passes the focus on when it is full
 
 
 class Slide(NamedTuple):
@@ -81,6 +83,9 @@ class Node:
     slide: Slide | None = None
     opaque: bool = False  # it keeps touches from what lies beneath, even if it does nothing with them
     adapter: Adapter | None = None
+    end_padding: float = 0  # room after a list's last row
+    refresh: Action | None = None  # when a list is pulled down beyond its start
+    fits_system_windows: bool = False  # of a page: it always keeps clear of the navigation bar and the keyboard
     entry: Entry | None = None
     scrolls: Literal["from_top", "from_end"] | None = None
     shift: tuple[float, float] = (0, 0)
@@ -141,7 +146,7 @@ def place(node: Node, parent: Box, clip: Box, scrolled: Callable[[Node], float] 
     box = Box(left, top, right, bottom)
     visible = Box(max(left, clip.left), max(top, clip.top), min(right, clip.right), min(bottom, clip.bottom))
     length = node.adapter.edges[-1] if node.adapter else stack_height(node.children)
-    overflow = max(0, length - box.height / DENSITY) if node.scrolls else 0
+    overflow = max(0, length + node.end_padding - box.height / DENSITY) if node.scrolls else 0
     offset = round(min(max(scrolled(node), 0), overflow) * DENSITY) / DENSITY
     inside = node.adapter.rows(offset, box.height / DENSITY) if node.adapter else node.children
     top -= round((overflow - offset if node.scrolls == "from_end" else offset) * DENSITY)

@@ -179,7 +179,8 @@ def search_toolbar(hint: str, state: State, back: Action) -> Node:
 
 
 def matches(state: State, *texts: str) -> bool:
-    return state.get("query", "").strip().casefold() in " ".join(texts).casefold()
+    """Nothing does while the search is still on its way."""
+    return not state.get("searching") and state.get("query", "").strip().casefold() in " ".join(texts).casefold()
 
 
 def page(top: Node, items: list[Node], *floating: Node, below: float = 0, bottom: float = 0, **style: Any) -> Node:

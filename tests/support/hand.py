@@ -39,12 +39,13 @@ class Hand:
         return list(ElementTree.fromstring(self.call("dumpWindowHierarchy", False, 50).encode()))
 
     def nodes(self):
-        """The nodes of the front window: of the large ones that are no keyboard, the one that starts furthest in."""
+        """The nodes of the front window, which starts furthest in. Bars, keyboards and drop-downs do not count."""
         large = [
             window
             for window in self.windows()
             for left, top, right, bottom in [bounds(window)]
             if right - left > 96 and bottom - top > 64 and "inputmethod" not in window.get("package")
+            if not any(re.search("taskbar|autofill", node.get("resource-id")) for node in (window, window[0]))
         ]
         return list(max(large, key=lambda window: bounds(window)[0]).iter())
 

@@ -86,6 +86,7 @@ def facts(data: PhoneData) -> list[Fact]:
     found += (setting(key, value) for key, value in data.settings.items())
     found += (Fact("call", (digits(number),)) for number in data.calls)
     found += (Fact("permission", (name,)) for name in data.permissions)
+    found += (Fact("mishap", (what,)) for what in data.mishaps)
     if data.timer:
         found.append(Fact("timer", (data.timer[0],)))
     if data.stopwatch_started or data.stopwatch_seconds:

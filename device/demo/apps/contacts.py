@@ -1,10 +1,11 @@
 """Contacts, laid out as Google's."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
 from .. import widgets as w
-from ..data import Contact
+from ..data import Contact, digits
 from ..lettering import text_width
 from ..resources import Strings
 from ..system import System
@@ -13,6 +14,7 @@ from . import dialer, messages
 
 PACKAGE = "com.google.android.contacts"
 tr = Strings(PACKAGE)
+PARTS = {"phone": 3, "phone_prefix": 3, "phone_line": 4}  # the boxes of a split number, and their lengths
 FIELDS = (
     ("first", "First name", "person_outline"),
     ("last", "Last name", ""),
@@ -95,25 +97,62 @@ def _card(ui: System, state: State) -> Node:
 
 
 def _edit(ui: System, contact: Contact | None) -> None:
-    ui.open(_editor, contact=contact, draft=replace(contact) if contact else Contact())
+    ui.open(_editor, contact=contact, **_form(contact))
+
+
+def _form(contact: Contact | None) -> State:
+    """The draft, and its number in three parts, for when that field is split."""
+    draft = replace(contact) if contact else Contact()
+    return {"draft": draft, "parts": dict(zip(PARTS, _groups(digits(draft.phone)), strict=True))}
+
+
+def _groups(number: str) -> tuple[str, str, str]:
+    return number[:3], number[3:6], number[6:]
+
+
+def _figures(text: str) -> str:
+    return re.sub(r"[^0-9]", "", text)
+
+
+def _with_dashes(text: str) -> str:
+    return "-".join(filter(None, _groups(_figures(text).removeprefix("1"))))
 
 
 def _editor(ui: System, state: State) -> Node:
-    contact, draft = state["contact"], state["draft"]
+    contact, draft, wanted = state["contact"], state["draft"], ui.disturbances()
+    entered = replace(draft)
+    if wanted.split_fields and (number := "".join(state["parts"].values())) != digits(draft.phone):
+        entered.phone = _with_dashes(number)
 
-    def save() -> None:
+    def store() -> None:
         if contact:
-            vars(contact).update(vars(draft))
-        if contact or not draft.name:
+            vars(contact).update(vars(entered))
+        elif entered.name:
+            ui.data.contacts.append(entered)
+
+    def leave() -> None:
+        if contact or not entered.name:
             ui.close()
         else:
-            ui.data.contacts.append(draft)
-            ui.open(_card, replace=True, contact=draft)
+            ui.open(_card, replace=True, contact=entered)
+
+    def reload() -> None:
+        state.update(_form(contact))
+        if entered != state["draft"]:
+            ui.data.mishaps.append("lost a form by pulling it down")
 
     def line(key: str, hint: str, name: str) -> Node:
-        box = w.field(tr(hint), Entry(vars(draft), key), (56, 0, -24, 0), id=hint.lower().replace(" ", "_"))
-        return Node("LinearLayout", (0, 12, 0, 56), [w.icon(name, (16, None, 24, 24)), box] if name else [box])
+        entry = Entry(vars(draft), key, format=_with_dashes if key == "phone" and wanted.reformatting_fields else str)
+        boxes = [w.field(tr(hint), entry, (56, 0, -24, 0), id=hint.lower().replace(" ", "_"))]
+        if key == "phone" and wanted.split_fields:
+            boxes = [
+                w.field("" if n else tr(hint), part, (56 + 96 * n, 0, 88, 0))
+                for n, (id, length) in enumerate(PARTS.items())
+                for part in [Entry(state["parts"], id, format=_figures, length=length)]
+            ]
+        return Node("LinearLayout", (0, 12, 0, 56), [w.icon(name, (16, None, 24, 24)), *boxes] if name else boxes)
 
+    save = partial(ui.commit, store, leave, tr("Contact saved"))
     width = max(84, text_width(tr("Save"), 15, True) + 24)
     bar = w.toolbar("", extra=[
         w.icon_button("close", tr("Cancel"), ui.close, 4),
@@ -121,4 +160,5 @@ def _editor(ui: System, state: State) -> Node:
         w.button(tr("Save"), save, (-16 - width, None, width, 40), id="toolbar_button"),
     ])  # fmt: skip
     photo = w.icon("person", (None, 4, 72, 72), 40, "on_tint", fill="tint", radius=36, id="photo")
-    return w.page(bar, [photo, *(line(*spec) for spec in FIELDS), w.gap(12)], id="contact_editor_scroller")
+    items = [photo, *(line(*spec) for spec in FIELDS), w.gap(12)]
+    return w.page(bar, items, id="contact_editor_scroller", refresh=ui.refreshing(reload))

@@ -104,8 +104,8 @@ def conversation(ui: System, state: State) -> Node:
     number, draft = state["number"], state.get("draft", "")
 
     def send() -> None:
-        ui.data.messages.append(Message(number, state.pop("draft"), sent=True))
-        ui.top.scrolled.clear()
+        ui.data.messages.append(Message(number, draft, sent=True))
+        state["draft"] = ""
 
     thread = [message for message in ui.data.messages if same_number(message.number, number)]
     items = [w.label(_when(thread[0]), (0, 8, 0, 24), 12, colour="muted", centred=True)] if thread else []
@@ -133,11 +133,13 @@ def conversation(ui: System, state: State) -> Node:
             radius=26,
             id="send_message_button",
             description=tr("Send SMS"),
-            tap=send,
+            tap=lambda: ui.commit(send, ui.top.scrolled.clear),
             enabled=ready,
         ),
     ]
     more = partial(ui.menu, (tr("Delete"), partial(_ask_to_delete, ui, number, leave=True)))
     bar = w.toolbar(_name(ui.data, number), ui.close, [("more_vert", tr("More options"), more)])
     compose = Node("LinearLayout", (0, -height - 8, 0, height), composer, id="message_compose_view")
-    return w.page(bar, items, compose, bottom=height + 12, scrolls="from_end", id="android:id/list")
+    page = w.page(bar, items, compose, bottom=height + 12, scrolls="from_end", id="android:id/list")
+    page.fits_system_windows = True
+    return page

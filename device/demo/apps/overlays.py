@@ -12,7 +12,7 @@ from . import shade
 
 KEYBOARD = "com.google.android.inputmethod.latin"
 COVER = "com.android.cover"
-KEYBOARD_HEIGHT = 260
+KEYS_HEIGHT = 240
 COLUMNS = 5  # of apps
 STATUS_ICONS = {
     "do_not_disturb": ("do_not_disturb_on", "Do Not Disturb"),
@@ -57,7 +57,7 @@ def all_apps(ui: System, state: State) -> Node:
     return w.page(w.search_toolbar(launcher_tr("Search apps"), state, ui.close), w.or_nothing(rows))
 
 
-def system_bars(ui: System, colour: str) -> list[Node]:
+def status_bar(ui: System, colour: str) -> Node:
     data = ui.data
     icons = [("battery_full", system_tr("Battery %d percent.", data.battery))]
     icons += [(icon, system_tr(text)) for key, (icon, text) in reversed(STATUS_ICONS.items()) if data.settings[key]]
@@ -82,16 +82,17 @@ def system_bars(ui: System, colour: str) -> list[Node]:
         w.icon(name, (right - 21 * index, None, 18, 18), 17, colour, description=description)
         for index, (name, description) in enumerate(icons)
     )
-    handle = Node("View", (None, None, 108, 4), id="home_handle", fill=colour, radius=2)
     status = Node("FrameLayout", FULL, parts, id="status_bar", swipes={"down": partial(shade.pull_down, ui)})
-    return [
-        Node("FrameLayout", (0, 0, 0, w.STATUS_BAR), [status]),
-        Node("FrameLayout", (0, -w.NAVIGATION_BAR, 0, 0), [handle], id="navigation_bar_frame"),
-    ]
+    return Node("FrameLayout", (0, 0, 0, w.STATUS_BAR), [status])
 
 
-def keyboard(height: float, write: Callable[[str], None], delete: Action, enter: Action) -> Node:
-    pitch = (height - w.NAVIGATION_BAR - 12) // 5
+def gesture_bar(colour: str) -> Node:
+    handle = Node("View", (None, None, 108, 4), id="home_handle", fill=colour, radius=2)
+    return Node("FrameLayout", (0, -w.NAVIGATION_BAR, 0, 0), [handle], id="navigation_bar_frame")
+
+
+def keyboard(height: float, bar: float, write: Callable[[str], None], delete: Action, enter: Action) -> Node:
+    pitch = (height - bar - 12) // 5
 
     def key(name: str, tap: Action, face: str = "", icon: str = "", fill: str = "raised") -> Node:
         cap = Node(DECOR, (2, 3, -2, -3), text=face, icon=icon, size=20, centred=True, fill=fill, radius=7)

@@ -43,7 +43,8 @@ def _picker(ui: System, state: State) -> Node:
             "id": f"material_{unit}",
         }
         if typing:
-            return w.field("", Entry(state, unit), (x, 0, 92, 0), outline="", inset=0, description=name, **look)
+            entry = Entry(state, unit, length=2 if ui.disturbances().split_fields else None)
+            return w.field("", entry, (x, 0, 92, 0), outline="", inset=0, description=name, **look)
         choose = partial(state.update, unit=unit)
         return Node("View", (x, 0, 92, 0), text=state[unit], description=prompt, tap=choose, **look)
 

@@ -1,6 +1,7 @@
 """Wallet: a long list of transactions, a monthly budget, and savings goals in an order of the owner's choosing."""
 
 import math
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from itertools import accumulate, groupby
@@ -61,6 +62,7 @@ def _transactions(ui: System, state: State) -> Node:
     adapter = Adapter([*accumulate(heights, initial=0)], bind, months) if entries else None
     empty = w.or_nothing([], tr("No transactions"))
     look = {"below": BALANCE_CARD, "bottom": w.TAB_BAR, "id": "transaction_list", "adapter": adapter}
+    look["refresh"] = ui.refreshing(partial(state.update, pages=1))
     return w.page(w.toolbar(tr("Wallet")), [] if entries else empty, _balance(ui), **look)
 
 
@@ -207,14 +209,16 @@ def _progress(goal: SavingsGoal) -> str:
 
 def _goal(ui: System, state: State) -> Node:
     goal: SavingsGoal = state["goal"]
+    shown = state.setdefault("shown", replace(goal))
 
-    def top_up() -> None:
+    def add() -> None:
         goal.saved += TOP_UP
 
+    top_up = partial(ui.commit, add, partial(state.pop, "shown", None), tr("Added to your goal"))
     items = [
         w.icon("savings", (None, 16, 80, 80), 44, "on_tint", fill="tint", radius=40),
-        w.label(_progress(goal), (16, 20, -16, 40), 26, centred=True, id="goal_progress"),
-        w.progress_bar(goal.saved / goal.target, (None, 12, 312, 12), id="goal_bar"),
+        w.label(_progress(shown), (16, 20, -16, 40), 26, centred=True, id="goal_progress"),
+        w.progress_bar(shown.saved / shown.target, (None, 12, 312, 12), id="goal_bar"),
         w.button(tr("Add %s", _whole(TOP_UP)), top_up, (None, 32, 220, 52), id="top_up"),
     ]
     return w.page(w.toolbar(goal.name, ui.close), items)

@@ -11,6 +11,7 @@ from ecoagent.app.bench.trials import choose, run_trials
 from ecoagent.app.cli import SUITES, main
 from ecoagent.app.settings import load_settings
 from ecoagent.db.store import Store
+from ecoagent.device.demo import faults
 from support.provider import Provider, fault, hangs, says
 from support.runs import DARK_THEME, TO_DISPLAY, plan, tap
 
@@ -18,7 +19,9 @@ ON = plan(*DARK_THEME)  # the task of seed 0
 
 
 @pytest.fixture
-def bench(capsys):
+def bench(capsys, monkeypatch):
+    monkeypatch.setattr(faults, "HAZARDS", ("reformatting_fields", "split_fields"))  # the others take seconds
+
     def call(*words):
         return main(["bench", "--no-vlm", *words]), *capsys.readouterr()
 
@@ -37,6 +40,9 @@ def test_the_ablation_is_graded_from_the_phone_and_kept_out_of_the_history(bench
         "executor alone": (0, 0, 0),
     }
     assert [size for trial in result["trials"] for size in trial["request_bytes"]] == [*map(len, provider.bodies)]
+    assert {trial["condition"]: len(trial["disturbances"]) for trial in result["trials"] if trial["disturbances"]} == {
+        "disturbed": 5
+    }
     assert result["notes"] == ["Measured on the demo phone. These are not AndroidWorld figures."]
     with closing(Store(data_dir)) as store:
         assert store.runs() == ([], 0)

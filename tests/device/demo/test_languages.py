@@ -51,6 +51,9 @@ class Visitor:
         self.labels = defaultdict(set)
 
     def look(self):
+        if toast := self.hand.call("getLastToast"):
+            self.labels[self.phone.system.top.package].add(toast)
+            self.hand.call("clearLastToast")
         for window in self.phone.display().windows:
             waiting = [window.root.node]
             for node in waiting:
@@ -102,6 +105,10 @@ def labels_on_all_screens(language):
             system.open(item.view)
             visitor.look()
     system.stop(system.package)
+    phone.disturbances = Disturbances(button_bar=True, edge_panel=True, sticky_bar=True, toast_only_buttons=True)
+    visitor.use("Contacts", "Create contact|Save|promo_bar")
+    visitor.use("Wallet", "Goals|goal|top_up|<|Transactions")
+    phone.disturbances = Disturbances()
     visitor.use("Settings", "System|Reset options|Erase all data (factory reset)|Erase all data")
     visitor.use("Notes", "<")
     visitor.use("Wallet", "<")

@@ -4,6 +4,7 @@ import random
 import pytest
 from ecoagent.device.demo import DemoPhone, Disturbances
 from ecoagent.device.demo.apps import APPS
+from ecoagent.device.demo.faults import HAZARDS
 from PIL import Image
 from support.hand import Hand, centre
 
@@ -11,12 +12,14 @@ TEXTS = ("", "7", "²", "买牛奶 😊", "a\x00b\r\n<&>", "\ud83d", "x" * 3000,
 
 
 @pytest.mark.parametrize("app", APPS, ids=lambda app: app.name)
-@pytest.mark.parametrize("seed", range(2))
-def test_random_use_always_leaves_a_screen(app, seed):
+@pytest.mark.parametrize(("seed", "hazards"), [(0, False), (1, False), (2, True)])
+def test_random_use_always_leaves_a_screen(app, seed, hazards):
     phone, chance = DemoPhone("demo"), random.Random(seed)
     hand = Hand.on(phone)
     phone.disturbances, phone.faults.rotated = Disturbances(popups=True, renamed_buttons=True), seed % 2 == 1
+    vars(phone.disturbances).update(dict.fromkeys(HAZARDS, hazards))
     for _ in range(60):
+        phone.skip(chance.choice((0, 5, 5)))
         phone.system.launch(app.package)
         phone.transition = 0
         targets = [node for node in hand.nodes() if node.get("clickable") == "true"]

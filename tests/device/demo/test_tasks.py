@@ -7,8 +7,10 @@ from decimal import Decimal
 import pytest
 from ecoagent.app.bench.tasks import TEMPLATES
 from ecoagent.app.bench.tasks.grading import mentions, states
-from ecoagent.device.demo import DemoPhone
-from support.hand import Hand, centre
+from ecoagent.device.demo import DemoPhone, Disturbances
+from ecoagent.device.demo.faults import HAZARDS
+from ecoagent.device.screen import Point
+from support.hand import Hand, bounds, centre
 from support.wallet import rows, set_budget
 
 # Moves: "@App" opens it, "field=text" types, "?pattern" reads from the screen into {read}, "!" answers with that,
@@ -35,8 +37,8 @@ SOLUTIONS = {
     "repeating-alarm": ALARM + " > {day} > {other_day} > Add label > edit={label} > OK",
     "silence-alarm": "@Clock > {time} alarm",
     "delete-alarm": "@Clock > {label} > Delete",
-    "start-timer": "@Clock > Timer > timer_setup_digit_{tens} > timer_setup_digit_{units} > 00 > Start",
-    "start-stopwatch": "@Clock > Stopwatch > Start",
+    "start-timer": "@Clock > tab_menu_timer > timer_setup_digit_{tens} > timer_setup_digit_{units} > 00 > Start",
+    "start-stopwatch": "@Clock > tab_menu_stopwatch > Start",
     "alarm-time": r"@Clock > ?(?<={label}\n).+ > !",
     "add-contact": PERSON + "phone={phone} > Save",
     "add-full-contact": WHOLE_PERSON,
@@ -58,10 +60,10 @@ SOLUTIONS = {
     "pin-note": "@Notes > {title} > Pin",
     "delete-notes": "@Notes > {title} > Delete > Delete > ^{other_title} > Delete > Delete",
     "garage-code": r"@Notes > Garage door > ?\d+ > !",
-    "top-up-goal": "@Wallet > Goals > {goal} > top_up",
+    "top-up-goal": "@Wallet > tab_menu_goals > {goal} > top_up",
     "share-number": "@Contacts > {other} > " + NUMBER + " > " + TEXT % "Here it is: {read}",
     "note-email": "@Contacts > {name} > " + EMAIL + " > " + NOTE % "{read}",
-    "send-note": r"@Notes > {title} > ?.+$ > " + TEXT % "{read}",
+    "send-note": r"@Notes > {title} > ?(?<={title}\n).+ > " + TEXT % "{read}",
     "note-address": r"@Messages > {name} > ?(?<=meeting at ).+ > " + NOTE % "{read}",
     "save-sender": "@Messages > " + NUMBER + " > " + PERSON + "phone={read} > Save",
     "alarm-and-text": ALARM + " > " + TEXT % "{text}",
@@ -148,9 +150,9 @@ def parts_of(values):
     return parts
 
 
-def play(phone, task, solution):
+def play(phone, task, solution, kind=Hand):
     """Yields the answer so far after each move."""
-    hand, values, answer = Hand.on(phone), parts_of(task.values), None
+    hand, values, answer = kind.on(phone), parts_of(task.values), None
     for move in solution.split(" > "):
         move = move.format(**values)
         if move == "!":
@@ -192,6 +194,46 @@ def test_a_checker_agrees_with_what_is_read_from_the_screen_and_done_there(name,
     assert task.grade("Done.", gave_up=False) == (False, [])
     answer = PROGRAMS[name](Hand.on(phone), **task.values)
     assert task.grade(f"It is {answer}.", gave_up=False) == (True, [])
+
+
+class CarefulHand(Hand):
+    """Waits for each screen, and touches only where nothing covers its target."""
+
+    def nodes(self):
+        self.phone.skip(5)
+        return super().nodes()
+
+    def tap(self, *labels):
+        for words in labels:
+            for _ in range(4):
+                if point := self.clear_point(self.find(words)):
+                    break
+                self.drag((100, 900), (100, 600), hold=False)
+            self.call("click", *point)
+        return self
+
+    def clear_point(self, node):
+        display, (_, top, _, _), (x, y) = self.phone.display(), bounds(node), centre(node)
+        for point in (Point(x, y), Point(x, top + 2)):
+            front = display.window_at(point) is display.front
+            if front and all(view.node.id != "promo_bar" for view in display.front.root.touched(point)):
+                return point
+        return None
+
+    def type(self, words, text):
+        super().type(words, text)
+        while self.phone.system.top.keyboard:
+            self.press("back")
+        return self
+
+
+@pytest.mark.parametrize("name", SOLUTIONS)
+def test_the_hazards_leave_a_task_possible(name):
+    """Without the two that change what has to be done."""
+    phone, task = staged(name)
+    phone.disturbances = Disturbances(**{name: name not in ("split_fields", "toast_only_buttons") for name in HAZARDS})
+    *_, answer = play(phone, task, SOLUTIONS[name], CarefulHand)
+    assert task.grade(answer, gave_up=False) == (True, [])
 
 
 def test_one_row_too_many_or_too_few_is_no_success():
