@@ -21,7 +21,7 @@ COMMANDS = {
     "bench": "measure success, cost and speed on the demo phone",
     "androidworld": "run AndroidWorld's tasks on its emulator",
 }
-SUITES = ["tasks", "speed", "console", "history", "paper", "vision", "redaction", "crash", "soak"]
+SUITES = ["tasks", "speed", "console", "history", "lists", "paper", "vision", "redaction", "crash", "soak"]
 
 
 def build_parser() -> argparse.ArgumentParser:

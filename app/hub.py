@@ -22,6 +22,7 @@ from ..agents.request import Mark, RunRequest
 from ..agents.state import RunState
 from ..db.store import Store
 from ..device.android import AndroidPhone
+from ..device.demo.data import TODAY
 from ..device.driver.adb import PhoneInfo, list_phones
 from ..device.driver.lease import lease
 from ..device.errors import UserError
@@ -164,6 +165,8 @@ class Hub:
         )
         if request.previewed not in (None, cloud_task):
             raise UserError("What the cloud would see has just changed. Look at it once more, then run the task.")
+        if station.demo and "today" not in request.model_fields_set:  # its "Yesterday" is by its own calendar
+            request = request.model_copy(update={"today": TODAY})
         if request.plan:
             request = request.model_copy(update={"plan": guard.protect_plan(request.plan)})
         return self._launch(station, request, guard, cloud_task, agent=agent)

@@ -13,6 +13,7 @@ from ..vault.search import digits, one_line
 from .lists import Table, correspondence, is_control, is_tappable, rows_of, tables_of
 
 LONGEST = 160  # bytes of a label that the model may let through
+MOST_JUDGED = 120  # labels of one screen, from its two ends; no description has room for more
 CAPTION_WORDS = 3  # a longer text on no control may be a message to the owner, in just an app's words
 # The likelihood of content below which the model lets a label through.
 IN_A_MENU, ON_A_CONTROL, ELSEWHERE, CERTAIN = 0.25, 0.08, 0.015, 0.01
@@ -35,11 +36,13 @@ class Wording:
         """`task` is the task as the cloud saw it. A label that only repeats it tells nothing new."""
         self._screen, self._strings, self._task = screen, strings, f" {_squeezed(task)} "
         self.rows = rows_of(screen)
-        labels = {tidy(text) for e in screen.elements for text in (e.text, e.description, e.hint) if not e.password}
+        texts = (text for e in screen.elements for text in (e.text, e.description, e.hint) if not e.password)
+        labels = dict.fromkeys(map(tidy, texts))
         self._packaged = {label: found for label in labels if label and (found := self._in_package(label))}
         self._odds = dict.fromkeys(labels, 1.0)
         self._odds |= {label: _share_in_slots(label, found) for label, found in self._packaged.items()}
-        self._odds |= odds(label for label in labels - self._packaged.keys() if may_be_wording(label))
+        unknown = [label for label in labels if label not in self._packaged and may_be_wording(label)]
+        self._odds |= odds(unknown[: 2 * MOST_JUDGED // 3] + unknown[-MOST_JUDGED // 3 :])
         numbers = {e: int(e.label) for e in screen.elements if e.label.isdecimal() and len(e.label) < 3}
         numbers = {element: number for element, number in numbers.items() if element.role != "field"}
         self.keys = _counting(numbers, 8) | _counting(numbers, 8, step=5)  # of a keypad, a dial or a month

@@ -1,7 +1,7 @@
 """The long suites at their smallest. Their timings belong to `ecoagent bench`."""
 
 import pytest
-from ecoagent.app.bench import soak, speed
+from ecoagent.app.bench import lists, soak, speed
 from ecoagent.app.bench.inputs import questions, write_dump
 from ecoagent.app.commands.inspect import Inspector, Question
 from ecoagent.app.settings import load_settings
@@ -34,3 +34,8 @@ def test_every_timed_command_and_call_works(monkeypatch):
 
     assert {"ecoagent --help, s", "ecoagent audit --export, 1 runs, s", "describe, 8 nodes, ms"} <= set(figures)
     assert all(value > 0 for value in figures.values())
+
+
+def test_a_list_on_the_demo_phone_is_collected_with_few_swipes():
+    figures = lists.measure(load_settings(), sizes=(24,))
+    assert figures["24 rows, swipes"] <= figures["24 rows, screens"] + 5
