@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from ..device.errors import UserError
 from . import events as ev
-from .plans import Plan
+from .plans import Plan, Step
+from .plans.reader import refuse_added
 from .state import RunState
 
 T = TypeVar("T")
@@ -101,6 +102,7 @@ class Control:
             raise UserError(f"Step {state.finished} is waiting for its verdict. Save again when it has one.")
         if state.plan and plan.steps[: state.finished] != state.plan.steps[: state.finished]:
             raise UserError(f"The first {state.finished} steps are finished and locked. Change only the later ones.")
+        _check_items(state, plan)
 
     @contextmanager
     def taken_over(self) -> Iterator[None]:
@@ -192,3 +194,20 @@ class Control:
     def _check(self) -> None:
         if self._edited or self.state.ended:
             raise Interrupted
+
+
+def _check_items(state: RunState, plan: Plan) -> None:
+    """What is left of a running `each` may be skipped in part, or dropped as a whole, as a replan drops it."""
+
+    def left(plan: Plan) -> list[Step]:
+        return [step.model_copy(update={"skip": False}) for step in plan.added_from(state.finished)]
+
+    old, new = left(state.plan) if state.plan else [], left(plan)
+    # A plan that lacks all the copies may simply be older than they are.
+    is_dropped = not new and state.finished and plan.steps[state.finished - 1].item
+    if old and new != old and not is_dropped:
+        raise UserError(
+            "The run is in the middle of a step for each item. Its remaining items can be skipped, but their steps "
+            "cannot be changed, moved or parted. If the editor shows no items, cancel and edit the plan again."
+        )
+    refuse_added(plan, after=state.finished + len(new) * bool(old))

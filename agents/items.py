@@ -56,3 +56,15 @@ def items_of(state: RunState, index: int) -> tuple[StepState, list[Item]]:
         dropped = steps[at].steps[len(indices) :] if is_cut_short else []
         items.append(Item(token, [*(steps[one] for one in indices), *dropped], results, commits))
     return each, items
+
+
+def rows_of(state: RunState, each: StepState, values: list[str]) -> list[str]:
+    """For each item's value, the whole row that it came from where that is known, and else the value."""
+    if not (each.result and each.result.sources):
+        return values
+    earlier = (one.table for at, one in state.steps.items() if at < each.started.step and one.table)
+    table = {table.name.lower(): table for table in earlier}[each.result.tables[0]]
+    rows = (table.rows[n - 1 : n] for n in each.result.sources)
+    return [
+        next((row.text for row in own if value in row.text), value) for value, own in zip(values, rows, strict=True)
+    ]

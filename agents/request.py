@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from ..device.errors import UserError
 from .plans import Plan
+from .plans.reader import refuse_added
 from .plans.routine import Routine
 
 MAX_TASK = 10_000
@@ -75,4 +76,10 @@ class RunRequest(RunOptions):
             raise UserError('The task is empty. Say what the phone should do, such as "Turn on Bluetooth".')
         if len(self.task) > MAX_TASK:
             raise UserError(f"The task has {len(self.task):,} characters. Shorten it to {MAX_TASK:,} or fewer.")
+        return self
+
+    @model_validator(mode="after")
+    def _has_a_written_plan(self) -> Self:
+        if plan := self.plan or (self.routine and self.routine.plan):
+            refuse_added(plan)
         return self

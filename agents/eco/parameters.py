@@ -44,11 +44,15 @@ def with_literals(task: str, values: list[str]) -> str:
     return LITERAL.sub(lambda found: found["kept"] or next(given), task)
 
 
+def can_refit(routine: Routine) -> bool:
+    return not any(step.queries for step in routine.plan.steps)  # the 1 of `limit 1` need not be the task's
+
+
 def refit(routine: Routine, task: str) -> Routine | None:
     if routine.task == task:
         return routine
-    if _skeleton(routine.task) != _skeleton(task) or any(step.queries for step in routine.plan.steps):
-        return None  # the 1 of `limit 1` need not be the task's
+    if _skeleton(routine.task) != _skeleton(task) or not can_refit(routine):
+        return None
     try:
         plan = _Refitter(routine, task).plan()
     except Unfit:

@@ -56,7 +56,7 @@ def routine_from(state: RunState, privacy: Privacy) -> Routine | None:
         return None
     steps = state.plan.steps
     left_out = (failed - acted) | {index + 1 for index in acted}
-    left_out |= {index for index, step in enumerate(steps) if step.item or step.action == "tally"}
+    left_out |= {index for index, step in enumerate(steps) if step.is_added}
     kept = {
         index for index, step in enumerate(steps) if index not in left_out and step.action not in ("look", "reveal")
     }

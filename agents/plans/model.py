@@ -1,6 +1,7 @@
 """A plan: the one shape shared by the cloud's reply, a plan file and the plan editor."""
 
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -188,6 +189,11 @@ class Step(Part):
         return (self.text or "") if self.action in ("type", "append") else ""
 
     @property
+    def is_added(self) -> bool:
+        """Whether the device put it behind an `each`: a copy for one item, or the tally."""
+        return self.item is not None or self.action == "tally"
+
+    @property
     def targets(self) -> list[Target]:
         return [*filter(None, (self.target, self.to)), *self.details.values()]
 
@@ -289,6 +295,14 @@ class Plan(Part):
             goals.append(goal.model_copy(update={"steps": steps}))
             before -= len(goal.steps)
         return self.model_copy(update={"goals": goals})
+
+    def added_from(self, index: int) -> list[Step]:
+        """The rest of an `each`'s copies and its tally, if the step at that index is one of them."""
+        return [*takewhile(lambda step: step.is_added, self.steps[index:])]
+
+    def as_written(self) -> "Plan":
+        """Without what the device added, and so fit for another run."""
+        return self.model_copy(update={"goals": self.keeping(lambda _, step: not step.is_added)})
 
     def as_data(self) -> dict[str, Any]:
         return self.model_dump(exclude_defaults=True)

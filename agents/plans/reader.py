@@ -2,10 +2,11 @@
 
 import json
 import re
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from ...device.errors import UserError
@@ -30,7 +31,7 @@ _TRAILING_COMMAS = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])", re.DOTALL)
 # So that 7.50 is typed as "7.50".
 _NUMBERS_AS_WRITTEN: dict[str, Any] = {"parse_float": str, "parse_int": str, "parse_constant": str}
 
-M = TypeVar("M", bound=BaseModel)
+M = TypeVar("M", Plan, Routine)
 
 
 class PlanError(UserError):
@@ -60,6 +61,17 @@ def explain(error: ValidationError) -> str:
     return " ".join(problems[:3]) + (f" There are {len(problems) - 3} more faults." if len(problems) > 3 else "")
 
 
+def refuse_added(plan: Plan, after: int = 0) -> None:
+    """Past its first `after` steps, a plan may hold nothing that is the device's to add."""
+    steps = ((g, s, step) for g, goal in enumerate(plan.goals, 1) for s, step in enumerate(goal.steps, 1))
+    for goal, number, step in islice(steps, after, None):
+        if any(one.is_added for one in (step, *step.steps)):
+            raise PlanError(
+                f'Goal {goal}, step {number}: "item" and "tally" are added by the device while an "each" runs. '
+                'Leave such steps out, and give only the "each" with its "steps".'
+            )
+
+
 def _read_file(model: type[M], path: Path) -> M:
     try:
         with path.open("rb") as file:
@@ -79,9 +91,11 @@ def _read_file(model: type[M], path: Path) -> M:
 
 def _validated(model: type[M], data: Any) -> M:
     try:
-        return model.model_validate(data)
+        read = model.model_validate(data)
     except ValidationError as error:
         raise PlanError(explain(error)) from None
+    refuse_added(read.plan if isinstance(read, Routine) else read)
+    return read
 
 
 def _data_in(text: str) -> Any:

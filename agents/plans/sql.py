@@ -27,5 +27,14 @@ def rewrite(query: str, change: Callable[[str], str]) -> str:
     return PART.sub(literal, query)
 
 
+def bracketed(query: str) -> str:
+    """The same query, with each :TEXT_1 spelled as <TEXT_1>."""
+
+    def spelled(part: re.Match[str]) -> str:
+        return f"<{part['bound'].upper()}>" if part["bound"] else re.sub(r":([A-Z]+_\d+)\b", r"<\1>", part[0])
+
+    return PART.sub(spelled, query)
+
+
 def quote(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"

@@ -6,7 +6,7 @@ from ...device.screen import Screen
 from .. import events as ev
 from ..control import Halt
 from ..findings import Location
-from ..items import items_of
+from ..items import items_of, rows_of
 from ..plans import Step
 from .context import Context
 from .risk import IN_A_DIALOG, risk_of
@@ -89,15 +89,11 @@ def _is_approved_for_all(context: Context, index: int, risk: str) -> bool:
 
 
 def _items_left(context: Context, index: int) -> list[str]:
-    """Each with its whole row, where that is known."""
+    """One line each, with its whole row where that is known. Those that the operator skips are left out."""
     each, items = items_of(context.state, index)
-    sources, tables = each.result.sources if each.result else [], each.result.tables if each.result else []
-    rows = [context.state.tables[tables[0]].rows[n - 1 : n] for n in sources] or [[] for _ in items]
-    values = [context.privacy.vault.fill(item.token) for item in items]
-    texts = [
-        next((row.text for row in own if value in row.text), value) for value, own in zip(values, rows, strict=True)
-    ]
-    return texts[(context.steps[index].item or 1) - 1 :]
+    texts = rows_of(context.state, each, [context.privacy.vault.fill(item.token) for item in items])
+    left = [*zip(items, texts, strict=True)][(context.steps[index].item or 1) - 1 :]
+    return [" ".join(text.split()) for item, text in left if not all(step.skip for step in item.steps)]
 
 
 def _scene(screen: Screen) -> tuple[str, list[tuple[str, bool]]]:

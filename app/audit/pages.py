@@ -9,14 +9,8 @@ from .trace import ACTIVITIES
 
 def page(template: str, **context: Any) -> str:
     """`picture(run_id, frame_id)` gives a frame's address; an export passes its own."""
-    return render(
-        template, **{"picture": frame_url, "when": when, "counted": counted, "ACTIVITIES": ACTIVITIES} | context
-    )
+    return render(template, **{"picture": frame_url, "when": when, "ACTIVITIES": ACTIVITIES} | context)
 
 
 def when(at: float) -> str:
     return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(at))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

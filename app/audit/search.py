@@ -11,7 +11,7 @@ from ...agents.events import RequestSent, ScreenshotShared
 from ...agents.privacy.vault.search import Haystack, Needle
 from ...db.ledger import Ledger
 from ...device.errors import UserError
-from .pages import counted
+from ..console.render import counted
 
 MAX_VALUE = 2_000
 CONTEXT = 50  # characters shown on each side of a match

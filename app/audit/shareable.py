@@ -7,23 +7,25 @@ shared content in any words, so no new text stays from the first shared value on
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import takewhile
 from typing import Any, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, SerializeAsAny
 
 from ...agents import events as ev
 from ...agents.cloud.gate import PASTED
-from ...agents.findings import Judgement, Location
+from ...agents.findings import Judgement, Location, Result, Table
+from ...agents.plans import Step
 from ...agents.privacy import Vault
 from ...agents.privacy.vault.placeholders import PLACEHOLDER
+from ...agents.state import RunState
 from ...db.scrub import rewritten
 from .search import is_picture, strings, texts_in
 
 WITHHELD = "[withheld]"
-_ITEM = re.compile(r"<ITEM_\d+>")
+_ITEM = re.compile(r"(?i)(?<=[<:])ITEM_\d+")  # the device numbers the items of an `each`
 
 # Ids, keywords, numbers and the program's own fixed phrases. Points stay out, since taps on a keypad spell a number.
 ALLOWED: dict[type[BaseModel], str] = {
@@ -43,6 +45,8 @@ ALLOWED: dict[type[BaseModel], str] = {
     Location: "by model ambiguous",
     ev.ActionStarted: "step action allowed_because",
     ev.Recovering: "step",
+    ev.ListCollected: "step",
+    ev.Queried: "step holds",
     ev.StepsAdded: "step items",
     ev.StepJudged: "step frame judgement skipped",
     Judgement: "by model verdict failed_check probability",
@@ -67,9 +71,37 @@ class SharedRequest(ev.RequestSent):
         return self.wire_size
 
 
+class WithheldTable(Table):
+    withheld: bool = True  # so that it is not taken for an empty one
+
+
+class WithheldResult(Result):
+    withheld: bool = True
+
+
+class SharedList(ev.ListCollected):
+    table: SerializeAsAny[Table]
+
+
+class SharedQuery(ev.Queried):
+    result: SerializeAsAny[Result]
+
+
 def without_values(events: Sequence[ev.Event]) -> list[ev.Event]:
     sieve = _Sieve(events)
-    return [sieve.event(event) for event in events if type(event) in ALLOWED]
+    return [sieve.event(event) for event in _without_chosen_answers(events) if type(event) in ALLOWED]
+
+
+def _without_chosen_answers(events: Sequence[ev.Event]) -> Iterator[ev.Event]:
+    """Where an `if` picks one of the planner's answers, the way that it went is the answer."""
+    state, is_secret = RunState(), False
+    for event in events:
+        state.apply(event)
+        if isinstance(event, ev.StepStarted) and state.plan:
+            step = state.plan.steps[event.step]
+            is_secret = step.action == "answer" and bool(step.condition)
+        if not (is_secret and isinstance(event, ev.Queried | ev.StepJudged | ev.ModelJudged | ev.Recovering)):
+            yield event
 
 
 class _Sieve:
@@ -93,7 +125,7 @@ class _Sieve:
             elif isinstance(event, ev.PlanProposed) and event.author == "planner":
                 goals = event.plan.keeping(lambda index, _, first=event.finished: index >= first)
                 seen += [event.plan.thought, *strings([goal.model_dump() for goal in goals])]
-        self._seen = _ITEM.sub("<ITEM>", "\n".join(dict.fromkeys(seen)))
+        self._seen = _ITEM.sub("ITEM", "\n".join(dict.fromkeys(seen)))
 
     def event(self, event: ev.Event) -> ev.Event:
         """Takes the events in their order."""
@@ -113,9 +145,14 @@ class _Sieve:
                 return _allowed(event, body=self._body(event.body) if from_provider else WITHHELD)
             case ev.PlanProposed():
                 failure = event.failure and self._text(event.failure)
-                return _allowed(event, plan=event.plan.rewrite(self._text), failure=failure)
+                return _allowed(event, plan=event.plan.with_steps(self._code).rewrite(self._text), failure=failure)
             case ev.StepsAdded():
-                return _allowed(event, steps=[step.rewrite(self._text) for step in event.steps])
+                return _allowed(event, steps=[self._code(step).rewrite(self._text) for step in event.steps])
+            case ev.ListCollected():
+                table = WithheldTable(name=self._name(event.table.name), gap=event.table.gap)
+                return SharedList(**dict(_allowed(event, table=table)))
+            case ev.Queried():
+                return SharedQuery(**dict(_allowed(event, result=WithheldResult(doubt=event.result.doubt))))
             case ev.ScreenDescribed():
                 text = self._text(event.text)
                 kept = (label for label in event.labels if text != WITHHELD and label in text)
@@ -127,12 +164,22 @@ class _Sieve:
                 return _allowed(event, risk=event.risk and WITHHELD)
         return _allowed(event)
 
+    def _is_known(self, text: str) -> bool:
+        written = _ITEM.sub("ITEM", text)
+        return written in self._seen and bool(re.search(rf"(?<!\w){re.escape(written)}(?!\w)", self._seen))
+
     def _text(self, text: str) -> str:
-        written = _ITEM.sub("<ITEM>", text)  # the device numbers the items of an `each`
-        known = PLACEHOLDER.fullmatch(text) or (
-            written in self._seen and re.search(rf"(?<!\w){re.escape(written)}(?!\w)", self._seen)
-        )
-        return self._mask(text) if known or not text else WITHHELD
+        return self._mask(text) if not text or PLACEHOLDER.fullmatch(text) or self._is_known(text) else WITHHELD
+
+    def _name(self, name: str, instead: str = "withheld") -> str:
+        return name if self._text(name) == name else instead
+
+    def _code(self, step: Step) -> Step:
+        """Names and queries are no free text to a plan, but whoever wrote them could put anything there."""
+        queries = {"sql": step.sql, "condition": step.condition}
+        changes: dict[str, Any] = {name: self._text(query) for name, query in queries.items() if query}
+        details = {self._name(name, f"withheld{at}"): one for at, (name, one) in enumerate(step.details.items(), 1)}
+        return step.model_copy(update=changes | {"table": step.table and self._name(step.table), "details": details})
 
     def _body(self, body: str) -> str:
         try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal
 
 from ...agents import events as ev
@@ -54,6 +55,7 @@ class Trace:
     def __init__(self, events: Iterable[ev.Event]) -> None:
         self.state = RunState()
         self.moments: list[Moment] = []
+        self.first_moments: dict[int, int] = {}  # by step
         self.stretches: list[Stretch] = []
         self._activity: Activity = "other"
         for event in events:
@@ -68,6 +70,12 @@ class Trace:
         for stretch in self.stretches:
             spent[stretch.activity] += stretch.seconds
         return {activity: seconds for activity, seconds in spent.items() if seconds}
+
+    @property
+    def chapters(self) -> list[tuple[bool, list[tuple[int, Moment]]]]:
+        """The numbered moments in runs, and whether a run is of steps for an `each`'s items."""
+        runs = groupby(enumerate(self.moments), lambda pair: bool(pair[1].step and pair[1].step.item))
+        return [(is_repeated, [*moments]) for is_repeated, moments in runs]
 
     @property
     def screenshot_estimate(self) -> tuple[int, int, int]:
@@ -91,6 +99,7 @@ class Trace:
             case ev.RequestSent():
                 self.moments.append(Moment(event, exchange=self.state.exchanges[event.request]))
             case ev.StepStarted() if self.state.plan:
+                self.first_moments.setdefault(event.step, len(self.moments))
                 self.moments.append(Moment(event, self.state.steps[event.step], self.state.plan.steps[event.step]))
             case ev.PlanProposed():
                 self.moments.append(Moment(event, replaced=self.state.plan))

@@ -11,9 +11,9 @@ from ...agents.state import Exchange, RunState
 from ...db.store import Store
 from ...device.errors import UserError
 from ..audit.export import Export
-from ..audit.pages import counted, when
+from ..audit.pages import when
 from ..audit.search import is_picture, was_sent
-from ..console.render import messages, reasons, size
+from ..console.render import counted, messages, reasons, size
 from ..runs.narration import sharing_sentence
 from ..settings import Settings
 from .terminal import printable

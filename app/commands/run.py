@@ -3,9 +3,11 @@
 import argparse
 import json
 import sys
+import textwrap
 from functools import partial
 
 from ...agents import events as ev
+from ...agents.plans import Step
 from ...agents.plans.reader import read_plan_file
 from ...agents.request import RunRequest
 from ...agents.state import RunState
@@ -14,6 +16,7 @@ from ..hub import Hub
 from ..runs.driver import drive
 from ..runs.narration import narrate
 from ..runs.session import Session
+from ..runs.step_words import in_words
 from ..settings import Settings
 from .terminal import printable
 
@@ -90,12 +93,23 @@ def _put(state: RunState, question: ev.QuestionAsked) -> ev.Decision:
     if proposal := state.proposal:
         _say(proposal.plan.thought)
         for number, step in list(enumerate(proposal.plan.steps, 1))[proposal.finished :]:
-            _say(f"  {number}. {step.summary}" + (f"  → {step.expect.say}" if step.expect else ""))
+            _list(f"  {number}.", step)
     _say(f"{question.detail}\n{question.message}".strip())
     if question.options:
         return _pick(question)
     choice, text = _paste() if question.topic == "paste" else _choose(question)
     return ev.Decision(question=question.question, choice=choice, text=text)
+
+
+def _list(number: str, step: Step) -> None:
+    """With its queries in full, since they are part of what is approved."""
+    _say(f"{number} {in_words(step)}" + (f"  → {step.expect.say}" if step.expect else ""))
+    margin = " " * (len(number) + 1)
+    for name, query in (("only if", step.condition), (f"{step.text} =", step.sql)):
+        if query:
+            _say(textwrap.indent(f"{name} {query}", margin))
+    for at, inner in enumerate(step.steps, 1):
+        _list(f"  {number}{at}.", inner)
 
 
 def _pick(question: ev.QuestionAsked) -> ev.Decision:

@@ -7,16 +7,19 @@ from fastapi import APIRouter, Body, Depends, Request
 
 from ...agents.events import Decision
 from ...agents.perception.vision import Role
-from ...agents.plans import Plan
+from ...agents.plans import Plan, Step
+from ...agents.plans.sql import bracketed
 from ...agents.privacy import Vault
 from ...agents.state import RunState
 from ...device.errors import UserError
 from ..hub import Hub
+from ..runs.narration import clipped
 from ..runs.session import Session
 from ..runs.station import Fraction, Gesture, Station
 from .access import may_configure, owner_of
 from .panels import latest_version
 from .preview import marked
+from .render import render
 from .wording import CARDS
 
 if TYPE_CHECKING:
@@ -76,16 +79,25 @@ def _run_routes(router: APIRouter, hub: Hub) -> None:
             session.pause("Paused while the plan is edited.")
         state = session.snapshot()
         version = latest_version(state)
-        values = {token: placeholder.value for token, placeholder in state.placeholders.items()}
         if version and state.ended and (started := state.started):
-            plan = _with_values(version.plan, state).as_data()
+            plan = _with_values(version.plan.as_written(), state).as_data()
             return {"plan": plan, "task": started.task, "marked": marked(started.task, started.marks)}
         plan = version and version.plan.as_data()
-        return {"question": awaited, "plan": plan, "finished": state.finished, "values": values}
+        values = {token: one.value and clipped(one.value) for token, one in state.placeholders.items()}
+        begun = {index: step.items for index, step in state.steps.items() if step.items}
+        items = {index: [values.pop(token, token) for token in tokens] for index, tokens in begun.items()}
+        return {"question": awaited, "plan": plan, "finished": state.finished, "values": values, "items": items}
 
     @router.post("/edit")
     def edit(plan: Annotated[Plan, Body(embed=True)], session: Session = named) -> None:
         session.edit(plan)
+
+    @router.post("/rows")
+    def rows(step: Annotated[int, Body(embed=True)], session: Session = named) -> str:
+        """A whole table or result. The feed has only the first rows, since it sends the plan at every change."""
+        if not ((done := session.snapshot().steps.get(step)) and (done.table or done.result)):
+            raise UserError("That step has no rows now. Look at the plan again.")
+        return render("console/rows.html", attempt=done)
 
     @router.post("/ask-model")
     def ask_model(step: Annotated[int, Body(embed=True)], session: Session = named) -> None:
@@ -95,7 +107,12 @@ def _run_routes(router: APIRouter, hub: Hub) -> None:
 def _with_values(plan: Plan, state: RunState) -> Plan:
     """For a new run, which counts its placeholders afresh. Secrets and what a step reads keep their names."""
     vault = Vault(known=[item for item in state.placeholders.values() if item.origin != "read"])
-    return plan.rewrite(vault.fill_known)
+
+    def unbound(step: Step) -> Step:
+        queries = {"sql": step.sql, "condition": step.condition}
+        return step.model_copy(update={name: bracketed(query) for name, query in queries.items() if query})
+
+    return plan.with_steps(unbound).rewrite(vault.fill_known)
 
 
 def _phone_routes(router: APIRouter, chosen: Any) -> None:

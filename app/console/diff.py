@@ -21,18 +21,24 @@ class Branch:
 
 
 def branches(plan: Plan, earlier: Plan | None = None, finished: int = 0) -> list[Branch]:
-    """Steps after the `finished` ones are compared with `earlier`; a removed step stands before its successor."""
-    rows = [[Row(step, index)] for index, step in enumerate(plan.steps)]
+    """Steps after the `finished` ones are compared with `earlier`; a removed step stands before its successor.
+
+    What the device added has no row, since it is shown inside its `each`.
+    """
+    rows = [[] if step.is_added else [Row(step, index)] for index, step in enumerate(plan.steps)]
     if earlier:
-        old, new = earlier.steps[finished:], [group[0] for group in rows[finished:]]
+        old = [step for step in earlier.steps[finished:] if not step.is_added]
+        groups = [group for group in rows[finished:] if group]
+        new = [group[0] for group in groups]
         matcher = SequenceMatcher(None, [repr(step) for step in old], [repr(row.step) for row in new], autojunk=False)
         for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
             for row in new[new_start:new_end]:
                 row.change = "kept" if tag == "equal" else "added"
             removed = [Row(step, None, "removed") for step in old[old_start:old_end] if tag != "equal"]
             if new_start < len(new):
-                rows[finished + new_start][:0] = removed
+                groups[new_start][:0] = removed
             else:
                 rows[-1] += removed
-    groups = iter(rows)
-    return [Branch(goal, [row for _ in goal.steps for row in next(groups)]) for goal in plan.goals]
+    left = iter(rows)
+    found = (Branch(goal, [row for _ in goal.steps for row in next(left)]) for goal in plan.goals)
+    return [branch for branch in found if branch.rows]

@@ -21,6 +21,7 @@ from .render import render
 from .wording import CARDS, doing
 
 NAMES = ("phones", "outline", "takeover", "run_bar", "now", "plan", "totals", "requests", "vision", "wall")
+ACTIVITY = 1000  # the latest events, which are drawn again at every change
 
 
 class Selection(BaseModel):
@@ -30,6 +31,7 @@ class Selection(BaseModel):
     version: int | None = None
     request: str | None = None
     wall: bool = False
+    folds: dict[str, bool] = {}  # the items and lists of items that it has opened or closed
 
 
 class Panels:
@@ -87,7 +89,7 @@ class Panels:
         state = _state_of(session)
         status = state.status if session else "idle"
         connected = any(phone.serial == self.station.serial and not phone.problem for phone in self._phones)
-        listed = session.events[:] if session and self.selection.view == "activity" else []
+        listed = session.events[-ACTIVITY:] if session and self.selection.view == "activity" else []
         return {
             **self._surroundings(),
             **_versions(state, self.selection.version),
@@ -109,6 +111,7 @@ class Panels:
             "outline": _outline(state),
             "secure": (screen := _latest_screen(state)) and screen.secure,
             "activity": [(event.at, sentence) for event in listed if (sentence := narrate(event, state))],
+            "has_earlier": len(listed) == ACTIVITY,
             "can_ask": self.hub.models.status("observer").state == "ready",
         }
 

@@ -21,18 +21,19 @@ def routes(hub: Hub) -> APIRouter:
     router = APIRouter()
 
     @router.post("/plans/check")
-    def check(goals: Annotated[list[dict[str, Any]], Body()], thought: Annotated[str, Body()] = "") -> Any:
+    def check(
+        goals: Annotated[list[dict[str, Any]], Body()], thought: Annotated[str, Body()] = "", for_file: bool = False
+    ) -> Any:
         """The plan in its proper form, or what is wrong with each step."""
         steps = [step for goal in goals for step in goal.get("steps", [])]
-        if problems := [
-            {"step": index, "message": fault} for index, step in enumerate(steps) if (fault := _fault(step))
-        ]:
-            numbers = ", ".join(str(problem["step"] + 1) for problem in problems)
+        if problems := [problem for number, step in enumerate(steps, 1) for problem in _problems(step, str(number))]:
+            numbers = ", ".join(problem["step"] for problem in problems)
             return JSONResponse({"message": f"Correct step {numbers} first.", "problems": problems}, 400)
         try:
-            return Plan.model_validate({"thought": thought, "goals": goals}).as_data()
+            plan = Plan.model_validate({"thought": thought, "goals": goals})
         except ValidationError as error:
             raise UserError(explain(error)) from None
+        return (plan.as_written() if for_file else plan).as_data()
 
     @router.post("/plans/read")
     def read(content: Annotated[bytes, Body()] = b"") -> Any:
@@ -45,7 +46,7 @@ def routes(hub: Hub) -> APIRouter:
         own_run(hub, request, run_id)
         if not (proposed := RunState.of(hub.store.events(run_id)).versions.get(version)):
             raise NotFound(f"This run has no version {version} of its plan.")
-        text = json.dumps(proposed.plan.as_data(), indent=2, ensure_ascii=False)
+        text = json.dumps(proposed.plan.as_written().as_data(), indent=2, ensure_ascii=False)
         return download(text, f"plan-{run_id}-v{version}.json", "application/json")
 
     @router.get("/runs/{run_id}/frames/{frame_id}")
@@ -58,9 +59,12 @@ def routes(hub: Hub) -> APIRouter:
     return router
 
 
-def _fault(step: Any) -> str | None:
+def _problems(step: Any, number: str) -> list[dict[str, str]]:
+    """A step inside an `each` has a number such as 3.1."""
     try:
         Step.model_validate(step)
     except ValidationError as error:
-        return explain(error)
-    return None
+        inner = step["steps"] if isinstance(step, dict) and isinstance(step.get("steps"), list) else []
+        found = [problem for at, one in enumerate(inner, 1) for problem in _problems(one, f"{number}.{at}")]
+        return found or [{"step": number, "message": explain(error)}]
+    return []

@@ -13,11 +13,15 @@ from markupsafe import Markup
 from ... import static
 from ...agents.eco.planner import PROMPT
 from ...agents.events import Placeholder
+from ...agents.plans.sql import bracketed
 from ...agents.privacy import Vault
 from ...agents.privacy.vault.placeholders import PLACEHOLDER, mentions
 from ...agents.state import Exchange
-from ..runs.narration import sharing_sentence
+from ..runs.narration import clipped, sharing_sentence
+from ..runs.step_words import condition_in_words, in_words
 from .diff import branches
+from .grids import answer_parts, result_columns, table_columns
+from .progress import progress
 from .reasons import Group, grouped
 
 STATIC = Path(static.__file__).parent
@@ -51,6 +55,10 @@ def duration(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds < 60 else f"{int(seconds // 60)} min {int(seconds % 60)} s"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def marked(text: str, placeholders: Mapping[str, Placeholder] | None = None) -> Markup:
     """The text as the cloud has it, with each placeholder marked. Given the run's own, no others are marked."""
 
@@ -68,7 +76,8 @@ def filled(text: str, placeholders: Mapping[str, Placeholder]) -> Markup:
 
     def mark(token: str) -> Markup:
         known = _placeholder(token, placeholders)
-        value = known and known.value and Vault(known=[known]).fill(token)
+        value = known and known.value and (known.value if token == known.token else Vault(known=[known]).fill(token))
+        value = clipped(value) if value and known and known.origin == "read" else value
         return Markup('<mark class="value" title="The cloud knows this as {}">{}</mark>').format(token, value or token)
 
     return _with_tokens(text, mark)
@@ -120,5 +129,10 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters.update(size=size, duration=duration, marked=marked, filled=filled, messages=messages, used_in=used_in)
-TEMPLATES.globals.update(frame_url=frame_url, branches=branches, reasons=reasons, sharing_sentence=sharing_sentence)
+TEMPLATES.filters.update(
+    {one.__name__: one for one in (size, duration, marked, filled, messages, used_in, clipped, bracketed)}
+    | {one.__name__: one for one in (in_words, condition_in_words, table_columns, result_columns, answer_parts)}
+)
+TEMPLATES.globals.update(
+    {one.__name__: one for one in (frame_url, branches, progress, reasons, sharing_sentence, counted)}
+)

@@ -8,16 +8,15 @@ from typing import Any
 import gradio as gr
 from fastapi import APIRouter, Request, Response
 
-from ...agents.eco.parameters import literals
+from ...agents.eco.parameters import can_refit, literals
 from ...agents.eco.routines import caveat_for
 from ...agents.ids import new_id
 from ...agents.plans import Plan
-from ...agents.plans.reader import read_routine_file
+from ...agents.plans.reader import read_routine_file, refuse_added
 from ...agents.plans.routine import Routine
 from ...agents.privacy.vault.placeholders import PLACEHOLDER, kind_of
 from ...device.errors import UserError
 from ..audit.pages import page
-from ..audit.search import strings
 from ..hub import Hub
 from ..runs.rerun import parameters, request_of, with_values
 from ..runs.station import Station
@@ -56,9 +55,8 @@ def build(hub: Hub) -> None:
         listed = {shelf: page("routines/list.html", routines=routines, chosen=routine), editor: ""}
         if not routine:
             return listed | {detail: gr.update(visible=False)}
-        blanks = dict(
-            zip(fields, [*map(_blank, parameters(routine.task)), *map(_preset, literals(routine.task))], strict=False)
-        )
+        presets = literals(routine.task) if can_refit(routine) else []
+        blanks = dict(zip(fields, [*map(_blank, parameters(routine.task)), *map(_preset, presets)], strict=False))
         return listed | {
             detail: gr.update(visible=True),
             chosen: routine.id,
@@ -145,7 +143,8 @@ def _own(hub: Hub, owner: str, routine_id: str) -> Routine:
 
 def _save_edit(hub: Hub, owner: str, routine_id: str, plan: Plan) -> None:
     routine = _own(hub, owner, routine_id)
-    _refuse_personal(hub, owner, set(strings(plan.as_data())) - set(strings(routine.plan.as_data())))
+    refuse_added(plan)
+    _refuse_personal(hub, owner, set(plan.texts) - set(routine.plan.texts))
     hub.store.routines(owner).save(
         routine.model_copy(update={"plan": plan, "caveat": caveat_for(routine.task, plan), "learned": False})
     )
@@ -159,7 +158,8 @@ def _import(hub: Hub, owner: str, upload: Path) -> Routine:
     shelf = hub.store.routines(owner)
     if shelf.find(routine.task):
         raise UserError("There is a routine for that task already. Delete it first if you want this one instead.")
-    _refuse_personal(hub, owner, [routine.task, *(s.text or "" for s in routine.plan.steps if s.action == "type")])
+    typed = [one.typed for step in routine.plan.steps for one in (step, *step.steps)]
+    _refuse_personal(hub, owner, [routine.task, *typed])
     caveat = routine.caveat or caveat_for(routine.task, routine.plan)
     shelf.save(routine := routine.model_copy(update={"id": new_id(), "caveat": caveat, "learned": False}))
     return routine

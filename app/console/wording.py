@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from ...agents.events import Choice, Outcome, Purpose, Topic
 from ...agents.state import RunState
+from ..runs.narration import clipped
+from ..runs.step_words import in_words
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ CARDS: dict[Topic, Card] = {
     "outcome": Card("Did it work?", {"overrule": "Yes, it worked", "reject": "No, it did not"}),
     "choose": Card("Choose a row", {"reject": "None of these: stop"}),
     "handover": Card("Your turn on the phone", {"approve": "Done, carry on", "reject": "Refuse and stop"}),
-    "value": Card("Type this text?", {"approve": "Type it", "reject": "Stop"}),
+    "value": Card("Enter this value?", {"approve": "Enter it", "reject": "Do not enter it"}),
     "release": Card(
         "Show a value to the planner?",
         {
@@ -100,11 +102,16 @@ def _doing_step(state: RunState) -> Doing | None:
     index, attempt = next(reversed(state.steps.items()))
     step = state.plan.steps[index]
     if attempt.judged:
-        detail = attempt.judged.judgement.evidence
+        detail = clipped(attempt.judged.judgement.evidence)
+    elif step.action in ("collect", "compute", "each"):
+        detail = "The data stay on this computer."
     elif attempt.recoveries:
         detail = attempt.recoveries[-1]
     elif attempt.action:
         detail = f"Checking: {step.expect.say}" if step.expect else "Waiting for the screen to settle."
     else:
         detail = attempt.location.evidence if attempt.location else "Looking at the screen."
-    return Doing(f"Step {index + 1} of {len(state.plan.steps)}: {step.summary}", detail)
+    place = f"Step {index + 1} of {len(state.plan.steps)}"
+    if step.item:
+        place = f"Item {step.item} of {next(len(one.items) for one in reversed(state.steps.values()) if one.items)}"
+    return Doing(f"{place}: {in_words(step)}", detail)

@@ -2,6 +2,9 @@
 
 from ...agents import events as ev
 from ...agents.state import RunState
+from .step_words import in_words
+
+LONGEST = 400  # characters of a value in a line; a query's result can have 200,000
 
 SHARED_BY: dict[ev.SharedBy, str] = {
     "answer": "for this run, by the operator's answer",
@@ -9,6 +12,10 @@ SHARED_BY: dict[ev.SharedBy, str] = {
     "option": "for this run, by the operator as it was started",
     "setting": "always, by a saved setting",
 }
+
+
+def clipped(text: str) -> str:
+    return text if len(text) <= LONGEST else f"{text[:LONGEST]}…"
 
 
 def sharing_sentence(event: ev.AppShared) -> str:
@@ -29,7 +36,8 @@ def narrate(event: ev.Event, state: RunState) -> str | None:
             kind = "Replan" if event.failure else "Plan"
             return f"{kind} from the {event.author}, version {event.version}: {len(event.plan.steps)} steps"
         case ev.StepStarted() if state.plan and event.step < len(state.plan.steps):
-            return f"Step {event.step + 1}: {state.plan.steps[event.step].summary}"
+            step = state.plan.steps[event.step]
+            return f"Step {event.step + 1}{f', for item {step.item}' if step.item else ''}: {in_words(step)}"
         case ev.ActionStarted() if event.risk:
             return f"This will {event.risk}, allowed because {event.allowed_because}"
         case ev.Queried(holds=True):
@@ -38,7 +46,7 @@ def narrate(event: ev.Event, state: RunState) -> str | None:
             return event.how
         case ev.StepJudged():
             judgement = event.judgement
-            return f"Step {event.step + 1} {judgement.verdict} (by {judgement.by}): {judgement.evidence}"
+            return f"Step {event.step + 1} {judgement.verdict} (by {judgement.by}): {clipped(judgement.evidence)}"
         case ev.ModelJudged() if not event.explanation:
             return f"Step {event.step + 1}, the vision model says: {event.judgement.verdict}"
         case ev.ScreenSeen() if event.secure:

@@ -14,7 +14,7 @@ def request_again(past: RunState, mode: Mode) -> RunRequest:
     """The same task with the same values withheld, and the same first plan if a person wrote that."""
     assert past.started
     first = past.versions.get(1)
-    plan = first.plan if first and first.author in ("operator", "file") else None
+    plan = first.plan.as_written() if first and first.author in ("operator", "file") else None
     tokens = parameters(past.started.task + (plan.model_dump_json() if plan else ""))
     used = [past.placeholders[token] for token in tokens if token in past.placeholders]
     if any(kind_of(token) == "SECRET" for token in tokens) or any(one.value is None for one in used):

@@ -139,10 +139,11 @@ class Session:
                 self.stop("failed", f"EcoAgent hit a bug ({type(error).__name__}). Its log has the details.")
 
     def _protected(self, plan: Plan) -> Plan:
-        """The operator's values become placeholders, in the steps that are not yet locked."""
+        """The operator's values become placeholders, in the steps that are neither locked nor the device's own."""
         state = self.context.state
-        if not (rest := plan.keeping(lambda index, _: index >= state.finished)):
+        fixed = state.finished + len(plan.added_from(state.finished))
+        if not (rest := plan.keeping(lambda index, _: index >= fixed)):
             return plan
         before = state.proposal.plan if state.proposal else state.plan
-        protected = self.context.privacy.protect_plan(Plan(thought=plan.thought, goals=rest), before)
-        return plan.continued(state.finished, protected)
+        protected = self.context.privacy.protect_plan(plan.model_copy(update={"goals": rest}), before)
+        return plan.continued(fixed, protected)

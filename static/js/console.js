@@ -1,8 +1,9 @@
 // The Console tab: sends the server what the operator does. Buttons say what they do in their data attributes.
 
 import { editPlan, fillTask, picked, writePlan } from "./editing.js";
-import { $, act, choose, follow, live } from "./feed.js";
+import { $, act, choose, fold, follow, live } from "./feed.js";
 import { ecoagent, toast } from "./page.js";
+import { patch } from "./patch.js";
 import { onGesture } from "./touch.js";
 import "./screen.js";
 
@@ -19,6 +20,7 @@ export function mount(stage) {
   addEventListener("keydown", pressed);
   onGesture($("#screen"), $("#pointer"), (gesture) => (picked ? picked(gesture.points[0]) : takeOver(gesture)));
   $("#wall").onclose = () => choose({ wall: false });
+  $("#rows").onclose = () => $("#rows").replaceChildren();
   follow(stage);
 }
 
@@ -31,6 +33,11 @@ ecoagent.stageSample = (task) => {
 const CLICKS = {
   post: (action, button) => act(action, { ...button.dataset }),
   selection: (name, button) => choose({ [name]: button.value || null }),
+  fold: (name, button) => fold(name, button.ariaExpanded !== "true"),
+  async rows(step) {
+    patch($("#rows"), await act("rows", { step }));
+    $("#rows").showModal();
+  },
   choice: decide,
   press: (key) => takeOver({ action: key }),
   sample: (task) => fillTask(ecoagent.stageSample(task)),

@@ -1,15 +1,21 @@
 // Draws a draft of a plan as a form.
 
-import { ACTIONS, DIRECTIONS, Draft, remove } from "./draft.js";
+import { ACTIONS, DIRECTIONS, Draft, isAdded, NOT_INSIDE, remove, TAKES } from "./draft.js";
 import { h } from "./page.js";
 
 const line = (...children) => h("div", { className: "line" }, ...children);
+const plainBadge = (words) => h("span", { className: "badge plain" }, words);
 const labelled = (name, box) => h("label", { className: "line" }, h("i", {}, name), box);
+const skipWord = (steps) => (steps.length && steps.every((step) => step.skip) ? "Restore" : "Skip");
+const CONDITION = "select count(*) > 0 from …";
 
 export class Editor {
-  /** `save(plan)` may throw, and the edit is then kept. `pick()` resolves to a target clicked on the screen. */
-  constructor(root, { plan, finished, title, saveLabel, save, close, pick, values = {} }) {
-    Object.assign(this, { root, title, saveLabel, save, close, pick, values, draft: new Draft(plan, finished) });
+  /**
+   * `save(plan)` may throw, and the edit is then kept. `pick()` resolves to a target clicked on the screen.
+   * `items` has the values that each begun `each` goes through, by its index.
+   */
+  constructor(root, { plan, finished, title, saveLabel, save, close, pick, values = {}, items = {} }) {
+    Object.assign(this, { root, title, saveLabel, save, close, pick, values, items, draft: new Draft(plan, finished) });
     this.draw();
     root.querySelector(".line input:enabled")?.focus();
   }
@@ -23,25 +29,26 @@ export class Editor {
       this.message = error.message;
     } finally {
       if (!this.root.hidden) this.draw();
-      if (this.message) this.root.querySelector(".invalid input")?.focus();
+      if (this.message) this.root.querySelector(".invalid :is(input, textarea)")?.focus();
     }
   }
 
   async export() {
-    const file = new Blob([JSON.stringify(await this.draft.checked(), null, 2)], { type: "application/json" });
+    const file = new Blob([JSON.stringify(await this.draft.checked(true), null, 2)], { type: "application/json" });
     h("a", { href: URL.createObjectURL(file), download: "plan.json" }).click();
   }
 
   draw() {
     const focused = this.controls?.find(({ element }) => element === document.activeElement);
-    const scrolled = this.root.querySelector(".scroller")?.scrollTop ?? 0;
+    const scrollers = () => [...this.root.querySelectorAll(".scroller, .waiting")];
+    const scrolled = scrollers().map((list) => list.scrollTop);
     this.controls = [];
-    this.numbers = new Map(this.draft.steps.map((step, index) => [step, `${index + 1}`]));
+    this.numbers = this.draft.numbers;
     const goals = this.draft.goals.map((goal) => this.drawGoal(goal));
     const addGoal = this.tool(this, "Add a sub-goal", "+ Sub-goal", () => this.draft.addGoal());
     const list = h("div", { className: "scroller" }, goals, addGoal);
     this.root.replaceChildren(h("div", { className: "editor" }, this.drawHeader(), list, this.drawFooter()));
-    list.scrollTop = scrolled;
+    scrollers().forEach((list, at) => (list.scrollTop = scrolled[at] ?? 0));
     this.controls.find(({ owner, name }) => owner === focused?.owner && name === focused?.name)?.element.focus();
   }
 
@@ -74,74 +81,165 @@ export class Editor {
     const move = (by) => draft.goalMove(goal, by);
     const erase = !draft.begun(goal) && (() => remove(draft.goals, goal));
     const open = draft.openSteps(goal);
+    const written = goal.steps.filter((step) => !isAdded(step));
     return h(
       "section",
       { className: "goal" },
       line(title, (erase || open.length) && this.tools(goal, "sub-goal", move, open, erase)),
-      goal.steps.map((step) => (draft.locked.has(step) ? this.drawLocked(step) : this.drawStep(goal, step))),
+      written.map((step) => (draft.locked.has(step) ? this.drawLocked(goal, step) : this.drawStep(goal, step))),
       !draft.closed(goal) && this.tool(goal, "Add a step", "+ Step", () => draft.addStep(goal)),
     );
   }
 
-  drawLocked(step) {
-    const words = [ACTIONS[step.action].name, step.text, step.target?.say].filter(Boolean).join(" · ");
-    const badge = h("span", { className: "badge plain" }, "finished, locked");
-    return h("p", { className: "locked" }, this.number(step), words, badge);
+  drawLocked(goal, step) {
+    const words = [ACTIONS[step.action].name, step.text, step.target?.say, step.as].filter(Boolean).join(" · ");
+    const added = this.draft.addedTo(goal, step);
+    const left = added.filter((one) => one.item && !this.draft.finished.has(one));
+    const badge = plainBadge(left.length ? "under way, locked" : "finished, locked");
+    const summary = h("p", { className: "locked" }, this.number(step), words, badge);
+    return left.length ? h("div", {}, summary, this.drawWaiting(goal, step, added, left)) : summary;
   }
 
-  drawStep(goal, step) {
+  /** The items that a running `each` has left. They share their steps, so all that can change is which are done. */
+  drawWaiting(goal, each, added, left) {
+    const { draft } = this;
+    const values = this.items[this.numbers.get(each) - 1];
+    const byItem = [...Map.groupBy(left, (step) => step.item)];
+    const rows = byItem.map(([item, steps]) => {
+      const value = h("span", { className: `grow ${steps[0].skip ? "struck" : ""}` }, values[item - 1]);
+      return line(h("span", { className: "time" }, `${item}`), value, this.skipper(steps[0], `item ${item}`, steps));
+    });
+    const drop = () => (goal.steps = goal.steps.filter((step) => draft.finished.has(step) || !added.includes(step)));
+    const words = `${byItem.length} of ${values.length} items left. Their steps cannot be changed.`;
+    return h(
+      "div",
+      { className: "inner", role: "group", ariaLabel: "Items left" },
+      line(
+        h("span", { className: "grow muted" }, words),
+        Object.assign(this.skipper(each, "all items", left), { textContent: `${skipWord(left)} all` }),
+        this.tool(each, "Drop the items left", "Drop the rest", draft.finished.has(added[0]) && drop),
+      ),
+      h("div", { className: "waiting" }, rows),
+    );
+  }
+
+  /** A `holder` is a sub-goal or an `each`. */
+  drawStep(holder, step) {
     const uses = ACTIONS[step.action];
     const problem = this.draft.problems.get(step);
     const box = (name, key) => uses[key] && this.input(step, name, uses[key], step[key], (text) => (step[key] = text));
     const text = box("Text", "text") || box("Seconds", "seconds");
-    const expectation = this.words(step, "Expectation", "expect", "what the screen shows afterwards");
-    const pick = () => this.attempt(async () => (step.target = (await this.pick()) ?? step.target));
-    const move = (by) => this.draft.stepMove(goal, step, by);
+    const actions = Object.keys(ACTIONS).filter((action) => !(holder.action && NOT_INSIDE.includes(action)));
+    const setAction = (action) => this.draft.setAction(step, action);
+    const move = (by) => this.draft.stepMove(holder, step, by);
     const className = `edit-step ${step.skip ? "skipped" : ""} ${problem ? "invalid" : ""}`;
+    const hints = h("p", { className: "hints" }, hintsOf(step));
+    const oninput = () => (hints.textContent = hintsOf(step));
     return h(
       "div",
-      { className, role: "group", ariaLabel: `Step ${this.numbers.get(step)}` },
+      { className, role: "group", ariaLabel: `Step ${this.numbers.get(step)}`, oninput },
       line(
         this.number(step),
-        this.select(step, "Action", "action", Object.keys(ACTIONS), (action) => ACTIONS[action].name),
-        uses.direction && this.select(step, "Direction", "direction", DIRECTIONS, (word) => word),
-        uses.target ? this.words(step, "Target", "target", uses.target) : text || h("span", { className: "grow" }),
-        uses.target && this.pick && this.button(step, "Pick on the screen", "Pick", pick, "quiet"),
-        this.tools(step, "step", move, [step], () => remove(goal.steps, step)),
+        this.select(step, "Action", step.action, actions, (action) => ACTIONS[action].name, setAction),
+        uses.direction && this.direction(step),
+        uses.target ? this.target(step, "Target", "target", uses.target) : text || h("span", { className: "grow" }),
+        this.tools(step, "step", move, [step], () => remove(holder.steps, step)),
       ),
       uses.target && text && labelled("Text", text),
-      line(labelled("Expects", expectation), uses.target && this.optional(step)),
-      h("p", { className: "hints" }, hintsOf(step)),
+      uses.take && labelled("Takes", this.take(step)),
+      uses.to && line(h("i", {}, "To"), this.target(step, "Destination", "to", uses.to)),
+      uses.as && line(labelled("Table", box("Table", "as")), this.addDetail(step)),
+      uses.details && (step.details ?? []).map((detail) => this.drawDetail(step, detail)),
+      uses.sql && labelled("Query", this.query(step, "Query", "sql", uses.sql)),
+      typeof step.if === "string" && labelled("Only if", this.query(step, "Condition", "if", CONDITION)),
+      this.drawExpectation(step),
+      hints,
       problem && h("p", { className: "problem" }, `✕ ${problem}`),
+      uses.steps && this.drawInner(step),
+    );
+  }
+
+  drawExpectation(step) {
+    const uses = ACTIONS[step.action];
+    const isJudgedByItsData = uses.as || uses.sql;
+    const expectation = this.words(step, "Expectation", "expect", "what the screen shows afterwards");
+    const ifShown = "Take this step only if its target appears";
+    const hasCondition = typeof step.if === "string";
+    const toggleCondition = () => (step.if = hasCondition ? undefined : "");
+    return line(
+      isJudgedByItsData && !step.expect ? h("span", { className: "grow" }) : labelled("Expects", expectation),
+      uses.target && !uses.as && this.flag(step, "optional", "If shown", ifShown),
+      !isJudgedByItsData && this.flag(step, "risky", "Risky", "Ask before this step, whatever its target says"),
+      this.tool(step, `${hasCondition ? "Remove the" : "Add a"} condition`, hasCondition ? "− If" : "+ If", toggleCondition),
+    );
+  }
+
+  drawInner(each) {
+    const add = this.tool(each, "Add a step for each item", "+ Step for each item", () => this.draft.addStep(each));
+    return h("div", { className: "inner" }, each.steps.map((step) => this.drawStep(each, step)), add);
+  }
+
+  addDetail(step) {
+    const add = () => (step.details ??= []).push({ name: "" });
+    return this.tool(step, "Add a column from each row's own page", "+ Detail", add);
+  }
+
+  drawDetail(step, detail) {
+    return line(
+      h("i", {}, "Detail"),
+      this.input(detail, "Column", "its column's name", detail.name, (name) => (detail.name = name)),
+      this.words(detail, "Detail", "target", "what to read on a row's page"),
+      this.tool(detail, "Delete detail", "✕", () => remove(step.details, detail)),
     );
   }
 
   /** Move, skip and delete, for a step or a sub-goal. */
   tools(owner, kind, move, steps, erase) {
-    const skipped = steps.length > 0 && steps.every((step) => step.skip);
-    const skip = () => steps.forEach((step) => (step.skip = !skipped));
-    const word = skipped ? "Restore" : "Skip";
     return [
       this.tool(owner, `Move ${kind} up`, "↑", move(-1)),
       this.tool(owner, `Move ${kind} down`, "↓", move(1)),
-      Object.assign(this.tool(owner, `Skip ${kind}`, word, skip), { ariaLabel: `${word} ${kind}`, title: "" }),
+      this.skipper(owner, kind, steps),
       this.tool(owner, `Delete ${kind}`, "✕", erase),
     ];
   }
 
-  /** A target or an expectation. New words drop the old hints, which described something else. */
-  words(step, name, key, placeholder) {
-    const hinted = step[key];
-    return this.input(step, name, placeholder, hinted?.say, (say, input) => {
-      step[key] = say === hinted?.say ? hinted : { say };
-      input.closest(".edit-step").querySelector(".hints").textContent = hintsOf(step);
-    });
+  skipper(owner, kind, steps) {
+    const word = skipWord(steps);
+    const skip = () => steps.forEach((step) => (step.skip = word === "Skip"));
+    return Object.assign(this.tool(owner, `Skip ${kind}`, word, skip), { ariaLabel: `${word} ${kind}`, title: "" });
   }
 
-  optional(step) {
-    const box = h("input", { type: "checkbox", checked: step.optional, onchange: () => (step.optional = box.checked) });
-    const title = "Take this step only if its target appears";
-    return h("label", { className: "optional", title }, this.control(step, "If shown", box), "If shown");
+  /** A target or an expectation. New words drop the old hints, which described something else. */
+  words(owner, name, key, placeholder) {
+    const hinted = owner[key];
+    return this.input(owner, name, placeholder, hinted?.say, (say) => (owner[key] = say === hinted?.say ? hinted : { say }));
+  }
+
+  target(step, name, key, placeholder) {
+    const pick = () => this.attempt(async () => (step[key] = (await this.pick()) ?? step[key]));
+    const label = key === "target" ? "Pick on the screen" : `Pick the ${name.toLowerCase()} on the screen`;
+    return [this.words(step, name, key, placeholder), this.pick && this.button(step, label, "Pick", pick, "quiet")];
+  }
+
+  direction(step) {
+    const keep = (direction) => (step.direction = direction);
+    return this.select(step, "Direction", step.direction, DIRECTIONS, (word) => word, keep);
+  }
+
+  take(step) {
+    const keep = (take) => (step.take = take || undefined);
+    return this.select(step, "Takes", step.take ?? "", Object.keys(TAKES), (take) => TAKES[take], keep);
+  }
+
+  query(step, name, key, placeholder) {
+    const box = h("textarea", { className: "sql", rows: 1, spellcheck: false, placeholder, value: step[key] ?? "" });
+    box.oninput = () => (step[key] = box.value);
+    return this.control(step, name, box);
+  }
+
+  flag(step, key, name, title) {
+    const box = h("input", { type: "checkbox", checked: step[key], onchange: () => (step[key] = box.checked) });
+    return h("label", { className: "flag", title }, this.control(step, name, box), name);
   }
 
   number(step) {
@@ -150,14 +248,14 @@ export class Editor {
 
   input(owner, name, placeholder, value = "", keep) {
     const tag = `${value}`.includes("\n") ? "textarea" : "input"; // an <input> would drop the line breaks
-    const input = h(tag, { placeholder, value, oninput: () => keep(input.value, input) });
+    const input = h(tag, { placeholder, value, oninput: () => keep(input.value) });
     return this.control(owner, name, input);
   }
 
-  select(step, name, key, choices, wordsFor) {
-    const options = choices.map((value) => h("option", { value, selected: value === step[key] }, wordsFor(value)));
+  select(step, name, chosen, choices, wordsFor, keep) {
+    const options = choices.map((value) => h("option", { value, selected: value === chosen }, wordsFor(value)));
     const select = h("select", {}, options);
-    select.onchange = () => this.change(() => (step[key] = select.value));
+    select.onchange = () => this.change(() => keep(select.value));
     return this.control(step, name, select);
   }
 

@@ -27,6 +27,11 @@ export function choose(changes) {
   if (feed.readyState === WebSocket.OPEN) feed.send(JSON.stringify(selection));
 }
 
+/** Open or close an item, or a long list of them. The server draws only what is open. */
+export function fold(name, open) {
+  choose({ folds: { ...selection.folds, [name]: open } });
+}
+
 function connect() {
   feed?.close();
   const own = (feed = socket("/live/panels", ecoagent.serial));
@@ -61,7 +66,7 @@ function show(message) {
   for (const [name, html] of Object.entries(live.panels)) patch($(`[data-panel=${name}]`), html);
   Object.assign(stage.dataset, { status, active, touchable, connected, events });
   if (serial !== before.serial) $("#screen").setAttribute("phone", serial);
-  if (before.run && live.run !== before.run) choose({ version: null, request: null });
+  if (before.run && live.run !== before.run) choose({ version: null, request: null, folds: {} });
   if (headline !== before.headline) announce(headline);
   // Focus goes to the card and not to one of its buttons, so that a stray key approves nothing.
   const arriving = focused.closest("#composer") || (focused === document.body && live.run !== before.run);
@@ -75,14 +80,16 @@ function announce(headline) {
   document.title = live.active ? `${live.status} · EcoAgent console` : "EcoAgent console";
 }
 
-/** Scroll to the step that matters, unless the operator is scrolling the list. */
+/** Scroll to the step that matters, unless the operator is using the list. */
 function keepInSight(list) {
   const change = list.querySelector(".added, .removed");
-  const latest = [...list.querySelectorAll(".step:is(.pass, .fail, .unsure, .active), .activity li")].at(-1);
+  const begun = ".step:is(.pass, .fail, .unsure, .active), .items .current, .activity li";
+  const latest = [...list.querySelectorAll(begun)].at(-1);
   const mark = change ?? latest;
   const place = mark && `${mark.offsetTop} ${list.clientHeight}`;
-  if (!mark || place === list.place || (list.matches(":hover") && list.scrolledByHand)) return;
-  Object.assign(list, { place, scrolledByHand: false, onwheel: () => (list.scrolledByHand = true) });
+  list.onwheel = list.onclick = () => (list.inUse = true);
+  if (!mark || place === list.place || (list.inUse && list.matches(":hover, :has(:focus-visible)"))) return;
+  Object.assign(list, { place, inUse: false });
   list.scrollTop = mark.offsetTop - list.clientHeight * (change ? 0.35 : 0.5);
 }
 

@@ -2,10 +2,12 @@
 
 export function mountReplay(root) {
   root.addEventListener("click", ({ target }) => {
-    const control = target.closest("[data-moment], [data-turn]");
+    const control = target.closest("[data-moment], [data-go], [data-turn]");
     if (!control) return;
     const replay = control.closest(".replay");
-    show(replay, Number(control.dataset.moment ?? current(replay) + Number(control.dataset.turn)));
+    const { moment, go, turn } = control.dataset;
+    const entry = show(replay, Number(moment ?? go ?? current(replay) + Number(turn)));
+    if (go) entry.focus(); // the control has gone with its page
   });
   root.addEventListener("keydown", (event) => {
     const by = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[event.key];
@@ -27,6 +29,8 @@ function show(replay, moment) {
     control.ariaCurrent = Number(control.dataset.moment) === moment ? "step" : null;
   }
   replay.querySelectorAll(".pages > article").forEach((page, index) => (page.hidden = index !== moment));
-  entry.parentNode.scrollTop = entry.offsetTop - entry.parentNode.clientHeight / 2;
+  entry.closest("details")?.setAttribute("open", "");
+  const list = entry.closest("nav");
+  list.scrollTop = entry.offsetTop - list.clientHeight / 2;
   return entry;
 }

@@ -6,14 +6,14 @@ from typing import get_args
 import pytest
 from ecoagent.agents import events as ev
 from ecoagent.agents.cloud.gate import PASTED
-from ecoagent.agents.findings import Judgement, Location
+from ecoagent.agents.findings import Judgement, Location, Result, Table
 from ecoagent.agents.plans import Plan
 from ecoagent.agents.request import Mark
 from ecoagent.app.audit.export import Export
 from ecoagent.app.audit.shareable import ALLOWED, without_values
 from ecoagent.app.audit.trace import Trace
 from ecoagent.device.screen import Box, Point
-from support.stories import JPEG, NAME, keep, plan, reply, request, screen, started, step, story
+from support.stories import JPEG, NAME, data_story, keep, plan, reply, request, screen, started, step, story
 
 PICTURE = base64.b64encode(JPEG).decode()
 HOSTILE = '<img src=x onerror="alert(1)"></script>'
@@ -69,7 +69,7 @@ def exported(store, events, with_values=False):
 def test_every_kind_of_event_is_on_the_allow_list_and_in_these_tests():
     kinds = set(get_args(get_args(ev.Event)[0]))
     assert kinds <= ALLOWED.keys()
-    assert {type(event) for event in telling_all(str)} == kinds
+    assert {type(event) for event in (*telling_all(str), *data_story())} == kinds
 
 
 def test_the_default_export_holds_no_planted_value_and_the_full_one_holds_all(store):
@@ -82,6 +82,42 @@ def test_the_default_export_holds_no_planted_value_and_the_full_one_holds_all(st
     html, lines = exported(store, events, with_values=True)
     assert set(re.findall(r"planted\w+", lines)) == planted
     assert PICTURE in html and PICTURE in lines and "plantedevidencex" in html
+
+
+def test_the_default_export_says_that_tables_results_and_items_were_kept_back(store):
+    planted = set()
+    events = data_story(mark=lambda value: planted.add(word := f"planted{value.split()[0]}x") or word)
+    html, lines = exported(store, events)
+    assert not re.search(r"planted|\d\.25|2027-02-11|12 rows", re.sub(r'"at": [\d.]+', "", html + lines))
+    for what in ("The table", "The result", "item&#39;s value"):
+        assert re.search(f"{what} stayed on the computer, and is kept back", html)
+    assert "select sum(amount) from bills" in html and "It did not hold" in html and "its end kept loading" in html
+    told = [json.loads(line) for line in lines.splitlines()]
+    assert all(line.get("table", line.get("result", {"withheld": True}))["withheld"] for line in told)
+    assert [line["kind"] for line in told if line.get("step") == 11] == ["step_started"]  # its `if` is the answer
+    for text in exported(store, events, with_values=True):
+        assert set(re.findall(r"planted\w+", text)) == planted
+
+
+def test_names_and_queries_that_the_cloud_never_saw_are_withheld():
+    steps = [
+        {"action": "collect", "as": "planted1", "details": {"planted2": "planted3", "planted4": "planted5"}},
+        {"action": "each", "sql": "select [planted6] from planted1", "text": "<ITEM_1>", "steps": [
+            {"action": "drag", "target": "planted7", "to": "planted8", "if": "select planted9"},
+        ]},
+    ]  # fmt: skip
+    written = Plan.model_validate({"steps": steps})
+    events = [
+        started(),
+        ev.PlanProposed(version=1, plan=written, author="operator"),
+        ev.PlanAdopted(version=1),
+        ev.StepStarted(step=0, frame="f0"),
+        ev.ListCollected(step=0, table=Table(name="planted1")),
+        ev.StepStarted(step=1, frame="f0"),
+        ev.Queried(step=1, result=Result(columns=["planted6"], tables=["planted1"])),
+        ev.StepsAdded(step=1, steps=written.steps[1].steps, items=["<ITEM_101>"]),
+    ]
+    assert "planted" not in "".join(event.model_dump_json() for event in without_values(events))
 
 
 def test_the_default_export_keeps_the_exact_requests_and_the_planners_words(store):
@@ -120,6 +156,7 @@ def test_text_stays_text_in_the_report(store):
     html, _ = exported(store, [*telling_all(lambda _: HOSTILE), request(HOSTILE)], with_values=True)
     assert "<img src=x" not in html and html.count("</script>") == 1
     assert "&lt;img src=x" in html
+    assert "<img src=x" not in exported(store, data_story(mark=lambda _: HOSTILE), with_values=True)[0]
 
 
 def test_the_trace_keeps_every_attempt_and_accounts_for_all_the_time():
