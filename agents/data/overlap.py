@@ -1,14 +1,31 @@
 """How far a list moved between two looks, from the rows that both show."""
 
+import re
 from collections import defaultdict
+from dataclasses import replace
 
 from .pieces import Leaf, Piece
 
 SLACK = 8  # pixels, for rounding and OCR
+_MINUTES = re.compile(r"(?<=\d)(?::\d\d)+")
 
 
 def travel(before: list[Piece], after: list[Piece]) -> int | None:
     """How many pixels further on `after` lies, or None if they share no row. Of equal fits, the shortest."""
+    moved = _travel(before, after)
+    return _travel(_timeless(before), _timeless(after)) if moved is None else moved
+
+
+def _timeless(pieces: list[Piece]) -> list[Piece]:
+    """For rows whose clocks have moved on between the looks."""
+    return [
+        replace(piece, leaves=[leaf._replace(text=_MINUTES.sub("", leaf.text)) for leaf in piece.leaves])
+        for piece in pieces
+        if any(map(str.isalpha, "".join(piece.cells)))
+    ]
+
+
+def _travel(before: list[Piece], after: list[Piece]) -> int | None:
     old, new = _units(before), _units(after)
     if [(piece.box, piece.cells) for piece in old] == [(piece.box, piece.cells) for piece in new]:
         return 0

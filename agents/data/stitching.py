@@ -12,6 +12,8 @@ from ..findings import Row
 from .overlap import SLACK, is_same
 from .pieces import Leaf, Piece, moved
 
+MOST_COLUMNS = 5  # a wider grid is a month or a keypad, and gives way to any other list
+
 Sort = tuple[bool, int]
 
 
@@ -78,10 +80,11 @@ class Stitching:
     def _sort(self) -> Sort | None:
         """The sort of row that accounts for the most text. One that takes a tap or is a list's entry counts more."""
 
-        def weight(sort: Sort) -> tuple[bool, float, int]:
+        def weight(sort: Sort) -> tuple[bool, bool, float, int]:
             pieces = self._pieces[sort]
             texts = sum(len(piece.leaves) * (1 + piece.listed) for piece in pieces)
-            return sort == self._preferred, texts * (1 + sort[0]), sort[1]
+            columns = len({round(piece.box.left / SLACK) for piece in pieces[: 4 * MOST_COLUMNS]})
+            return sort == self._preferred, columns <= MOST_COLUMNS, texts * (1 + sort[0]), sort[1]
 
         return max((sort for sort, pieces in self._pieces.items() if sort and pieces), key=weight, default=None)
 

@@ -1,5 +1,7 @@
 """What the planner is told of the apps that a task needs: their maps, and their strings that are nearest to it."""
 
+import re
+
 from ..maps import AppMap
 from ..maps.excerpt import Excerpt, names_in
 from ..step.context import Context
@@ -69,6 +71,8 @@ class Briefing:
         phrases = [phrase for phrase in strings.phrases(shown) if set("<>|").isdisjoint(phrase) and phrase not in told]
         if 2 * sum(map(_is_latin, shown)) < len(shown):  # then what is left untranslated is hardly in use
             phrases = [phrase for phrase in phrases if not _is_latin(phrase)]
+        task = self._context.state.started.cloud_task if self._context.state.started else ""
+        phrases = [phrase for phrase in phrases if all(figure in task for figure in re.findall(r"\d+", phrase))]
         chosen = []
         for phrase, nearness in self._privacy.nearest(phrases).items():
             if nearness < NEAR or (room := room - len(f"{phrase} | ".encode())) < 0:

@@ -158,3 +158,13 @@ class Canvas(App):
 
 def test_a_list_that_is_only_a_picture_is_read_by_ocr(hub):
     assert [row.title for row in collected(hub, Canvas()).rows] == [*Canvas.names]
+
+
+class Clocks(Feed):
+    def text(self, words, left, top):
+        return super().text(words.format(self.swipes), left, top)
+
+
+def test_rows_whose_clocks_tick_are_still_followed(hub):
+    table = collected(hub, Clocks(rows=[(f"City {letter}", "16:{:02}") for letter in "ABCDEFGHIJKLMNOP"]))
+    assert ([row.title[-1] for row in table.rows], table.gap) == ([*"ABCDEFGHIJKLMNOP"], "")
