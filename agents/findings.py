@@ -25,6 +25,7 @@ class Location(Finding):
     box: Box | None = None
     text: str = ""  # the value that a `read` of this target keeps
     role: str = ""  # "row" for a list's entry, or else the role of what takes the tap
+    covered: bool = False  # something lies over it, or may
     ambiguous: bool = False  # several elements fit, so scrolling will not help
     rivals: list[Point] = []  # the elements that fit equally, or else the rows that only mention its name
 

@@ -1,5 +1,6 @@
 """A phone driven through uiautomator2, by serial, on a local or remote adb server."""
 
+import math
 import re
 import threading
 import time
@@ -17,17 +18,22 @@ from .driver.lease import is_leased
 from .driver.package_strings import PackageStrings
 from .driver.text_entry import TextEntry
 from .errors import OutcomeUnknown, PhoneError, PhoneLost
+from .links import checked_link
 from .packages import AppMention, AppStrings
 from .packages.cache import Cache
 from .phone import Key
 from .screen import Point, Screen
 from .screen.frame import Frame
-from .screen.hierarchy import DumpError, parse_screen
+from .screen.hierarchy import MAX_DEPTH, DumpError, parse_screen
 from .screen.lock_screen import MAY_BE_LOCK_SCREEN, is_lock_screen
 
 EMPTY_DUMP_PAUSES = (0.0, 0.1, 0.3, 0.6)  # seconds; the tree is empty for a moment between two windows
 LONG_PRESS_MS = 800  # clear of the 400 to 500 ms at which Android decides
 SWIPE_STEPS = 55  # of about 5 ms each
+SLIDE_STEPS = 150  # for each width of the screen
+DRAG_STEPS = 120
+DRAG_MS = 2000  # for `input`, which counts the hold in
+DOUBLE_TAP_GAP = 0.05  # seconds
 CLOSE_WAIT = 1.0  # seconds for a fetch to clear up after itself
 
 
@@ -73,7 +79,19 @@ class AndroidPhone:
 
     def tap(self, point: Point) -> None:
         x, y = self._aim(point)
+        self._automation.read("clearLastToast")
         self._gesture(("click", x, y), ("tap", x, y))
+
+    def double_tap(self, point: Point) -> None:
+        """A click ends 100 ms after it began, and Android wants 40 to 300 ms before the next one begins."""
+        x, y = self._aim(point)
+        self._automation.read("clearLastToast")
+        self._gesture(("click", x, y), ("tap", x, y))
+        time.sleep(DOUBLE_TAP_GAP)
+        try:
+            self._gesture(("click", x, y), ("tap", x, y))
+        except PhoneLost:
+            raise OutcomeUnknown("The phone was lost between the two taps.") from None
 
     def long_press(self, point: Point) -> None:
         x, y = self._aim(point)
@@ -82,6 +100,16 @@ class AndroidPhone:
     def swipe(self, start: Point, end: Point) -> None:
         path = self._aim(start, end)
         self._gesture(("swipe", *path, SWIPE_STEPS), ("swipe", *path, 10 * SWIPE_STEPS))
+
+    def slide(self, start: Point, end: Point) -> None:
+        path = self._aim(start, end)
+        steps = max(SWIPE_STEPS, round(SLIDE_STEPS * math.dist(start, end) / max(1, min(self._size))))
+        self._gesture(("swipe", *path, steps), ("swipe", *path, 10 * steps))
+
+    def drag(self, start: Point, end: Point) -> None:
+        """The server holds for longer than a long press, and rests before it lets go."""
+        path = self._aim(start, end)
+        self._gesture(("drag", *path, DRAG_STEPS), ("draganddrop", *path, DRAG_MS))
 
     def press(self, key: Key) -> None:
         self._info()  # a read, so a dead server is noticed while nothing is at stake
@@ -92,6 +120,24 @@ class AndroidPhone:
 
     def replace_text(self, text: str) -> None:
         self._text.replace(text)
+
+    def append_text(self, text: str) -> None:
+        self._text.append(text)
+
+    def toast(self) -> str:
+        said = self._automation.read("getLastToast")
+        return said if isinstance(said, str) else ""
+
+    def open_notifications(self) -> None:
+        self._info()
+        if not self._automation.offer("openNotification"):
+            self._automation.act_shell("cmd", "statusbar", "expand-notifications")
+
+    def open_link(self, link: str) -> None:
+        self._launcher.open_link(checked_link(link))
+
+    def stop_app(self, name: str) -> str:
+        return self._launcher.stop(name)
 
     def open_app(self, name: str, proceed: Callable[[], None] = lambda: None) -> str:
         return self._launcher.open(name, proceed)
@@ -121,7 +167,7 @@ class AndroidPhone:
         refusals = 0
         for pause in EMPTY_DUMP_PAUSES:
             time.sleep(pause)
-            xml = self._automation.read("dumpWindowHierarchy", False, 50)
+            xml = self._automation.read("dumpWindowHierarchy", False, MAX_DEPTH - 1)
             if not xml:
                 refusals += 1
                 if refusals == 2:  # the server can lose its hold on the accessibility service, and still answer

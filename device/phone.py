@@ -28,12 +28,36 @@ class Phone(Protocol):
 
     def long_press(self, point: Point) -> None: ...
 
+    def double_tap(self, point: Point) -> None: ...
+
     def swipe(self, start: Point, end: Point) -> None: ...
+
+    def slide(self, start: Point, end: Point) -> None:
+        """A swipe so slow that it leaves little momentum."""
+
+    def drag(self, start: Point, end: Point) -> None:
+        """Hold until the thing lifts, move, and let go."""
 
     def press(self, key: Key) -> None: ...
 
     def replace_text(self, text: str) -> None:
         """Replace the focused field's text, leaving nothing on the clipboard."""
+
+    def append_text(self, text: str) -> None:
+        """Add to the end of the focused field's text, likewise."""
+
+    def toast(self) -> str:
+        """The passing message that came up since the last tap, if the phone tells. No dump has it."""
+        ...
+
+    def open_notifications(self) -> None: ...
+
+    def open_link(self, link: str) -> None:
+        """Raises PhoneError for a link that `checked_link` refuses, or that no app takes."""
+
+    def stop_app(self, name: str) -> str:
+        """End the processes of the app of this name, and return its package."""
+        ...
 
     def open_app(self, name: str, proceed: Callable[[], None] = ...) -> str:
         """Open the app of this name and return its package. `proceed` may raise to end a search between gestures."""

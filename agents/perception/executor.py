@@ -9,7 +9,7 @@ from ...device.screen import Box, Element, Point
 from ...device.screen.frame import View, is_secure
 from ..findings import Location, Source
 from ..plans import Target
-from .matching import Match, asks_for_a_figure, find, inline_link, may_be, row_of, tap_point, title_of, value_of
+from .matching import Match, asks_for_a_figure, find, inner_words, may_be, row_of, spot_of, title_of, value_of
 from .matching.words import phrase, quote
 from .ocr import read_lines, with_ocr
 
@@ -28,7 +28,7 @@ class Executor:
         """`use_model` allows the last resort, a grounding model."""
         match, source = _escalate(target, view)
         if candidate := match.candidate:
-            if link := inline_link(target, candidate):
+            if link := inner_words(target, candidate):
                 return _locate_words(link, candidate.box, view) or _found(match, source, view)
             return _found(match, source, view)
         missed = _missed(match, source)
@@ -116,21 +116,20 @@ def _missed(match: Match, source: Source) -> Location:
 
 def _found(match: Match, source: Source, view: View) -> Location:
     element, owner = match.candidates[0].element, match.candidates[0].owner
-    point = tap_point(match.candidates[0], view.screen)
-    if not point:
-        return Location(by=source, evidence=f"{match.candidates[0].title} is covered")
+    point, is_clear = spot_of(match.candidates[0], view.screen)
+    evidence = match.evidence if point else f"{match.candidates[0].title} is covered"
     role = "row" if row_of(element, view.screen) in (owner, element) and owner.role != "switch" else owner.role
     text = "" if element.password else element.label
-    return Location(by=source, evidence=match.evidence, point=point, box=owner.box, text=text, role=role)
+    return Location(by=source, evidence=evidence, point=point, box=owner.box, text=text, role=role, covered=not is_clear)
 
 
 def _locate_words(words: str, within: Box, view: View) -> Location | None:
-    """The tree gives a paragraph one box, so a link inside it has to be found in the picture."""
+    """The tree gives a paragraph or a merged card one box, so a part of it has to be found in the picture."""
     wanted = phrase(words)
     seen = [pair for line in read_lines(view) if within.contains(line.box.centre) for pair in line.words]
     for start, (_, box) in enumerate(seen):
         run = phrase(" ".join(word for word, _ in seen[start : start + len(wanted.words)]))
         if run.key.startswith(wanted.key):
-            evidence = f"the words {quote(words)} in a paragraph"
+            evidence = f"the words {quote(words)} in the picture"
             return Location(by="ocr", evidence=evidence, point=box.centre, box=box, text=words)
     return None

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 
 from ...device.screen import Element, Screen
+from ...device.screen.scrollers import is_sideways, is_wheel
 from ..findings import Draft, Line, Page
 from .matching import headings, is_empty, is_search_field, row_of, title_of
 
@@ -14,7 +15,7 @@ COMMITS = re.compile(
 LEAVES = re.compile(r"(?i)(go )?back|navigate up|close|cancel|dismiss|got it|返回|关闭|取消|我?知道了")
 WAY_UP = re.compile(r"(?i)back|navigate.?up|(arrow|chevron).?left|返回|上一层级")
 MESSAGE_FIELD = re.compile(r"messag|reply|comment|chat|compose|sms|消息|信息|短信|评论|回复", re.I)
-VALUE_WHEELS = re.compile(r"Picker|Wheel|SeekBar|Spinner|Horizontal")  # scrolling these changes a value or a page
+CHOOSERS = re.compile(r"Picker|SeekBar|Spinner")  # scrolling these changes a value
 TAB = re.compile(r"(?<![a-z])tab(?![a-z])")
 LONGEST_LINE = 2000
 
@@ -61,12 +62,14 @@ def same_page(one: Page, other: Page) -> bool:
 
 def main_list(screen: Screen) -> Element | None:
     area = max((element.box.area for element in screen.elements), default=0)
-    lists = [
-        element
-        for element in screen.elements
-        if element.scrollable and element.box.area > area / 4 and not VALUE_WHEELS.search(element.class_name)
-    ]
-    return max(reversed(lists), key=lambda element: element.box.area, default=None)
+    lists = [element for element in screen.elements if element.box.area > area / 4 and is_list(element, screen)]
+    upright = [element for element in lists if not is_sideways(element)]
+    return max(reversed(upright), key=lambda element: element.box.area, default=None)
+
+
+def is_list(element: Element, screen: Screen) -> bool:
+    """Whether it scrolls, and that only changes what is in view."""
+    return element.scrollable and not (CHOOSERS.search(element.class_name) or is_wheel(element, screen))
 
 
 def is_inner(screen: Screen) -> bool:

@@ -7,12 +7,17 @@ from collections.abc import Callable, Sequence
 
 from ...device.errors import OutcomeUnknown
 from ...device.screen import Element, Point, Screen
-from ...device.screen.gestures import scroll_path
+from ...device.screen.covers import spot_on
+from ...device.screen.gestures import OPPOSITE, SCROLL_SHARE, SWIPE_SHARE, free_area, free_path
+from ...device.screen.scrollers import is_pager
 from .. import events as ev
+from ..perception.ocr import with_ocr
 from ..perception.pages import main_list, same_page
 from ..plans import Direction
 from .context import Context, StepFailed
+from .loading import is_bare, is_busy
 from .risk import PERMISSION_APPS, RISKS
+from .scrolling import contents, has_moved, rise
 
 DECLINE = re.compile(
     r"not now|no,? thanks?( you)?|(maybe |remind me )?later|dismiss|close|skip|got it"
@@ -25,10 +30,12 @@ CONSENT = re.compile(
     r"permission|consent|privacy|terms|cookie|access|track|location|licen[cs]e|unsaved|changes|权限|隐私|协议|条款|访问|位置",
     re.I,
 )
-BUSY = re.compile(r"loading|please wait|加载中|正在加载|请稍", re.I)
 POLL_SECONDS = 0.1
 BUSY_SECONDS = 10.0
+SPLASH_SECONDS = 7.0  # after an action, for a page that is still bare
 MAX_SCROLLS = 50  # in one direction
+MAX_SIDEWAYS = 15  # likewise, for one strip or pager
+STRIDE = 0.7  # of its height, that a list should move at each scroll of a search
 MAX_LEVELS = 6  # of pages inside pages
 MAX_POPUPS = 3
 
@@ -47,20 +54,6 @@ def harmless_dismissal(screen: Screen) -> Element | None:
     return next((button for button in buttons if button.label.strip().casefold() not in prose), None)
 
 
-def is_busy(screen: Screen) -> bool:
-    return any(
-        (element.class_name.endswith("ProgressBar") and element.box.width < 2 * element.box.height)
-        or BUSY.match(element.label)
-        for element in screen.elements
-    )  # fmt: skip
-
-
-def _contents(screen: Screen) -> list[tuple[object, ...]]:
-    """Of the main list alone, since a clock or a player beside it never rests."""
-    scrollable = main_list(screen)
-    return [(element.box, element.label) for element in (scrollable.subtree() if scrollable else [])]
-
-
 class Recovery:
     """For one attempt at one step."""
 
@@ -69,59 +62,125 @@ class Recovery:
         self._context, self._tracker, self._step = context, context.tracker, step
         self._approved: set[str] = set()
         self.popups = 0
+        self.last_way: Direction | None = None  # in which a list last moved
         self.cut_short = False  # a list went on beyond the limit of a search
 
     def dismiss_popup(self) -> bool:
         button = harmless_dismissal(self._tracker.screen)
-        if not (button and self.popups < MAX_POPUPS):
+        point = spot_on(button, self._tracker.screen).point if button else None
+        if not (button and point and self.popups < MAX_POPUPS):
             return False
         self.popups += 1
-        self.touch(f'Dismiss a pop-up with "{button.label}"', self._context.phone.tap, button.box.centre)
+        self.touch(f'Dismiss a pop-up with "{button.label}"', self._context.phone.tap, point)
         return True
 
-    def wait_until(self, done: Callable[[], bool], seconds: float) -> bool:
-        """Watch for `seconds`, or for longer while the app shows that it is busy. Pop-ups are dismissed meanwhile."""
-        started = time.monotonic()
+    def wait_until(self, done: Callable[[], bool], seconds: float, splash: bool = False) -> bool:
+        """Watch for `seconds`, or for longer while the app is busy or, with `splash`, while its page is bare.
+
+        Pop-ups are dismissed meanwhile. However long `done` takes, the phone is looked at again before giving up.
+        """
+        tracker, started, is_last_look = self._tracker, time.monotonic(), False
+
+        def is_over() -> bool:
+            patience = max(seconds, BUSY_SECONDS) if is_busy(tracker.screen) else seconds
+            may_be_a_splash = splash and tracker.since_action < SPLASH_SECONDS and is_bare(tracker.screen)
+            return time.monotonic() - started > patience and not may_be_a_splash
+
         while not done():
             if self.dismiss_popup():
                 continue
-            patience = max(seconds, BUSY_SECONDS) if is_busy(self._tracker.screen) else seconds
+            if is_last_look and is_over():
+                return False
             while True:
-                if time.monotonic() - started > patience:
-                    return False
-                self._context.control.sleep(POLL_SECONDS)
-                if self._tracker.has_changed():
+                if not (is_last_look := is_over()):
+                    self._context.control.sleep(POLL_SECONDS)
+                if tracker.has_redrawn():
                     break
-            self._tracker.look()
+                if is_last_look:
+                    return False
+            tracker.look()
         return True
 
     def wait_until_idle(self) -> bool:
-        return self.wait_until(
-            lambda: not (is_busy(self._tracker.screen) or harmless_dismissal(self._tracker.screen)), 0
-        )
+        """Until the page can be described."""
+
+        def is_idle() -> bool:
+            screen = self._tracker.screen
+            return not (is_busy(screen) or harmless_dismissal(screen) or is_bare(with_ocr(self._tracker.view)))
+
+        return self.wait_until(is_idle, 0, splash=True)
+
+    def scroll(self, list_element: Element | None, direction: Direction, share: float = SCROLL_SHARE) -> bool:
+        """Towards what lies that way in a list, or on the screen. Returns whether it moved.
+
+        The finger travels `share` of the list's free extent. Upwards it goes less far where the list may be at its start.
+        """
+        tracker, screen = self._tracker, self._tracker.screen
+        if direction == "up":
+            share = tracker.headroom.limit(list_element, screen, share, bool(screen.fields or tracker.page.pending))
+        if not (path := free_path(list_element, screen, OPPOSITE[direction], share)):
+            return False
+        before = contents(list_element, screen)
+        self.touch(f"Scroll {direction} to look", self._context.phone.swipe, *path)
+        while self.dismiss_popup():
+            pass
+        after = contents(list_element and tracker.screen.counterpart(list_element, screen), tracker.screen)
+        if moved := has_moved(before, after):
+            self.last_way = direction
+        if direction in ("up", "down"):
+            tracker.headroom.note(before, after, path[0].y - path[1].y, screen)
+            tracker.scrolled = [page for page in tracker.scrolled if not same_page(page, tracker.page)]
+            tracker.scrolled += [tracker.page] * (moved or direction == "down")
+        return moved
 
     def scroll_until(self, done: Callable[[], bool], ways: Sequence[Direction] = ("down", "up")) -> bool:
-        """To the end of the main list, then back to its start."""
-        tracker = self._tracker
+        """To the end of the main list, then back to its start, in strides that skip no row."""
+        tracker, share = self._tracker, SCROLL_SHARE
         for direction in ways:
             for _ in range(MAX_SCROLLS):
-                if not (scrollable := main_list(tracker.screen)):
+                screen = tracker.screen
+                if not (scrollable := main_list(screen)):
                     return False
-                before = _contents(tracker.screen)
-                path = scroll_path(scrollable.box, direction)
-                self.touch(f"Scroll {direction} to look", self._context.phone.swipe, *path)
-                while self.dismiss_popup():
-                    pass
-                is_end = _contents(tracker.screen) == before
-                tracker.scrolled = [page for page in tracker.scrolled if not same_page(page, tracker.page)]
-                tracker.scrolled += [] if is_end and direction == "up" else [tracker.page]
+                moved = self.scroll(scrollable, direction, share)
+                after = contents(main_list(tracker.screen), tracker.screen)
                 if done():
                     return True
-                if is_end:
+                if not moved and not self._loads_more():
                     break
+                if not moved and done():
+                    return True
+                if moved and direction == "down" and (area := free_area(scrollable, screen)):
+                    risen = abs(rise(contents(scrollable, screen), after) or area.height)
+                    share = min(max(share * min(STRIDE * area.height / risen, 1.25), SCROLL_SHARE / 2), STRIDE)
             else:
                 self.cut_short = True
         return False
+
+    def scroll_sideways_until(self, strip: Element, done: Callable[[], bool]) -> bool:
+        """To both ends of a tab strip, a carousel or a pager. If that does not help, it is put back."""
+        tracker, screen, place = self._tracker, self._tracker.screen, 0
+
+        def turn(direction: Direction) -> bool:
+            now = tracker.screen.counterpart(strip, screen)
+            return bool(now) and self.scroll(now, direction, SWIPE_SHARE if is_pager(strip) else SCROLL_SHARE)
+
+        first = contents(strip, screen)
+        for direction, step in (("right", 1), ("left", -1)):
+            while step * place < MAX_SIDEWAYS and turn(direction):
+                place += step
+                if done():
+                    return True
+        while place < 0 and contents(tracker.screen.counterpart(strip, screen), screen) != first and turn("right"):
+            place += 1
+        return False
+
+    def _loads_more(self) -> bool:
+        """At what seems the end of a list, a spinner may promise more."""
+        tracker, before = self._tracker, self._tracker.screen
+        if not is_busy(before):
+            return False
+        self.wait_until(lambda: not is_busy(tracker.screen), 0)
+        return has_moved(contents(main_list(before), before), contents(main_list(tracker.screen), tracker.screen))
 
     def brings_up_more_rows(self) -> bool:
         """One scroll, even where no list says that it scrolls: a header that collapses can hide rows too."""
@@ -129,8 +188,7 @@ class Recovery:
         if tracker.page.pending or len({line.row for line in tracker.page.lines} - {""}) < 2:
             return False
         known |= {line.row for line in tracker.page.lines}
-        area = main_list(tracker.screen) or tracker.screen
-        self.touch("Scroll down to look", self._context.phone.swipe, *scroll_path(area.box, "down"))
+        self.scroll(main_list(tracker.screen), "down")
         return any(line.row not in known for line in tracker.page.lines)
 
     def close_keyboard(self) -> bool:
@@ -174,13 +232,15 @@ class Recovery:
             )
             with contextlib.suppress(OutcomeUnknown):
                 gesture(*arguments)
+            if gesture != context.phone.swipe:
+                self._tracker.note_action()
             self._tracker.look(after=before)
 
 
 class NoRecovery(Recovery):
     """Takes the screen as it finds it."""
 
-    def wait_until(self, done: Callable[[], bool], seconds: float) -> bool:
+    def wait_until(self, done: Callable[[], bool], seconds: float, splash: bool = False) -> bool:
         return done()
 
     def scroll_until(self, done: Callable[[], bool], ways: Sequence[Direction] = ()) -> bool:

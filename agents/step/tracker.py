@@ -11,8 +11,11 @@ from ...device.screen.frame import View, is_secure
 from .. import events as ev
 from ..findings import Page
 from ..maps import Mapper
+from ..perception.observer import changed
+from ..perception.ocr import is_thin
 from ..perception.pages import page_of
 from ..privacy import Privacy
+from .scrolling import Headroom
 
 FRESH_SECONDS = 0.3
 
@@ -41,6 +44,8 @@ class ScreenTracker:
         self.latest = Snapshot("", View(Screen([], 0, 0, "")))
         self._taken = float("-inf")
         self.scrolled: list[Page] = []  # the pages whose list may not stand at its start
+        self.headroom = Headroom()
+        self._acted = time.monotonic()
 
     @property
     def frame(self) -> str:
@@ -62,6 +67,14 @@ class ScreenTracker:
     def is_fresh(self) -> bool:
         return time.monotonic() - self._taken < FRESH_SECONDS
 
+    @property
+    def since_action(self) -> float:
+        """Seconds that the app has had to answer the last action, or since the run began."""
+        return time.monotonic() - self._acted
+
+    def note_action(self) -> None:
+        self._acted = time.monotonic()
+
     def look(self, after: Screen | None = None) -> None:
         """Wait for a stable screen. `after` is the one that an action has just been taken on."""
         view = View(settle(self._phone, after), self._phone.screenshot())
@@ -81,6 +94,12 @@ class ScreenTracker:
 
     def has_changed(self) -> bool:
         return self._phone.dump().signature != self.screen.signature
+
+    def has_redrawn(self) -> bool:
+        """Also by the picture, where an app draws what its tree does not have."""
+        screen = self._phone.dump()
+        frame = self._phone.screenshot() if screen.signature == self.screen.signature and is_thin(screen) else None
+        return changed(self.view, View(screen, frame))
 
     def require_unlocked(self) -> None:
         if self._phone.is_locked():

@@ -2,7 +2,9 @@
 """AndroidWorld's emulator as a Phone. uiautomator2 would suspend the accessibility service that its checkers read."""
 
 import datetime
+import math
 import re
+import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -15,6 +17,7 @@ from android_world.env.json_action import JSONAction
 from PIL import Image
 
 from ..errors import OutcomeUnknown, PhoneError, PhoneLost
+from ..links import checked_link
 from ..packages import AppMention, AppStrings
 from ..phone import Key
 from ..screen import Point, Screen
@@ -22,11 +25,13 @@ from ..screen.frame import Frame
 from ..screen.hierarchy import parse_screen
 from ..screen.lock_screen import is_lock_screen
 from .apps import packages_named
-from .launcher import await_app
+from .launcher import NO_APP_FOR_LINK, VIEW, await_app, only_app
 from .mentions import find_mentions, usual_names
 
 KEY_ACTIONS = {"back": "navigate_back", "home": "navigate_home", "enter": "keyboard_enter"}
 SWIPE_MS = 500
+SLIDE_MS = 1.5  # for each pixel
+DRAG_MS = 2000  # with the hold
 ACCESSIBILITY_OVERLAY = 4  # a window type
 FAULTS = (AndroidEnvError, RuntimeError)
 
@@ -78,6 +83,18 @@ class AndroidWorldPhone:
         with self._action("swipe"):  # the harness's own swipe takes only a direction
             self._shell("input", "swipe", *start, *end, SWIPE_MS)
 
+    def double_tap(self, point: Point) -> None:
+        with self._action("double_tap"):
+            self._env.execute_action(JSONAction("double_tap", x=point.x, y=point.y))
+
+    def slide(self, start: Point, end: Point) -> None:
+        with self._action("swipe"):
+            self._shell("input", "swipe", *start, *end, max(SWIPE_MS, round(SLIDE_MS * math.dist(start, end))))
+
+    def drag(self, start: Point, end: Point) -> None:
+        with self._action("drag"):
+            self._shell("input", "draganddrop", *start, *end, DRAG_MS)
+
     def press(self, key: Key) -> None:
         with self._action(key):
             self._env.execute_action(JSONAction(KEY_ACTIONS[key]))
@@ -88,6 +105,31 @@ class AndroidWorldPhone:
             self._shell("input", "keyevent", "KEYCODE_DEL")
             adb_utils.type_text(text, self._env.controller)
 
+    def append_text(self, text: str) -> None:
+        with self._action("type"):
+            self._shell("input", "keycombination", "KEYCODE_CTRL_LEFT", "KEYCODE_MOVE_END")
+            adb_utils.type_text(text, self._env.controller)
+
+    def toast(self) -> str:
+        """The harness does not pass toasts on."""
+        return ""
+
+    def open_notifications(self) -> None:
+        with self._action("notifications"):
+            self._shell("cmd", "statusbar", "expand-notifications")
+
+    def open_link(self, link: str) -> None:
+        quoted = shlex.quote(checked_link(link))  # the harness joins the words for the phone's shell as they are
+        with self._action("open_link"):
+            if b"\nError" in b"\n" + self._shell("am", "start", *VIEW, "-d", quoted).generic.output:
+                raise PhoneError(NO_APP_FOR_LINK)
+
+    def stop_app(self, name: str) -> str:
+        package = only_app(name, [*filter(None, [self.package_of(name)])])
+        with self._action("stop_app"):
+            self._shell("am", "force-stop", package)
+        return package
+
     def open_app(self, name: str, proceed: Callable[[], None] = lambda: None) -> str:
         """By the harness's table of names, as its own agents do, and else by package."""
         front = self.dump().package
@@ -95,11 +137,9 @@ class AndroidWorldPhone:
             if activity := adb_utils.get_adb_activity(name):
                 package = adb_utils.extract_package_name(activity)
                 adb_utils.start_activity(activity, [], self._env.controller)
-            elif len(fitting := packages_named(name, self._installed)) == 1:
-                package = fitting[0]
-                self._shell("monkey", "-p", package, "-c", "android.intent.category.LAUNCHER", 1)
             else:
-                raise PhoneError(f'No single app on the phone is called "{name}". Give the exact name under its icon.')
+                package = only_app(name, packages_named(name, self._installed))
+                self._shell("monkey", "-p", package, "-c", "android.intent.category.LAUNCHER", 1)
         await_app(self, package, front)
         return package
 

@@ -13,6 +13,7 @@ from .adb import AdbPhone
 from .automation import FAULTS, Automation
 
 PNG = b"\x89PNG\r\n\x1a\n"
+FLAG_SECURE = 0x2000
 
 
 def capture(automation: Automation, display: int, scale: float, quality: int) -> Frame | None:
@@ -52,7 +53,14 @@ def _physical_id(adb: AdbPhone, display: int) -> str | None:
 def _secure_blank(adb: AdbPhone) -> Image.Image | None:
     """Some phones give no picture at all of a secure window. Only the window's own flag tells that from a failure."""
     windows = re.split(r"Window #\d+", adb.optional("dumpsys", "window", "windows"))
-    if not any(re.search(r"\bfl=[^\n]*\bSECURE\b", window) and "isVisible=true" in window for window in windows):
+    if not any(_is_secure(window) and "isVisible=true" in window for window in windows):
         return None
     with suppress(*FAULTS):
         return Image.new("RGB", adb.window_size())
+
+
+def _is_secure(window: str) -> bool:
+    """Flags are printed as words, or by some makers and before Android 9 as one number in hex."""
+    if number := re.search(r"\bfl=(?:#|0x)?([0-9a-f]+)\b", window):
+        return bool(int(number[1], 16) & FLAG_SECURE)
+    return bool(re.search(r"\bfl=[^\n]*\bSECURE\b", window))

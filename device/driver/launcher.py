@@ -1,4 +1,4 @@
-"""Opens an app by name. Errors may reach the planner, so they never say what is installed."""
+"""Opens and stops apps by name, and opens links. Errors may reach the planner, so they never say what is installed."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -16,6 +16,9 @@ from .waiting import wait_for
 START_WAIT = 4.0  # seconds for a cold start
 MAX_PAGES = 12
 
+# Only a page that declares that it takes links from the web gets one.
+VIEW = ("-a", "android.intent.action.VIEW", "-c", "android.intent.category.BROWSABLE")
+NO_APP_FOR_LINK = "No app on the phone opens this kind of link."
 ROTATION_SETTINGS = ("accelerometer_rotation", "user_rotation")
 
 
@@ -43,14 +46,30 @@ class Launcher:
         self._catalog.note_icon(name, package)
         return package
 
+    def stop(self, name: str) -> str:
+        self._catalog.refresh(self._automation.read_shell)
+        package = only_app(name, [*self._catalog.named(name)])
+        if not _went_well(self._automation.act_shell("am", "force-stop", package)):
+            raise PhoneError(f'The phone did not let "{name}" be stopped.')
+        return package
+
+    def open_link(self, link: str) -> None:
+        front = self._phone.dump()
+        if not _went_well(self._automation.act_shell("am", "start", *self._on_display, *VIEW, "-d", link)):
+            raise PhoneError(NO_APP_FOR_LINK)
+        wait_for(lambda: self._phone.dump().signature != front.signature, START_WAIT)
+
+    @property
+    def _on_display(self) -> tuple[str, ...]:
+        return ("--display", str(self._display)) if self._display else ()
+
     def _start(self, package: str, activity: str) -> bool:
         front = self._phone.dump().package
         if activity:
-            display = ("--display", str(self._display)) if self._display else ()
-            output = self._automation.act_shell("am", "start", *display, *MAIN, "-n", f"{package}/{activity}")
+            output = self._automation.act_shell("am", "start", *self._on_display, *MAIN, "-n", f"{package}/{activity}")
         else:
             output = None if self._display else self._monkey(package)
-        if output is None or re.search(r"^Error|Exception|aborted", output, re.MULTILINE):
+        if not _went_well(output):
             return False
         await_app(self._phone, package, front)
         return True
@@ -65,6 +84,17 @@ class Launcher:
             for setting, value in saved.items():
                 if value.isdigit() and adb.optional("settings", "get", "system", setting) != value:
                     adb.optional("settings", "put", "system", setting, value)
+
+
+def _went_well(output: str | None) -> bool:
+    """`am` reports most failures only in its output, where it also repeats the intent."""
+    return output is not None and not re.search(r"^(?!Starting:).*(^Error|Exception|aborted)", output, re.MULTILINE)
+
+
+def only_app(name: str, fitting: list[str]) -> str:
+    if len(fitting) != 1:
+        raise PhoneError(f'No single app on the phone is called "{name}". Give the exact name under its icon.')
+    return fitting[0]
 
 
 def await_app(phone: Phone, package: str, front: str) -> None:

@@ -6,12 +6,17 @@ from contextlib import suppress
 
 from uiautomator2 import Selector
 
-from ..errors import PhoneError
+from ..errors import OutcomeUnknown, PhoneError, PhoneLost
 from ..screen import Screen
 from .automation import Automation
 from .waiting import wait_for
 
 KEY_WAIT = 1.0  # seconds; injected keys are handled some time after the call returns
+TO_THE_END = (123, 0x1000)  # End, with Ctrl
+NO_WAY = (
+    "The text could be neither pasted nor set, and it has characters that plain keys cannot type. "
+    "Allow clipboard access for the Shell app, or type it on the phone itself."
+)
 
 # Android's key codes for the characters of a US keyboard, without and with Shift.
 _CODES = [*range(7, 17), *range(29, 57), *range(68, 77)]
@@ -33,17 +38,27 @@ class TextEntry:
         self._wipe_owed = False
 
     def replace(self, text: str) -> None:
-        screen = self._until(_takes_text)
-        if not _takes_text(screen):
-            raise PhoneError("There is no text field on the screen to type into. Open or tap one first.")
+        screen = self._ready()
         if not text:
             if _holds_text(self._clear(screen)):
                 self._set("")
         elif not (self._paste(text, screen) or self._set(text) or self._press_keys(text)):
-            raise PhoneError(
-                "The text could be neither pasted nor set, and it has characters that plain keys cannot type. "
-                "Allow clipboard access for the Shell app, or type it on the phone itself."
-            )
+            raise PhoneError(NO_WAY)
+
+    def append(self, text: str) -> None:
+        """What the field holds is not typed again if that can be helped: a dump has neither its styles nor its emoji."""
+        screen = self._ready()
+        field = screen.focused_field
+        old = field.text if field and _holds_text(screen) else ""
+        can_retype = field and ".." not in old and not (field.password and old)
+        if old or not field:
+            self._automation.act("pressKeyCode", *TO_THE_END)
+        try:
+            is_in = self._paste(text, screen, keep=True) or self._press_keys(text, keep=True)
+            if not (is_in or (can_retype and self._set(old + text))):
+                raise PhoneError(NO_WAY)
+        except PhoneLost:
+            raise OutcomeUnknown("The phone was lost while text was being added.") from None
 
     def wipe_clipboard(self) -> None:
         """If the phone is away, the wipe stays owed until this is called again."""
@@ -52,31 +67,40 @@ class TextEntry:
                 self._automation.read("setClipboard", None, "")
                 self._wipe_owed = False
 
-    def _paste(self, text: str, screen: Screen) -> bool:
+    def _ready(self) -> Screen:
+        if not _takes_text(screen := self._until(_takes_text)):
+            raise PhoneError("There is no text field on the screen to type into. Open or tap one first.")
+        return screen
+
+    def _paste(self, text: str, screen: Screen, keep: bool = False) -> bool:
         """False if the phone refused the clipboard, or the field ignored the paste."""
         try:
             self._automation.read("setClipboard", None, text)
             if self._automation.read("getClipboard") != text:
                 return False
-            cleared = self._clear(screen)
-            if _holds_text(cleared) and self._set(text):
+            cleared = screen if keep else self._clear(screen)
+            if not keep and _holds_text(cleared) and self._set(text):
                 return True
             self._automation.act("pasteClipboard")
             pasted = self._changed_from(cleared)  # a wipe before then would leave nothing to paste
         finally:
             self._wipe_owed = True
             self.wipe_clipboard()
-        # A code field may have submitted and emptied itself, and must not be filled twice.
-        field = cleared.focused_field
-        return not field or field.password or pasted.signature != cleared.signature
+        return _may_have_landed(cleared, pasted)
 
     def _set(self, text: str) -> bool:
-        return self._automation.offer("setText", Selector(focused=True), text)
+        """The server answers true also when the app refuses, so only the screen can tell."""
+        before = self._dump()
+        if not self._automation.offer("setText", Selector(focused=True), text):
+            return False
+        is_there = before.focused_field is not None and before.focused_field.text == text
+        return is_there or _may_have_landed(before, self._changed_from(before))
 
-    def _press_keys(self, text: str) -> bool:
+    def _press_keys(self, text: str, keep: bool = False) -> bool:
         if not KEYS.keys() >= set(text):
             return False
-        self._clear(self._dump())
+        if not keep:
+            self._clear(self._dump())
         for character in text:
             self._automation.act("pressKeyCode", *KEYS[character])
         return True
@@ -98,6 +122,12 @@ class TextEntry:
 def _holds_text(screen: Screen) -> bool:
     field = screen.focused_field
     return field is not None and field.text not in ("", field.hint)
+
+
+def _may_have_landed(before: Screen, after: Screen) -> bool:
+    """A code field may have submitted and emptied itself, and must not be filled twice."""
+    field = before.focused_field
+    return not field or field.password or after.signature != before.signature
 
 
 def _contents(screen: Screen) -> list[str]:

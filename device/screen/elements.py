@@ -8,6 +8,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 Role = Literal["button", "field", "switch", "item", "tab", "text", "image", "list", "group"]
+LAUNCHER = re.compile(r"launcher|trebuchet|\.home$")
+SLIDER_CLASS = re.compile(r"SeekBar|Slider|RatingBar")
 
 
 class Point(NamedTuple):
@@ -45,6 +47,9 @@ class Box(NamedTuple):
     def contains(self, point: Point) -> bool:
         return self.left <= point.x < self.right and self.top <= point.y < self.bottom
 
+    def is_level_with(self, other: "Box") -> bool:
+        return self.top <= other.centre.y < self.bottom or other.top <= self.centre.y < other.bottom
+
     def overlap(self, other: "Box") -> int:
         """The area that the two share."""
         width = min(self.right, other.right) - max(self.left, other.left)
@@ -81,6 +86,23 @@ class Element:
     def label(self) -> str:
         return self.text or self.description or self.hint
 
+    @property
+    def takes_touches(self) -> bool:
+        return self.clickable or self.role in ("button", "field") or self.is_slider
+
+    @property
+    def is_slider(self) -> bool:
+        return bool(SLIDER_CLASS.search(self.class_name))
+
+    @property
+    def window(self) -> "Element":
+        return [self, *self.ancestors()][-1]
+
+    @property
+    def scroller(self) -> "Element | None":
+        """The nearest list or page that moves it."""
+        return next((outer for outer in self.ancestors() if outer.scrollable), None)
+
     def ancestors(self) -> "Iterator[Element]":
         """From its parent outwards."""
         outer = self.parent
@@ -108,6 +130,7 @@ class Screen:
     package: str
     dialog: bool = False
     keyboard: Box | None = None
+    overlays: list[Box] = field(default_factory=list)  # the windows that were left out, but would take a touch
 
     @property
     def box(self) -> Box:
@@ -116,6 +139,11 @@ class Screen:
     @property
     def fields(self) -> list[Element]:
         return [element for element in self.elements if element.role == "field"]
+
+    @cached_property
+    def windows(self) -> list[Element]:
+        """From back to front. Text that was read from the picture is in none."""
+        return [element for element in self.elements if not element.parent and element.class_name != "ocr"]
 
     @cached_property
     def signature(self) -> int:
@@ -129,7 +157,7 @@ class Screen:
 
     @property
     def is_launcher(self) -> bool:
-        return bool(re.search(r"launcher|trebuchet|\.home$", self.package)) and not self.dialog
+        return bool(LAUNCHER.search(self.package)) and not self.dialog
 
     def is_composer(self, field: Element) -> bool:
         """A chat's field is the last thing on the page, or above the keyboard, with a button at its side."""
@@ -142,6 +170,29 @@ class Screen:
 
     def element_at(self, point: Point) -> Element | None:
         """The element that would receive a tap there."""
-        under = [element for element in self.elements if element.box.contains(point)]
-        clickable = [element for element in under if element.clickable]
-        return min(reversed(clickable or under), key=lambda element: element.box.area, default=None)
+        if any(overlay.contains(point) for overlay in self.overlays):
+            return None
+        windows = [window for window in self.windows if window.box.contains(point)]
+        drawn = windows[-1].subtree(as_drawn=True) if windows else []
+        under = [element for element in drawn or self.elements if element.box.contains(point)]
+        # A layer over most of the screen may let touches through, and has no words that say what they would do.
+        controls = [e for e in under if e.clickable and (e.label or e.box.area < self.box.area / 2)]
+        if controls or (controls := [element for element in under if element.clickable]):
+            return controls[-1]
+        under += [element for element in self.elements if element.class_name == "ocr" and element.box.contains(point)]
+        return min(reversed(under), key=lambda element: element.box.area, default=None)
+
+    def counterpart(self, element: Element, earlier: "Screen") -> Element | None:
+        """The element of this screen that is that one of an earlier screen, though it has moved or its text changed."""
+
+        def alike(screen: Screen) -> list[Element]:
+            kind = element.class_name, element.resource_id, element.hint
+            return [one for one in screen.elements if (one.class_name, one.resource_id, one.hint) == kind]
+
+        old, new = alike(earlier), alike(self)
+        if len(old) == len(new) and element in old:
+            return new[old.index(element)]
+        named = [one for one in new if element.description and one.description == element.description]
+        there = {one: one.box.overlap(element.box) / max(one.box.area, element.box.area, 1) for one in new}
+        nearest = max(there, key=there.__getitem__, default=None)
+        return named[0] if len(named) == 1 else nearest if nearest and there[nearest] > 0.3 else None

@@ -2,7 +2,7 @@
 
 import re
 
-from .elements import Box, Element, Screen
+from .elements import LAUNCHER, Box, Element, Screen
 
 KEYBOARD_PACKAGE = re.compile(r"inputmethod|keyboard|honeyboard|swiftkey|\.ime\b|\.input(\b|_)")
 KEYBOARD_AREA = "inputArea"  # Android's own frame around every vendor's keyboard
@@ -18,12 +18,15 @@ def arrange(windows: list[Element]) -> Screen:
         return Screen([], 0, 0, "")
     display = Box(0, 0, max(w.box.right for w in windows), max(w.box.bottom for w in windows))
     keyboards = [window for window in windows if _is_keyboard(window, windows)]
-    keyboard = _content_box(keyboards[0]) if keyboards else None
+    keyboard = _keys(keyboards[0], display) if keyboards else None
     apps = [window for window in windows if window not in keyboards and not _is_system_bar(window, display)]
-    apps = [window for window in apps if not _floats(window, apps[-1])]
+    apps = [window for window in apps if not _hugs_an_edge(window, apps, display)] or apps
+    apps = [window for window in apps if not _floats(window, apps[-1], display)]
     apps = [window for window in apps if _content_box(window)] or apps[-1:]
+    reaches = (_reach(window, display) for window in windows if window not in apps and window not in keyboards)
+    overlays = [box for box in (keyboard, *reaches) if box]
     if not apps:
-        return Screen([], display.right, display.bottom, "", keyboard=keyboard)
+        return Screen([], display.right, display.bottom, "", keyboard=keyboard, overlays=overlays)
     top = apps[0]
     beside = [window for window in apps[1:] if not window.box.overlap(top.box) or _drops_down(top, window)]
     shown = [*beside, top]
@@ -31,7 +34,7 @@ def arrange(windows: list[Element]) -> Screen:
     floating = top.box.area < 0.7 * display.area or (top.box.left > 0 and top.box.top > 0)
     dialog = not beside and not _is_system(top) and floating and not _above(top, keyboard)
     dialog = dialog or _has_dialog_frame(top)
-    return Screen(elements, display.right, display.bottom, top.package, dialog, keyboard)
+    return Screen(elements, display.right, display.bottom, top.package, dialog, keyboard, overlays)
 
 
 def _depth(window: Element) -> tuple:
@@ -57,6 +60,22 @@ def _above(window: Element, keyboard: Box | None) -> bool:
 def _content_box(window: Element) -> Box | None:
     boxes = [element.box for element in window.subtree() if element.label or element.clickable]
     return Box.around(boxes) if boxes else None
+
+
+def _keys(window: Element, display: Box) -> Box | None:
+    """A keyboard's window may be as large as the screen, and not every keyboard lists its keys."""
+    frames = [element.box for element in window.subtree() if element is window or element.resource_id == KEYBOARD_AREA]
+    boxes = [box for box in frames if box.area and box.top > display.height / 3]
+    boxes += filter(None, [_content_box(window)])
+    return Box.around(boxes) if boxes else None
+
+
+def _reach(window: Element, display: Box) -> Box | None:
+    """Where a bar or a bubble takes touches: in all of a small window, and at the content of a large one."""
+    if window.box.area < display.area / 6:
+        return window.box
+    parts = [e.box for e in window.subtree() if (e.label or e.clickable) and e.box.area < display.area / 2]
+    return Box.around(parts) if parts else None
 
 
 def _is_keyboard(window: Element, windows: list[Element]) -> bool:
@@ -85,10 +104,24 @@ def _is_system_bar(window: Element, display: Box) -> bool:
     return passing and not any(SHADE_ID.search(element.resource_id) for element in inside)
 
 
-def _floats(window: Element, page: Element) -> bool:
+def _hugs_an_edge(window: Element, apps: list[Element], display: Box) -> bool:
+    """A navigation bar or a task bar that the launcher draws, or the handle of a side panel."""
+    is_the_apps_own = any(other.package == window.package and other.box.area > window.box.area for other in apps)
+    if (is_the_apps_own and not LAUNCHER.search(window.package)) or _has_dialog_frame(window):
+        return False
+    is_a_page = window.box.area >= display.area / 6 and any(element.text for element in window.subtree())
+    if is_a_page or not (box := _reach(window, display)):
+        return False
+    margin = min(display.width, display.height) / 4
+    return min(box.right, box.bottom, display.right - box.left, display.bottom - box.top) < margin
+
+
+def _floats(window: Element, page: Element, display: Box) -> bool:
     """A text handle, a chat bubble, a task bar or a picture in picture: it blocks nothing."""
-    share = 1 if _has_dialog_frame(window) else window.box.area / page.box.area
-    return share < 0.01 or (share < 0.1 and window.package != page.package and not _is_system(window))
+    if window is page or _has_dialog_frame(window):
+        return False
+    is_foreign = window.package != page.package and not _is_system(window)
+    return window.box.area < (0.1 * display.area if is_foreign else 0.01 * page.box.area)
 
 
 def _drops_down(popup: Element, page: Element) -> bool:
@@ -96,7 +129,7 @@ def _drops_down(popup: Element, page: Element) -> bool:
     if popup.package != page.package or _has_dialog_frame(popup):
         return False
     fields = (element.box for element in page.subtree() if element.role == "field" and element.focused)
-    return any(min(abs(popup.box.top - box.bottom), abs(popup.box.bottom - box.top)) < box.height / 4 for box in fields)
+    return any(min(abs(popup.box.top - box.bottom), abs(popup.box.bottom - box.top)) < box.height / 2 for box in fields)
 
 
 def _uncovered(window: Element, display: Box) -> list[Element]:

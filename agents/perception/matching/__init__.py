@@ -7,16 +7,17 @@ from .candidates import is_empty, is_search_field
 from .checks import mentions
 from .expectations import checks_of, evaluate, names_a_page
 from .facts import headings
-from .pointing import inline_link, may_be, tap_point, target_for
+from .pointing import inner_words, may_be, spot_of, target_for
 from .rows import previews_of, row_of, texts_of, title_of
 from .targets import Match, find
-from .values import asks_for_a_figure, same_text, value_of
+from .reformatting import same_text
+from .values import asks_for_a_figure, value_of
 from .words import phrase
 
 __all__ = [
-    "Match", "asks_for_a_figure", "checks_of", "evaluate", "find", "headings", "inline_link", "is_empty",
+    "Match", "asks_for_a_figure", "checks_of", "evaluate", "find", "headings", "inner_words", "is_empty",
     "is_search_field", "may_be", "mentions", "names_a_page", "phrase", "previews_of", "row_of", "same_text",
-    "tap_point", "target_for", "texts_of", "title_of", "value_of", "warm_up",
+    "spot_of", "target_for", "texts_of", "title_of", "value_of", "warm_up",
 ]  # fmt: skip
 
 

@@ -14,7 +14,7 @@ from .quantities import has_another_unit
 from .rows import only_mentions, row_of
 from .scoring import name_fit
 from .selection import stands_out
-from .values import same_text
+from .reformatting import same_text
 from .words import id_phrase, phrase, quote, spelled_alike
 
 # Whether text that stands in a field shows that something is there. For a saved item it does not.

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ....device.errors import UserError
 from ....device.screen import Element, Point, Screen
+from ....device.screen.covers import Spot, spot_on
 from ...plans import MAX_TEXT, Target
 from .candidates import Candidate, candidates_of
 from .layout import distance
@@ -11,42 +12,37 @@ from .target_words import compile_words
 from .targets import find
 from .words import phrase, quote
 
-SPOTS = [(0.5, 0.5), (0.25, 0.5), (0.75, 0.5), (0.5, 0.2), (0.5, 0.8), (0.1, 0.5), (0.9, 0.5)]
 SIDE_WORDS = {"left": "left of", "right": "right of", "above": "above", "below": "below"}
 MOST_COUNTED = 30
 
 
-def tap_point(node: Candidate, screen: Screen) -> Point | None:
-    """Its centre, or another spot if a floating button, a bar or the keyboard would take the tap."""
-    owner = node.owner
-    titles = (part for part in candidates_of(screen) if part.owner is owner and part.element.text)
-    box = (next(titles, node) if node.shape == "item" else node).box
-    covers = [screen.keyboard] if screen.keyboard else []
-    if owner.clickable:
-        drawn = [owner, *owner.ancestors()][-1].subtree(as_drawn=True)
-        covers += [
-            other.box
-            for other in drawn[drawn.index(owner) + 1 :]
-            if other.clickable and 0 < other.box.overlap(box) < 0.95 * box.area
-        ]
-    points = (Point(int(box.left + x * box.width), int(box.top + y * box.height)) for x, y in SPOTS)
-    free = next((point for point in points if not any(cover.contains(point) for cover in covers)), None)
-    return free or (None if screen.keyboard and screen.keyboard.contains(box.centre) else box.centre)
+def spot_of(node: Candidate, screen: Screen) -> Spot:
+    """Where to tap it. A row is tapped on its title."""
+    titles = (part for part in candidates_of(screen) if part.owner is node.owner and part.element.text)
+    return spot_on(node.owner, screen, (next(titles, node) if node.shape == "item" else node).box)
 
 
-def inline_link(target: Target, node: Candidate) -> str | None:
-    """The target's words, where they are only a part of a sentence whose parts may be links."""
-    text = phrase(node.element.text)
-    if node.shape not in ("text", "button") or node.owner is not node.element or len(text.key) < 25:
+def inner_words(target: Target, node: Candidate) -> str | None:
+    """The target's words, where they are only a part of one element: a link in a sentence, or a card's button.
+
+    Some toolkits merge all of a card into one element, with a line of its description for each part.
+    """
+    element, said = node.element, compile_words(target.say)
+    wanted = [words for words in (*target.labels, *said.labels, said.about) if words]
+    lines = [phrase(line).key for line in element.label.splitlines() if not element.children]
+    if len(lines) > 1 and not any(phrase(words).key == lines[0] for words in wanted):
+        if line := next((words for words in wanted if phrase(words).key in lines), None):
+            return line
+    text = phrase(element.text)
+    if node.shape not in ("text", "button") or node.owner is not element or len(text.key) < 25:
         return None
-    said = compile_words(target.say)
-    parts = (words for words in (*target.labels, *said.labels, said.about) if text.contains(phrase(words)))
+    parts = (words for words in wanted if text.contains(phrase(words)))
     return next((words for words in parts if len(phrase(words).key) < len(text.key) / 2), None)
 
 
 def may_be(target: Target, point: Point, screen: Screen) -> bool:
     """Whether a model's point is believable: a target named by its text is not where other text stands."""
-    if screen.keyboard and screen.keyboard.contains(point):
+    if any(overlay.contains(point) for overlay in screen.overlays):
         return False
     if screen.dialog and not screen.elements[0].box.contains(point):
         return False

@@ -10,11 +10,10 @@ from .layout import distance
 from .target_words import compile_words
 from .words import Phrase, phrase
 
-BEYOND_BMP = re.compile("[\U00010000-\U0010ffff]")
 LABEL_AND_VALUE = re.compile(r"(?s)(\D{2,40}?) ?(?:[:：](?!//)|\n)(.+)")
 AFTER_THE_HEAD = re.compile(r"(?i) (?:of|in|on|at|for|from|with|beside|next to|under|below|above|that|which) |[,(，（]")
 FIGURE = re.compile(r"(?i)(?:\b(?:amount|price|balance|total|count|number|temperature)|金额|余额|价格|数量) ?$")
-LAID_OUT_NUMBER = re.compile(r"[+(\d][\d\s()\-–/]{3,}")  # a phone number, a card or a date
+
 
 
 def value_of(target: Target, node: Candidate, screen: Screen) -> tuple[Element, str]:
@@ -69,14 +68,3 @@ def _value_beside(label: Candidate, screen: Screen, figure: bool) -> Candidate |
             if gaps:
                 return min(gaps, key=gaps.__getitem__)
     return None
-
-
-def same_text(typed: str, shown: str) -> bool:
-    """Whether a field shows what was typed. Dumps turn an emoji into "..", and fields lay out numbers."""
-    typed, shown = (unicodedata.normalize("NFC", text).replace("\r\n", "\n").strip() for text in (typed, shown))
-    if shown in (typed, BEYOND_BMP.sub("..", typed)):
-        return True
-    if re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?", shown):
-        return shown.replace(",", "") == typed
-    are_numbers = all(LAID_OUT_NUMBER.fullmatch(text) for text in (typed, shown))
-    return are_numbers and re.sub(r"[^\d+]", "", typed) == re.sub(r"[^\d+]", "", shown)

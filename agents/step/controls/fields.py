@@ -1,0 +1,60 @@
+"""Text fields as controls. A date or a time is typed in the form that the field's hint or its present text has."""
+
+import datetime
+import re
+from functools import partial
+
+from ....device.screen import Element, Screen
+from ...findings import Judgement
+from ...perception.observer import reads_back
+from ..context import StepFailed
+from ..fingers import Fingers
+from ..text_input import type_into
+from .control import Control
+from .notation import date_in, is_after_noon, time_in
+from .wheels import wheels_on
+
+THREE_PARTS = re.compile(r"(?<!\w)(\w{1,4})([-/.] ?)(\w{1,4})[-/.] ?(\w{1,4})(?!\w)")
+MONTH_LETTERS = "mмμ月"
+
+
+def fields(screen: Screen, value: str) -> list[Control]:
+    spun = {part for wheel in wheels_on(screen) for part in wheel.subtree()}
+    return [Control("field", [one], partial(_set, field=one, value=value)) for one in screen.fields if one not in spun]
+
+
+def takes_a_date(field: Element) -> bool:
+    return any(THREE_PARTS.search(text) for text in (field.hint, field.text))
+
+
+def _set(fingers: Fingers, field: Element, value: str) -> Judgement:
+    date, time = date_in(value), time_in(value)
+    if date and not time:
+        value = _written(date, field)
+    elif time and not date and time.second is None:
+        is_12h = is_after_noon(re.sub(r"[\d:]", " ", field.text)) is not None
+        value = f"{time.hour % 12 or 12}:{time.minute:02} {'PM' if time.hour >= 12 else 'AM'}" if is_12h else "{:02}:{:02}".format(*time)
+    typed = type_into(fingers.context, fingers.index, field.box.centre, value)
+    return reads_back(typed.text, *typed.alone(fingers.context.tracker.view))
+
+
+def _written(date: datetime.date, field: Element) -> str:
+    if not (samples := [found for text in (field.hint, field.text) if (found := THREE_PARTS.search(text))]):
+        return date.isoformat()
+    for sample in samples:
+        parts = [sample[1], sample[3], sample[4]]
+        if order := _order(parts):
+            numbers = {"y": date.year, "m": date.month, "d": date.day}
+            numbers["y"] %= 100 if len(parts[order.index("y")]) == 2 else 10_000
+            return sample[2].join(f"{numbers[kind]:02}" for kind in order)
+    raise StepFailed("the field does not show whether the day or the month comes first; type the date in its form")
+
+
+def _order(parts: list[str]) -> str | None:
+    """Of year, month and day."""
+    first, second, _ = (part.casefold() for part in parts)
+    if len(first) == 4 or first == "yy":
+        return "ymd"
+    if first[0] in MONTH_LETTERS or (second.isdecimal() and int(second) > 12):
+        return "mdy"
+    return "dmy" if second[0] in MONTH_LETTERS or (first.isdecimal() and int(first) > 12) else None

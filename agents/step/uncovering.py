@@ -1,0 +1,60 @@
+"""Gets a target out from under a bar, the keyboard, a drop-down or a passing message."""
+
+from collections.abc import Callable
+
+from ...device.screen import Element, Screen
+from ...device.screen.covers import covers_of
+from ...device.screen.gestures import SCROLL_SHARE, free_area
+from ...device.screen.scrollers import is_pager, is_sideways
+from ..findings import Location
+from ..perception.pages import is_list
+from .context import Context
+from .recovery import Recovery
+
+MAX_TRIES = 4
+COVER_PATIENCE = 4.0  # seconds; a snackbar or a notification stays for about three
+
+
+def uncover(context: Context, recovery: Recovery, found: Location, again: Callable[[], Location]) -> Location:
+    """Where the target is afterwards. `again` finds it on the present screen."""
+    tracker = context.tracker
+    for _ in range(MAX_TRIES):
+        if not (found.covered and (element := element_of(found, tracker.screen))):
+            return found
+        if _is_under_a_drop_down(element, tracker.screen):
+            recovery.touch("Close the suggestions", context.phone.press, "back")
+        elif not _scroll_clear(element, tracker.screen, recovery):
+            keyboard = tracker.screen.keyboard
+            if not (keyboard and keyboard.overlap(element.box) and recovery.close_keyboard()):
+                break
+        found = again()
+    if not found.point:
+        recovery.wait_until(lambda: bool(again().point), COVER_PATIENCE)
+    return again()
+
+
+def element_of(found: Location, screen: Screen) -> Element | None:
+    """Unlike the element at its point, this is the one that was meant."""
+    there = [element for element in screen.elements if element.box == found.box]
+    named = (element for element in there if any(part.label == found.text for part in element.subtree()))
+    return next(named, there[0] if there else None)
+
+
+def _is_under_a_drop_down(element: Element, screen: Screen) -> bool:
+    top = screen.windows[-1] if screen.windows else element.window
+    return top is not element.window and bool(top.box.overlap(element.box))
+
+
+def _scroll_clear(element: Element, screen: Screen, recovery: Recovery) -> bool:
+    """Towards the middle of what is free of its list, or else a little way. Returns whether it moved."""
+    lists = [outer for outer in element.ancestors() if is_list(outer, screen) and not is_pager(outer)]
+    if not (lists and covers_of(element, screen)):
+        return False
+    scroller = next((outer for outer in lists if not is_sideways(outer)), lists[0])
+    if not (area := free_area(scroller, screen)):
+        return False
+    (x, y), middle = element.box.centre, area.centre
+    if is_sideways(scroller):
+        return recovery.scroll(scroller, "right" if x > middle.x else "left", SCROLL_SHARE / 2)
+    share = min(max(abs(y - middle.y), 1.5 * element.box.height) / area.height, SCROLL_SHARE / 2)
+    return recovery.scroll(scroller, "down" if y > middle.y else "up", share)
