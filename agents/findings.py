@@ -34,6 +34,7 @@ class Judgement(Finding):
     verdict: Verdict
     failed_check: int | None = None  # an index into the expectation's own checks
     held_before: bool = False  # the expectation held before the action too
+    read_back: bool = False  # it rests on the control or the order that the step set, and not on its expectation
     probability: float | None = None  # of "yes", from a vision model
 
     def revised(self, verdict: Verdict, evidence: str) -> "Judgement":

@@ -82,14 +82,12 @@ class AndroidPhone:
         return read_locale(self._adb.optional)
 
     def tap(self, point: Point) -> None:
-        x, y = self._aim(point)
-        self._automation.read("clearLastToast")
+        x, y = self._aim_afresh(point)
         self._gesture(("click", x, y), ("tap", x, y))
 
     def double_tap(self, point: Point) -> None:
         """A click ends 100 ms after it began, and Android wants 40 to 300 ms before the next one begins."""
-        x, y = self._aim(point)
-        self._automation.read("clearLastToast")
+        x, y = self._aim_afresh(point)
         self._gesture(("click", x, y), ("tap", x, y))
         time.sleep(DOUBLE_TAP_GAP)
         try:
@@ -98,7 +96,7 @@ class AndroidPhone:
             raise OutcomeUnknown("The phone was lost between the two taps.") from None
 
     def long_press(self, point: Point) -> None:
-        x, y = self._aim(point)
+        x, y = self._aim_afresh(point)
         self._gesture(("click", x, y, LONG_PRESS_MS), ("swipe", x, y, x, y, LONG_PRESS_MS))
 
     def swipe(self, start: Point, end: Point) -> None:
@@ -191,6 +189,11 @@ class AndroidPhone:
             raise PhoneLost(f"The phone shows nothing on display {self._display}. Switch it on, or choose display 0.")
         info, self._rotation = self._info(), None
         return Screen([], info.get("displayWidth", self._size[0]), info.get("displayHeight", self._size[1]), "")
+
+    def _aim_afresh(self, point: Point) -> list[int]:
+        """For a touch that a toast may answer. The server keeps the last one for ever."""
+        self._automation.read("clearLastToast")
+        return self._aim(point)
 
     def _aim(self, *points: Point) -> list[int]:
         """Whole pixels inside the screen, provided that it still lies as it did when they were chosen."""

@@ -11,7 +11,7 @@ from ..plans import Check
 from ..step import data
 from .moves import Move
 
-NAVIGATION_KEYS = ("open_app", "back", "home")
+NAVIGATION_KEYS = ("open_app", "stop_app", "back", "home")
 
 
 class Evidence:
@@ -23,6 +23,9 @@ class Evidence:
     def of(self, move: Move) -> str | None:
         if not move.passed or move.step.action in ("read", "answer", "look", "reveal", *data.ACTIONS):
             return None
+        if move.reads_back:
+            assert move.result.judged
+            return None if move.is_unsaved else move.result.judged.judgement.evidence
         cause = self._cause(move)
         if not cause and move.step.action in NAVIGATION_KEYS:
             return None
@@ -33,6 +36,14 @@ class Evidence:
         """Whether its text later stood outside any field, where it had not stood before."""
         check = Check.model_validate({"is": "shown", "any": [typed.step.typed]})
         return any(self._is_new(check, page, typed.earlier) for page in typed.later)
+
+    def saving_of(self, setting: Move) -> Move | None:
+        """The step that saved the form or the dialog in which something was set."""
+        for move in self._moves[setting.index + 1 :]:
+            saves = move.kind == "change" and move.step.action not in ("set", "drag") and move.role != "switch"
+            if saves and same_page(move.before, setting.after) and (not move.stays or COMMITS.fullmatch(move.tapped)):
+                return move
+        return None
 
     def _cause(self, move: Move) -> Move | None:
         """The latest step, up to this one, that entered or changed something."""
@@ -135,6 +146,14 @@ class Evidence:
             has_words or judgement.held_before or (cause.returns and not cause.stays and judgement.by == "tree")
         ):
             return judgement.evidence
+        saved = [one for one in self._moves[: cause.index] if one.reads_back and self.saving_of(one) is cause]
+        if (
+            saved
+            and saved[-1].result.judged
+            and COMMITS.fullmatch(cause.tapped)
+            and not self._states_an_old_value(move, cause)
+        ):
+            return f"{saved[-1].result.judged.judgement.evidence}, and that was saved"
         states = [check for check in previous.checks if check.kind in ("on", "off") and previous.passed]
         was_saved = COMMITS.fullmatch(cause.tapped) and not cause.stays and not self._states_an_old_value(move, cause)
         return (

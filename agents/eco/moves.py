@@ -1,5 +1,6 @@
 """What each step of a run did to the phone, read from the pages before and after it."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -13,6 +14,7 @@ from ..privacy import Vault
 from ..state import RunState, StepState
 
 Kind = Literal["nothing", "navigation", "input", "change"]
+COMMIT_ID = re.compile(r"(?i)(^|_)(save|done|confirm|apply|ok|button1|check)(_?(btn|button|icon))?$")  # of an icon
 
 
 @dataclass(eq=False)
@@ -68,9 +70,21 @@ class Move:
 
     @property
     def draft(self) -> Draft | None:
-        """What a `type` step left in its field."""
-        typed = self.step.typed
-        return next((one for one in self.after.drafts if typed and same_text(typed, one.text)), None)
+        """What a `type` or an `append` left in its field."""
+        typed, adds = self.step.typed, self.step.action == "append"
+        fitting = (one for one in self.after.drafts if same_text(typed, one.text[-len(typed) :] if adds else one.text))
+        return next(fitting, None) if typed else None
+
+    @property
+    def reads_back(self) -> bool:
+        """Whether it set a control or an order, and found it so afterwards."""
+        judged = self.result.judged
+        return self.passed and bool(judged and judged.judgement.read_back)
+
+    @property
+    def is_unsaved(self) -> bool:
+        """Whether what it set stands in a dialog, or on a page that has something to save it with."""
+        return self.after.dialog or self.after.pending or any(map(COMMIT_ID.search, self.after.controls))
 
     @cached_property
     def kind(self) -> Kind:
@@ -81,12 +95,16 @@ class Move:
             return "change"
         if not self.result.action:
             return "nothing"
-        if action in ("type", "clear"):
+        if action in ("set", "drag"):
+            return "change"
+        if action in ("notifications", "stop_app", "open_link"):
+            return "navigation"
+        if action in ("type", "clear", "append"):
             return "navigation" if self.draft and self.draft.field == "search" else "input"
         if action == "enter":
             searches = self.before.drafts and all(draft.field == "search" for draft in self.before.drafts)
             return "navigation" if searches else "change"
-        if action in ("tap", "long_press"):
+        if action in ("tap", "long_press", "double_tap"):
             return "navigation" if self._only_leads() else "change"
         return "change" if self.risky else "navigation"
 
@@ -116,7 +134,7 @@ class Move:
 
     def _opens_the_way(self) -> bool:
         """Whether it brought up the next step's target, with nothing to say that it did more."""
-        types_next = self.following and self.following.step.action == "type" and self.following.result.action
+        types_next = self.following and self.following.step.typed and self.following.result.action
         if types_next and not (self.returns or self.before.drafts or self.before.dialog):
             return True  # a contact's "Send message"
         if self.risky or self.is_asked or self.role == "switch" or COMMITS.fullmatch(self.tapped.strip()):

@@ -7,6 +7,7 @@ from ..intent import Intent, intent_of
 from ..perception.matching import mentions, phrase
 from ..privacy import Vault
 from ..state import RunState
+from ..step.actions import TOUCHES, TYPING
 from ..step.context import intent_of_run
 from ..step.risk import risk_in
 from .computed import about_data, computed_answer, entered_results, nothing_was_needed
@@ -53,6 +54,8 @@ def _result(
         return f"Step {latest.index + 1} proves it: {proofs[latest].rstrip('.')}.", ""
     if shown := _page_shown(moves, effect, intent, task):
         return f"Step {shown.index + 1} shows what was asked for: {_evidence(shown).rstrip('.')}.", ""
+    if stop := _only_stops(moves, task):
+        return f"Step {stop.index + 1} proves it: {_evidence(stop)}.", ""
     if not effect:
         return "", "The steps only moved about, and nothing on the phone shows the task's result."
     if effect.kind == "input":
@@ -79,10 +82,18 @@ def _page_shown(moves: list[Move], effect: Move | None, intent: Intent, task: st
     return None if names_a_switch or is_old else last
 
 
-def _names_only(app: str, task: str) -> bool:
+def _only_stops(moves: list[Move], task: str) -> Move | None:
+    """Where the task is no more than to stop an app, or to start it afresh."""
+    if not all(move.passed and move.step.action in NAVIGATION_KEYS for move in moves):
+        return None
+    stops = (move for move in moves if move.step.action == "stop_app")
+    return next((move for move in stops if _names_only(move.step.app, task, verbs=2)), None)
+
+
+def _names_only(app: str, task: str, verbs: int = 1) -> bool:
     """Whether the task is a verb and the app's name."""
     rest = set(phrase(task).terms) - set(phrase(f"me the {app} app").terms)
-    return phrase(task).contains(phrase(app)) and len(rest) <= 1
+    return phrase(task).contains(phrase(app)) and len(rest) <= verbs
 
 
 def _about_steps(moves: list[Move], proofs: dict[Move, str], evidence: Evidence) -> Iterator[str]:
@@ -94,13 +105,13 @@ def _about_steps(moves: list[Move], proofs: dict[Move, str], evidence: Evidence)
         following = (one.index for one in moves[move.index + 1 :] if one.kind in ("input", "change"))
         until = next(following, len(moves))
         is_covered = any(
-            (one.index < until and move.result.action) or _speaks_of(one, subjects)
+            (one.index < until and move.result.action and not move.reads_back) or _speaks_of(one, subjects)
             for one in proofs
             if one.index > move.index
         )
         if not is_covered:
             how = "rests on the operator's word" if move.result.verdict == "pass" else "was not confirmed by the phone"
-            how = how if move.result.action else "was skipped"
+            how = "was not saved" if move.reads_back else how if move.result.action else "was skipped"
             yield f"Step {move.index + 1} {how}, and the result depends on it."
 
 
@@ -129,11 +140,14 @@ def _at_stake(move: Move, moves: list[Move], evidence: Evidence) -> list[str] | 
     sets_a_state = move.role == "switch" or any(check.kind in ("on", "off") for check in move.checks)
     if result.judged and result.judged.skipped and not move.passed:
         is_last = not any(one.kind in ("input", "change") for one in moves[move.index :])
-        acts = step.action in ("tap", "long_press", "enter", "swipe", "ask") and not step.optional
-        matters = step.action in ("type", "clear") or (
+        acts = step.action in (*TOUCHES, "enter", "swipe", "ask") and not step.optional
+        matters = step.action in (*TYPING, "set", "drag") or (
             acts and (is_last or sets_a_state or move.is_asked or risk_in(move.tapped))
         )
         return subjects if matters else None
+    if step.action in ("set", "drag") and result.action and result.verdict != "fail":
+        is_kept = move.passed and (not move.is_unsaved or evidence.saving_of(move))
+        return None if is_kept else [*subjects, step.text or ""]
     if move.kind == "change" and move.returns and (typed := _saved_by(move, moves)):
         return None if any(map(evidence.has_landed, typed)) else [*subjects, *(one.step.typed for one in typed)]
     if move.passed or (result.verdict == "fail" and not result.action):

@@ -131,7 +131,9 @@ def _found(match: Match, source: Source, view: View) -> Location:
     evidence = match.evidence if point else f"{match.candidates[0].title} is covered"
     role = "row" if row_of(element, view.screen) in (owner, element) and owner.role != "switch" else owner.role
     text = "" if element.password else element.label
-    return Location(by=source, evidence=evidence, point=point, box=owner.box, text=text, role=role, covered=not is_clear)
+    return Location(
+        by=source, evidence=evidence, point=point, box=owner.box, text=text, role=role, covered=not is_clear
+    )
 
 
 def _locate_words(words: str, within: Box, view: View) -> Location | None:

@@ -1,6 +1,7 @@
 """Whether an action may start now, and why."""
 
 import re
+from collections.abc import Callable
 
 from ...device.screen import Screen
 from .. import events as ev
@@ -10,6 +11,7 @@ from ..items import items_of
 from ..plans import Step
 from .context import Context
 from .risk import IN_A_DIALOG, risk_of
+from .side_effects import side_effect_of
 
 FOR_ALL = "the operator approved it for all the items"
 CLOCK = re.compile(r"\d+:\d\d")
@@ -20,12 +22,20 @@ class Declined(Exception):
 
 
 def clear_to_act(
-    context: Context, index: int, step: Step, location: Location | None
+    context: Context,
+    index: int,
+    step: Step,
+    location: Location | None,
+    again: Callable[[], Location] | None = None,
+    known_risk: str | None = None,
 ) -> tuple[ev.ActionStarted, Location | None] | None:
-    """The action's record and where it lands now, or None when the screen has become another one meanwhile."""
+    """The action's record and where it lands now, or None when the screen has become another one meanwhile.
+
+    `again` finds a target that is more than one element on the present screen.
+    """
     control, tracker, request = context.control, context.tracker, context.request
     screen = tracker.screen
-    risk = _risk(context, step, location)
+    risk = known_risk or _risk(context, step, location)
     repeats = risk and not step.item and _may_repeat(context, risk)  # an `each` sees to that itself
     is_covered = risk and step.item and _is_approved_for_all(context, index, risk)
     needs_consent = risk and (repeats or not (request.allow_risky or is_covered))
@@ -55,9 +65,9 @@ def clear_to_act(
             if _scene(tracker.screen) != _scene(screen):
                 return None
             if location and step.target:
-                location = context.executor.locate(step.target, tracker.view)
+                location = again() if again else context.executor.locate(step.target, tracker.view)
                 context.emit(ev.TargetSought(step=index, frame=tracker.frame, location=location))
-                if not location.point or _risk(context, step, location) != risk:
+                if not location.point or (known_risk or _risk(context, step, location)) != risk:
                     return None
     signature = tracker.screen.signature
     return ev.ActionStarted(
@@ -69,7 +79,8 @@ def _risk(context: Context, step: Step, location: Location | None) -> str | None
     text = step.text or ""
     typed = [earlier.target for earlier in context.steps[: context.state.finished] if earlier.action == "type"]
     types_secret = context.privacy.vault.mask_secrets(text) != text
-    return risk_of(step, context.tracker.screen, location, types_secret, typed[-1] if typed else None)
+    risk = risk_of(step, context.tracker.screen, location, types_secret, typed[-1] if typed else None)
+    return risk or side_effect_of(context, step, location)
 
 
 def _may_repeat(context: Context, risk: str) -> bool:

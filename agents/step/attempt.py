@@ -9,18 +9,20 @@ from ..control import Halt
 from ..findings import Judgement
 from ..plans import Step
 from . import data
-from .actions import PHONE_ACTIONS, ActionResult, act
+from .actions import PHONE_ACTIONS, TOUCHES, TYPING, ActionResult, act
 from .answers import judge_answer, judge_computed
 from .approval import Declined, clear_to_act, confirm_values, hand_over
 from .choice import refuse_a_blind_pick
 from .confirmation import Confirmation
 from .context import Context, StepFailed
-from .locator import Locator
+from .dragging import find_destination
+from .locator import ControlLocator, Locator
 from .recovery import Recovery
 from .release import reveal
 from .verifier import StepVerifier
 
 MAX_RELOCATIONS = 5
+ALREADY = "This already held, so nothing was done."
 
 
 class Attempt:
@@ -41,9 +43,12 @@ class Attempt:
 
     def judge_again(self) -> None:
         """For an action that was begun before the phone or the process was lost. It is never repeated."""
+        if self.planned.action == "set":  # it reads before it moves
+            return self.run()
         self.tracker.refresh()
         begun = self.context.state.steps[self.index]
         self._record(partial(data.verdict_on, begun.result) if begun.result else self._judge_unknown)
+        return None
 
     def _record(self, work: Callable[[], Judgement]) -> None:
         try:
@@ -89,16 +94,18 @@ class Attempt:
         names_values = self.planned.action in ("read", "reveal")  # rather than using them
         blanks = {"text": None, "expect": None} if names_values else {}
         self.step = step = self._filled(self.planned.model_copy(update={"condition": None, **blanks}))
-        if step.action == "type":
+        if step.action in ("type", "append"):
             confirm_values(self.context, self.index, self.planned.text or "")
         if step.typed or step.action == "set":
             data.confirm_results(self.context, self.index)
         if step.action not in PHONE_ACTIONS:
             return self._perform_on_this_side(step)
-        target = step.target if step.action != "open_app" else None
-        if target and step.action in ("type", "clear"):
+        target = step.target if step.action not in ("open_app", "stop_app", "open_link", "notifications") else None
+        if target and step.action in TYPING:
             target = target.model_copy(update={"role": "field"})
         locator = target and data.locator_for(self.context, self.index, self.recovery, target)
+        if target and step.action == "set":
+            locator = ControlLocator(self.context, self.index, self.recovery, target, step.text or "")
         if step.optional and locator and not locator.turns_up():
             found = self.confirmation.as_it_stands(step)
             evidence = f"its target did not appear, so nothing was done; {found.evidence}"
@@ -107,19 +114,22 @@ class Attempt:
         if step.action == "enter":
             refuse_a_blind_pick(self.context, self.index)
 
+        to = find_destination(self.context, self.index, self.recovery, step) if step.action == "drag" else None
         for _ in range(MAX_RELOCATIONS):
             location = locator.find() if locator else None
             if self.verifier.already_done(step, location):
                 self._skipped = True
-                return Judgement(verdict="pass", evidence="This already held, so nothing was done.")
-            if cleared := clear_to_act(self.context, self.index, step, location):
+                return Judgement(verdict="pass", evidence=ALREADY, read_back=step.action == "set")
+            again = locator.here if isinstance(locator, ControlLocator) else None
+            risk = to.risk(self.context, location) if to and location else None
+            if cleared := clear_to_act(self.context, self.index, step, location, again, risk):
                 started, location = cleared
                 break
         else:
             raise StepFailed("the screen kept changing, so the action was not taken")
 
         try:
-            return self._confirm(act(self.context, started, step, location))
+            return self._confirm(act(self.context, started, step, location, to))
         except PhoneLost:
             raise
         except PhoneError as error:
@@ -139,7 +149,7 @@ class Attempt:
         return Judgement(verdict="fail", by="operator", evidence="The operator saw that it did not work.")
 
     def _what_was_hit(self, result: ActionResult) -> str:
-        is_a_touch = self.step.action in ("tap", "long_press")
+        is_a_touch = self.step.action in TOUCHES
         if not (
             is_a_touch and result.before and result.point and (hit := result.before.screen.element_at(result.point))
         ):

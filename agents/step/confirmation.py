@@ -1,17 +1,19 @@
 """Brings a step's result into view for the verifier: by waiting, scrolling and closing the keyboard."""
 
 from ..findings import Judgement
-from ..perception.matching import checks_of, mentions, phrase
+from ..perception.matching import checks_of, mentions, phrase, row_of
 from ..perception.pages import same_page
 from ..plans import Check, Expectation, Step
-from .actions import ActionResult
+from .actions import TOUCHES, ActionResult
 from .context import Context
-from .recovery import MAX_SCROLLS, Recovery, harmless_dismissal, is_busy
+from .loading import is_busy
+from .recovery import MAX_SCROLLS, Recovery, harmless_dismissal
 from .tracker import Snapshot
 from .verifier import StepVerifier
 
 CHANGE_PATIENCE = 2.5  # seconds for a screen that has not reacted at all
 CONTENT_PATIENCE = 0.8  # seconds for one that has, but is not yet as expected
+LATE_PATIENCE = 5.5  # since the action, before one to which nothing has answered is a failure
 WAIT_PATIENCE = 10.0
 PLAIN_WAIT = 1.0
 
@@ -35,9 +37,21 @@ class Confirmation:
                 return not (step.expect and step.expect.checks and harmless_dismissal(tracker.screen))
             return self._found.verdict == "pass"
 
-        reacts = step.action in ("tap", "long_press", "enter", "back", "open_app")
-        patience = CHANGE_PATIENCE if reacts and self.is_unchanged(result) else CONTENT_PATIENCE
-        if not recovery.wait_until(settled, patience):
+        def is_answered() -> bool:
+            if step.action in TOUCHES and self.is_unchanged(result):
+                result.toast = result.toast or self._context.phone.toast()
+            return settled() or bool(result.toast)
+
+        if result.read_back and result.read_back.verdict != "unsure":
+            self.judged_on = tracker.latest
+            return result.read_back
+        reacts = step.action in TOUCHES | {"enter", "back", "open_app", "open_link"}
+        is_silent = reacts and self.is_unchanged(result)
+        patience = CHANGE_PATIENCE if is_silent else CONTENT_PATIENCE
+        is_over = recovery.wait_until(is_answered, patience, splash=reacts and not is_silent)
+        if not is_over and reacts and self._found.verdict == "fail" and self.is_unchanged(result):
+            is_over = recovery.wait_until(is_answered, LATE_PATIENCE - tracker.since_action) or is_answered()
+        if not is_over:
             self._tracker.require_unlocked()
             if self._repeat(step, result):
                 recovery.wait_until(settled, CONTENT_PATIENCE)
@@ -47,6 +61,8 @@ class Confirmation:
                 recovery.go_up(settled)
             if self._may_be_off_screen(step) and not self.is_unchanged(result):
                 recovery.scroll_until(settled)
+            if self._found.verdict == "fail" and reacts:  # a page may fill in after it has opened
+                recovery.wait_until(settled, CHANGE_PATIENCE - tracker.since_action)
         if self._found.verdict != "pass" and self._found.by != "model":
             self._found = self._verifier.after(step, result, final=True)
         return self._over_the_whole_list(step)
@@ -86,15 +102,21 @@ class Confirmation:
                 self._recovery.touch("Go back again, as that only closed the keyboard", phone.press, "back")
             return is_same
         element = tracker.screen.element_at(result.point) if result.point and step.action == "tap" else None
-        if not element or result.risky or self._recovery.popups or self._found.by != "tree":
+        if not element or result.risky or result.toast or self._recovery.popups or self._found.by != "tree":
             return False
         checks = checks_of(step.expect)
-        is_a_row = element.role == "item" and any(part.text for part in element.subtree())  # a bare icon may toggle
-        opens = is_a_row or element.role == "tab" or any(check.kind == "field" and not check.any for check in checks)
+        is_a_row = row_of(element, tracker.screen) is element and any(part.text for part in element.subtree())
+        leads_on = (is_a_row or any(check.kind == "field" and not check.any for check in checks)) and self._goes_on()
+        opens = leads_on or element.role in ("tab", "field")
         toggles = any(part.checkable for part in element.subtree()) or any(c.kind in ("on", "off") for c in checks)
         if was_swallowed := opens and not toggles and self.is_unchanged(result):
             self._recovery.touch("Tap again, as nothing happened", phone.tap, result.point)
         return was_swallowed
+
+    def _goes_on(self) -> bool:
+        """Whether the plan goes on elsewhere than on this page, so that the tap was only to lead there."""
+        following = next((step for step in self._context.steps[self._index + 1 :] if not step.skip), None)
+        return bool(following and following.target) and not self._verifier.has_next_target(self._tracker.view)
 
     def _failed_checks(self, step: Step) -> list[Check]:
         checks, index = checks_of(step.expect) if step.expect else [], self._found.failed_check

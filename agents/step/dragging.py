@@ -15,6 +15,7 @@ from .context import Context, StepFailed
 from .fingers import COVERED, Fingers
 from .locator import Locator
 from .recovery import Recovery
+from .risk import risk_of
 from .uncovering import element_of
 
 GRIP = re.compile(r"(?i)drag|handle|reorder|grip|^[≡☰⠿]$")
@@ -33,7 +34,21 @@ class Destination:
     target: Target
     title: str  # of its row, if it is one
     side: Side | None  # of that row; with none, the dragged one takes its place
-    way: Direction | None = None  # in which it lies, if it is out of view
+    recovery: Recovery  # which went on to look for the target
+
+    @property
+    def way(self) -> Direction | None:
+        """In which it lies, if it is out of view."""
+        return self.recovery.last_way and OPPOSITE[self.recovery.last_way]
+
+    def risk(self, context: Context, source: Location) -> str | None:
+        """Letting go on something is as risky as tapping it. Only a list that is meant for sorting is safe to cross."""
+        there, screen = self.on(context), context.tracker.screen
+        row, other = _row_at(source, screen), _row_at(there, screen)
+        if there.point and not (row and other and row.parent is other.parent):
+            return risk_of(Step(action="tap", target=self.target), screen, there)
+        is_sorted = self.side or self.target.nth or (row and _grip(row, by_name=True))
+        return None if there.point or is_sorted else "put it down on other rows on its way, which may take it in"
 
     def on(self, context: Context) -> Location:
         """Counting would give another row after a scroll, so a row is known by its title."""
@@ -57,12 +72,7 @@ def find_destination(context: Context, index: int, recovery: Recovery, step: Ste
         raise StepFailed(f"where to drag it: {failure.reason}", failure.evidence) from None
     row = _row_at(found, context.tracker.screen)
     recovery.last_way = None
-    return Destination(to, title_of(row) if row else "", side)
-
-
-def has_a_grip(location: Location, screen: Screen) -> bool:
-    row = _row_at(location, screen)
-    return bool(row and _grip(row, by_name=True))
+    return Destination(to, title_of(row) if row else "", side, recovery)
 
 
 def drag(context: Context, index: int, source: Location, to: Destination) -> Judgement:
@@ -83,7 +93,8 @@ class Reordering:
 
     def __init__(self, fingers: Fingers, title: str, to: Destination) -> None:
         self._fingers, self._title, self._to = fingers, title, to
-        self._side, self._way = to.side, to.way
+        self._side = to.side
+        self._way: Direction | None = to.way
 
     def run(self) -> Judgement:
         drops, to = 0, self._to
@@ -122,7 +133,8 @@ class Reordering:
 
     def _approach(self, rows: list[Element], here: int) -> None:
         """Scroll as far as keeps the row in view. Where that is no way at all, move the row first."""
-        fingers, row, way = self._fingers, rows[here], self._way
+        fingers, row = self._fingers, rows[here]
+        way: Direction | None = self._way
         area = free_area(row.scroller, fingers.screen) if row.scroller else None
         if not (way and area):
             raise StepFailed("where it should go is no longer in the list")

@@ -1,48 +1,29 @@
 """Finds a step's target on the phone: on this screen, after a wait, further along a list or further up in the app."""
 
-from collections.abc import Callable
-
-from ...device.screen import Element
-from ...device.screen.frame import View, is_secure
-from ...device.screen.scrollers import is_pager, is_sideways
+from ...device.screen.frame import is_secure
 from .. import events as ev
 from ..findings import Location
-from ..perception.matching import row_of, title_of
-from ..perception.pages import is_list, same_page
+from ..perception.pages import same_page
 from ..perception.reading import read
 from ..plans import Target
 from .approval import Declined, hand_over
 from .choice import RowChoice
 from .context import Context, StepFailed
+from .controls import Notation, locate_control
 from .navigation import go_to_page
 from .recovery import MAX_SCROLLS, Recovery
 from .sideways import SidewaysSearch
 from .text_input import first_box
-from .uncovering import element_of, uncover
-from .controls import NO_CONTROL
+from .uncovering import uncover
 
 TARGET_PATIENCE = 0.6  # seconds for a target to appear before the list is scrolled
 LATE_PATIENCE = 2.5  # since the last action, before a target is given up
 
 
-
-Finder = Callable[[View], Location]
-
-
 class Locator:
-    """A `finder` takes the executor's place, for a target that is more than one element."""
-
-    def __init__(
-        self,
-        context: Context,
-        index: int,
-        recovery: Recovery,
-        target: Target,
-        reading: bool = False,
-        finder: Finder | None = None,
-    ) -> None:
+    def __init__(self, context: Context, index: int, recovery: Recovery, target: Target, reading: bool = False) -> None:
         self._context, self._index, self._recovery, self._tracker = context, index, recovery, context.tracker
-        self._target, self._reading, self._finder = target, reading, finder
+        self._target, self._reading = target, reading
         self._found = Location(evidence="")
 
     def turns_up(self) -> bool:
@@ -66,58 +47,40 @@ class Locator:
             if not self._search():
                 raise Declined
         self._uncover()
-        if not (self._reading or self._finder):
-            self._found = RowChoice(context, self._index, recovery, target).settle(self._found)
-            self._uncover()
+        self._choose_row()
 
         context.emit(ev.TargetSought(step=self._index, frame=self._tracker.frame, location=self._found))
         if not self._found.point:
             raise StepFailed(self._why_not(), self._found.evidence)
         return self._found
 
-    def _search(self, use_model: bool = False) -> bool:
+    def here(self, use_model: bool = False) -> Location:
+        """On the present screen."""
         executor, target, view = self._context.executor, self._target, self._tracker.view
+        if self._reading:
+            return read(executor, target, view)
+        return first_box(executor.locate(target, view, use_model), view.screen)
 
-        def search() -> Location:
-            if self._finder:
-                return self._finder(view)
-            if self._reading:
-                return read(executor, target, view)
-            return first_box(executor.locate(target, view, use_model), view.screen)
-
-        self._found = self._context.control.abandonable(search)
+    def _search(self, use_model: bool = False) -> bool:
+        self._found = self._context.control.abandonable(lambda: self.here(use_model))
         return bool(self._found.point or self._found.covered)
+
+    def _choose_row(self) -> None:
+        if not self._reading:
+            self._found = RowChoice(self._context, self._index, self._recovery, self._target).settle(self._found)
+            self._uncover()
 
     def _settled(self) -> bool:
         return self._search() or self._found.ambiguous
 
     def _uncover(self) -> None:
-        """Once it has moved, a target in a list is known by its row: counting would now give another."""
-        context, screen, first = self._context, self._tracker.screen, self._found
-        if not first.covered:
-            return
-        element = element_of(first, screen)
-        row = row_of(element, screen) if element and not self._finder else None
-
-        def again() -> Location:
-            now = self._tracker.view
-            if now.screen is screen:
-                return first
-            rows = dict.fromkeys(row_of(one, now.screen) for one in now.screen.elements if row and one.label)
-            same = [one for one in rows if one and row and title_of(one) == title_of(row)]
-            if len(same) == 1:
-                return context.executor.locate_in(same[0], self._target, now)
-            if self._target.nth and row:
-                return first.model_copy(update={"point": None, "box": None})
-            self._search()
-            return self._found
-
-        self._found = uncover(context, self._recovery, first, again)
+        if self._found.covered:
+            self._found = uncover(self._context, self._recovery, self._found, self._target, self.here)
 
     def _go_to_counting_end(self) -> None:
         """The first and the last are those of the whole list."""
         nth, tracker = self._target.nth, self._tracker
-        if not nth or self._finder or self._target.near or self._target.role in ("tab", "field"):
+        if not nth or self._target.near or self._target.role in ("tab", "field"):
             return
         if nth < 0:
             self._recovery.scroll_until(lambda: False, ways=["down"])
@@ -149,8 +112,6 @@ class Locator:
         listed = self._context.privacy.describe_elements(screen, elements)
         if found.covered:
             return "something lies over the target and would take the touch, so nothing was done"
-        if found.role == NO_CONTROL:
-            return "no slider, wheel, picker or switch there takes such a value. If a tap opens one, tap first"
         if found.ambiguous:
             return f"several elements fit the target, so nothing was done: {listed}"
         if self._recovery.cut_short:
@@ -158,3 +119,29 @@ class Locator:
         if elements:
             return f"no row has the target as its title, so nothing was done. These only mention it: {listed}"
         return "the target is not on the screen, so nothing was done"
+
+
+class ControlLocator(Locator):
+    """For a `set`, whose target is a control that can take the value, and may be many elements."""
+
+    def __init__(self, context: Context, index: int, recovery: Recovery, target: Target, value: str) -> None:
+        super().__init__(context, index, recovery, target)
+        self._value, self._notation = value, Notation(context.phone.locale())
+
+    def here(self, use_model: bool = False) -> Location:
+        return locate_control(self._target, self._value, self._notation, self._tracker.view)
+
+    def _uncover(self) -> None:
+        if self._found.covered:
+            self._found = uncover(self._context, self._recovery, self._found, None, self.here)
+
+    def _choose_row(self) -> None:
+        pass
+
+    def _go_to_counting_end(self) -> None:
+        pass
+
+    def _why_not(self) -> str:
+        if self._found.covered or self._found.ambiguous:
+            return super()._why_not()
+        return "no slider, wheel, picker or switch by that name takes such a value. If a tap opens one, tap first"

@@ -113,11 +113,12 @@ class Recovery:
     def scroll(self, list_element: Element | None, direction: Direction, share: float = SCROLL_SHARE) -> bool:
         """Towards what lies that way in a list, or on the screen. Returns whether it moved.
 
-        The finger travels `share` of the list's free extent. Upwards it goes less far where the list may be at its start.
+        The finger travels `share` of the list's free extent. It pulls less far where the list may be at its start.
         """
         tracker, screen = self._tracker, self._tracker.screen
         if direction == "up":
-            share = tracker.headroom.limit(list_element, screen, share, bool(screen.fields or tracker.page.pending))
+            is_a_form = len(screen.fields) > 1 or any(draft.field == "other" for draft in tracker.page.drafts)
+            share = tracker.headroom.limit(list_element, screen, share, is_a_form)
         if not (path := free_path(list_element, screen, OPPOSITE[direction], share)):
             return False
         before = contents(list_element, screen)
@@ -165,8 +166,8 @@ class Recovery:
             return bool(now) and self.scroll(now, direction, SWIPE_SHARE if is_pager(strip) else SCROLL_SHARE)
 
         first = contents(strip, screen)
-        for direction, step in (("right", 1), ("left", -1)):
-            while step * place < MAX_SIDEWAYS and turn(direction):
+        for step in (1, -1):
+            while step * place < MAX_SIDEWAYS and turn("right" if step > 0 else "left"):
                 place += step
                 if done():
                     return True

@@ -45,9 +45,11 @@ class Headroom:
     def limit(self, scroller: Element | None, screen: Screen, share: float, at_stake: bool) -> float:
         """The share that an upward scroll may take. `at_stake`: a reload would lose what was entered."""
         view, area = contents(scroller, screen), free_area(scroller, screen)
-        if not area or (not at_stake and (view == self._tried or (scroller and _starts_with_a_cut_row(scroller)))):
+        known = self._pixels.get(hash(view), 0)
+        is_away_from_its_start = view == self._tried or (scroller and _starts_with_a_cut_row(scroller))
+        if not area or (is_away_from_its_start and not (at_stake or known)):
             return share
-        return min(share, max(self._pixels.get(hash(view), 0), _safe_pull(screen)) / area.height)
+        return min(share, max(known, _safe_pull(screen)) / area.height)
 
     def note(self, before: Contents, after: Contents, travel: int, screen: Screen) -> None:
         """`travel` is how far the finger went up."""
@@ -68,6 +70,8 @@ def _starts_with_a_cut_row(scroller: Element) -> bool:
         scroller = scroller.children[0]
     first, *others = sorted(scroller.children, key=lambda row: row.box.top) or [scroller]
     kind = first.class_name, first.resource_id, first.clickable, first.box.width
-    heights = [row.box.height for row in others if (row.class_name, row.resource_id, row.clickable, row.box.width) == kind]
+    heights = [
+        row.box.height for row in others if (row.class_name, row.resource_id, row.clickable, row.box.width) == kind
+    ]
     is_even = len(heights) > 2 and heights.count(mode(heights)) >= len(heights) - 1
     return is_even and first.box.top <= scroller.box.top and first.box.height < 0.95 * mode(heights)

@@ -7,7 +7,9 @@ from ...device.screen.covers import covers_of
 from ...device.screen.gestures import SCROLL_SHARE, free_area
 from ...device.screen.scrollers import is_pager, is_sideways
 from ..findings import Location
+from ..perception.matching import row_of, texts_of
 from ..perception.pages import is_list
+from ..plans import Target
 from .context import Context
 from .recovery import Recovery
 
@@ -15,9 +17,26 @@ MAX_TRIES = 4
 COVER_PATIENCE = 4.0  # seconds; a snackbar or a notification stays for about three
 
 
-def uncover(context: Context, recovery: Recovery, found: Location, again: Callable[[], Location]) -> Location:
-    """Where the target is afterwards. `again` finds it on the present screen."""
-    tracker = context.tracker
+def uncover(
+    context: Context, recovery: Recovery, found: Location, target: Target | None, here: Callable[[], Location]
+) -> Location:
+    """Where it is afterwards. `here` finds it on the present screen, but a `target` in a row is followed there."""
+    tracker, first, screen = context.tracker, found, context.tracker.screen
+    meant = element_of(found, screen)
+    row = row_of(meant, screen) if meant and target else None
+
+    def again() -> Location:
+        """Counting would now give another row."""
+        if tracker.screen is screen:
+            return first
+        if not (row and target):
+            return here()
+        rows = dict.fromkeys(row_of(one, tracker.screen) for one in tracker.screen.elements if one.label)
+        same = [one for one in rows if one and texts_of(one)[: len(texts_of(row))] == texts_of(row)]
+        if len(same) == 1:
+            return context.executor.locate_in(same[0], target, tracker.view)
+        return first.model_copy(update={"point": None, "box": None}) if target.nth else here()
+
     for _ in range(MAX_TRIES):
         if not (found.covered and (element := element_of(found, tracker.screen))):
             return found

@@ -2,17 +2,21 @@
 
 import json
 
+from ...device.screen import Screen
 from ...device.screen.frame import View
 from ..findings import Judgement, Location
-from ..perception.matching import checks_of, find, is_empty, names_a_page, phrase
+from ..perception.matching import checks_of, find, is_empty, mentions, names_a_page, phrase, same_text
 from ..perception.observer import Observer, changed
 from ..plans import Check, Expectation, Step, Target
-from .actions import ActionResult
+from .actions import TYPING, ActionResult
 from .context import Context
-from .recovery import is_busy
+from .controls import is_set
+from .loading import is_busy
+from .text_input import Typed
 
 UNCHANGED = "the screen did not change, and this already held before the action"
 NEXT_TARGET = "the screen changed and the next step's target appeared"
+STOPPED = ("{} was stopped, and is not in front", "{} is still in front")
 STATES = ("on", "off", "selected")
 CHECK_FAILURES = {
     "shown": "none of {} is shown",
@@ -32,14 +36,31 @@ class StepVerifier:
 
     def after(self, step: Step, result: ActionResult, final: bool) -> Judgement:
         screen = self._tracker.screen
-        if step.action in ("type", "clear"):
+        if step.action in TYPING:
             return self._typed(step, result, final)
+        if result.read_back:
+            return self._moved(step, result, result.read_back, final)
+        if result.toast:
+            return self._toasted(step, result, final)
+        if step.action == "stop_app" and result.package:
+            is_open = screen.package == result.package
+            return Judgement(verdict="fail" if is_open else "pass", evidence=STOPPED[is_open].format(result.package))
         has_checks = step.expect and step.expect.checks
+        if step.action == "notifications" and not has_checks:
+            is_open = screen.is_shade
+            return Judgement(
+                verdict="pass" if is_open else "fail", evidence=f"the shade is {'not ' * (not is_open)}open"
+            )
+        if step.action == "open_link" and not has_checks:
+            found = self.expectation(step, result.before, final)
+            has_opened = result.before and changed(result.before, self._tracker.view) and not screen.dialog
+            is_enough = found.verdict == "unsure" and has_opened
+            return found.revised("pass", f"the link opened in {screen.package}") if is_enough else found
         if step.action == "home" and screen.is_launcher and not has_checks:
             return Judgement(verdict="pass", evidence="the home screen is in front")
         if screen.package == result.package and not has_checks:
             return Judgement(verdict="pass", evidence=f"{result.package} is in front")
-        if step.action not in ("open_app", "home"):
+        if step.action not in ("open_app", "home", "notifications"):
             return self.expectation(step, result.before, final)
         found = self.expectation(step, None, final)  # no change is needed: the phone may have been there already
         if found.verdict == "fail" and screen.package == result.package and self.has_next_target(self._tracker.view):
@@ -61,6 +82,8 @@ class StepVerifier:
     def already_done(self, step: Step, location: Location | None) -> bool:
         """Only a step that sets a state, on the element that has it: tapping a right switch would set it wrong."""
         context, view = self._context, self._tracker.view
+        if step.action == "set":
+            return location is not None and is_set(step.text or "", location, view.screen)
         there = view.screen.element_at(location.point) if location and location.point else None
         if step.action == "tap" and there and there.role == "tab" and there.selected and self.has_next_target(view):
             return True
@@ -89,20 +112,45 @@ class StepVerifier:
             if not check.any:
                 return "no text field is shown" if check.kind == "field" else "a check failed"
             return CHECK_FAILURES[check.kind].format(json.dumps(check.any, ensure_ascii=False))
-        if planned.action in ("type", "clear"):
+        if planned.action in TYPING:
             return "the field does not hold the text"
+        if planned.action in ("set", "drag"):
+            return "the control did not take the value" if planned.action == "set" else "it did not follow the drag"
         return "the expectation does not hold"
 
     def _typed(self, step: Step, result: ActionResult, final: bool) -> Judgement:
         """The field is read back. Plain words cannot overrule that, and checks cannot excuse a wrong text."""
-        read_back = self._context.observer.read_back(step.typed, self._tracker.view, result.point)
+        observer, view, typed = self._context.observer, self._tracker.view, result.typed
+        if typed:
+            read_back = observer.read_back(typed.text, *typed.alone(view))
+        else:  # its reply was lost, and with it what the field held before
+            read_back = None if step.action == "append" else observer.read_back(step.typed, view, result.point)
+        if read_back and read_back.verdict == "fail" and typed and _has_left_its_field(typed, view):
+            read_back = read_back.revised("pass", "the field has passed the text on, and it is shown")
         is_there = read_back is not None and read_back.verdict == "pass"
-        if read_back and is_there and not (step.expect and step.expect.checks):
+        if read_back and is_there and not (step.expect and any(c.kind != "field" for c in step.expect.checks)):
             return read_back
         expected = self.expectation(step, None, final and not is_there)
         if read_back and (expected.verdict == "unsure" or (read_back.verdict, expected.verdict) == ("fail", "pass")):
             return read_back
         return expected
+
+    def _moved(self, step: Step, result: ActionResult, read_back: Judgement, final: bool) -> Judgement:
+        """A control or an order that was read back outweighs the planner's guess at how it is shown."""
+        if read_back.verdict != "unsure" or not step.expect:
+            return read_back
+        expected = self.expectation(step, result.before, final)
+        is_a_guess = expected.verdict == "fail" and step.action == "set" and not self._tracker.screen.dialog
+        return read_back if expected.verdict == "unsure" or is_a_guess else expected
+
+    def _toasted(self, step: Step, result: ActionResult, final: bool) -> Judgement:
+        """The app has answered, so the action is no failure, which would invite doing it again."""
+        found = self.expectation(step, result.before, final)
+        said = f'the app answered "{result.toast}"'
+        checks = checks_of(step.expect) if step.expect else []
+        if checks and all(c.kind == "shown" and any(mentions(one, result.toast) for one in c.any) for c in checks):
+            return Judgement(verdict="pass", evidence=said)
+        return found if found.verdict == "pass" else found.revised("unsure", f"{found.evidence}, but {said}")
 
     def _as_seen(self, expect: Expectation) -> Expectation:
         """What should be gone is also known by the whole text of the row that an earlier step found for it."""
@@ -165,6 +213,16 @@ def _is_firm(expect: Expectation, failed: Judgement, task: str) -> bool:
     return check.kind != "shown" or (
         len(check.any) == 1 and phrase(f"{expect.say}. {task}").contains(phrase(check.any[0]))
     )
+
+
+def _has_left_its_field(typed: Typed, view: View) -> bool:
+    """As a tag or a recipient does, which becomes a chip."""
+
+    def count(screen: Screen) -> int:
+        return sum(element.role != "field" and same_text(typed.text, element.label) for element in screen.elements)
+
+    fields = typed.alone(view)[0].screen.fields
+    return bool(typed.text.strip()) and all(map(is_empty, fields)) and count(view.screen) > count(typed.screen)
 
 
 def _drafts(view: View) -> set[str]:

@@ -46,7 +46,7 @@ class TextEntry:
             raise PhoneError(NO_WAY)
 
     def append(self, text: str) -> None:
-        """What the field holds is not typed again if that can be helped: a dump has neither its styles nor its emoji."""
+        """What the field holds is typed again only as a last resort: a dump has neither its styles nor its emoji."""
         screen = self._ready()
         field = screen.focused_field
         old = field.text if field and _holds_text(screen) else ""

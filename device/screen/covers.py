@@ -109,7 +109,9 @@ def _is_pinned(other: Element, element: Element) -> bool:
     scroller, box = element.scroller, other.box
     if not scroller or box.area > scroller.box.area / 3:
         return False
-    is_a_bar = box.width > 0.9 * scroller.box.width and (box.top <= scroller.box.top or box.bottom >= scroller.box.bottom)
+    is_a_bar = box.width > 0.9 * scroller.box.width and (
+        box.top <= scroller.box.top or box.bottom >= scroller.box.bottom
+    )
     has_content = any(part.label or part.takes_touches for part in other.subtree())
     return has_content and (is_a_bar or scroller not in {*other.ancestors()})
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 Role = Literal["button", "field", "switch", "item", "tab", "text", "image", "list", "group"]
-LAUNCHER = re.compile(r"launcher|trebuchet|\.home$")
+LAUNCHER = re.compile(r"launcher|trebuchet|^com\.(miui|sony\w+)\.home$")
 SLIDER_CLASS = re.compile(r"SeekBar|Slider|RatingBar")
 
 
@@ -158,6 +158,11 @@ class Screen:
     @property
     def is_launcher(self) -> bool:
         return bool(LAUNCHER.search(self.package)) and not self.dialog
+
+    @property
+    def is_shade(self) -> bool:
+        """The system's bars are no part of a screen, so its own window in front is the notification shade."""
+        return "systemui" in self.package
 
     def is_composer(self, field: Element) -> bool:
         """A chat's field is the last thing on the page, or above the keyboard, with a button at its side."""

@@ -54,6 +54,9 @@ class App:
     def apps_in(self, text):
         return []
 
+    def toast(self):
+        return ""
+
     def strings(self, package, wait=0.0): ...
     def package_of(self, name): ...
     def tapped(self, label): ...

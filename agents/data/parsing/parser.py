@@ -39,6 +39,12 @@ class Parser:
         dates = (dates_of(days_of([span], [None], locale), self._today)[0] for span in found)
         return next((date.isoformat() for date in dates if date), None)
 
+    def day(self, text: str) -> Day:
+        """Only those parts of a date that the text gives."""
+        spans, locale = self._spans(text)
+        days = [day for span, _ in spans if span.dated and (day := days_of([span], [None], locale)[0])]
+        return max(days, key=lambda day: (bool(day.month), bool(day.day), bool(day.year)), default=Day())
+
     def time(self, text: str) -> str | None:
         """As 18:05."""
         return next((span.time for span, _ in self._spans(text)[0] if span.time), None)

@@ -8,9 +8,9 @@ from .checks import mentions
 from .expectations import checks_of, evaluate, names_a_page
 from .facts import headings
 from .pointing import inner_words, may_be, spot_of, target_for
+from .reformatting import same_text
 from .rows import previews_of, row_of, texts_of, title_of
 from .targets import Match, find
-from .reformatting import same_text
 from .values import asks_for_a_figure, value_of
 from .words import phrase
 

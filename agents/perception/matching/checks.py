@@ -11,10 +11,10 @@ from .candidates import Candidate, candidates_of, is_empty, is_search_field
 from .hints import Hints
 from .layout import companion, distinct
 from .quantities import has_another_unit
+from .reformatting import same_text
 from .rows import only_mentions, row_of
 from .scoring import name_fit
 from .selection import stands_out
-from .reformatting import same_text
 from .words import id_phrase, phrase, quote, spelled_alike
 
 # Whether text that stands in a field shows that something is there. For a saved item it does not.

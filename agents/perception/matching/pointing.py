@@ -30,9 +30,9 @@ def inner_words(target: Target, node: Candidate) -> str | None:
     element, said = node.element, compile_words(target.say)
     wanted = [words for words in (*target.labels, *said.labels, said.about) if words]
     lines = [phrase(line).key for line in element.label.splitlines() if not element.children]
-    if len(lines) > 1 and not any(phrase(words).key == lines[0] for words in wanted):
-        if line := next((words for words in wanted if phrase(words).key in lines), None):
-            return line
+    line = next((words for words in wanted if phrase(words).key in lines), None)
+    if line and phrase(line).key != lines[0]:  # the first is the card's title, and stands for all of it
+        return line
     text = phrase(element.text)
     if node.shape not in ("text", "button") or node.owner is not element or len(text.key) < 25:
         return None

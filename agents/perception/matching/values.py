@@ -1,7 +1,6 @@
 """Values on the screen: the one beside a label, and the one that a field holds."""
 
 import re
-import unicodedata
 
 from ....device.screen import Element, Screen
 from ...plans import Target
@@ -13,7 +12,6 @@ from .words import Phrase, phrase
 LABEL_AND_VALUE = re.compile(r"(?s)(\D{2,40}?) ?(?:[:：](?!//)|\n)(.+)")
 AFTER_THE_HEAD = re.compile(r"(?i) (?:of|in|on|at|for|from|with|beside|next to|under|below|above|that|which) |[,(，（]")
 FIGURE = re.compile(r"(?i)(?:\b(?:amount|price|balance|total|count|number|temperature)|金额|余额|价格|数量) ?$")
-
 
 
 def value_of(target: Target, node: Candidate, screen: Screen) -> tuple[Element, str]:

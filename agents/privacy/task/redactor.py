@@ -73,7 +73,10 @@ class Redactor:
 
     def protect(self, plan: Plan, before: Plan | None) -> Plan:
         """Turn an operator's values into placeholders. What an edit left as it was `before` stays as it is."""
-        unchanged = {*(before.texts if before else ()), *(s.text for s in plan.steps if s.action == "open_app")}
+        unchanged = {
+            *(before.texts if before else ()),
+            *(s.text for s in plan.steps if s.action in ("open_app", "stop_app")),
+        }
 
         def protected(text: str, found: list[Value]) -> str:
             if text in unchanged:

@@ -1,54 +1,25 @@
 """Date pickers: three wheels, or a month's grid of days."""
 
 import datetime
-import re
-from collections import Counter
 from functools import partial
-from typing import NamedTuple
 
-from ....device.screen import Box, Element, Screen
-from ....device.screen.gestures import SWIPE_SHARE, swipe_path
-from ....device.screen.scrollers import is_sideways
+from ....device.screen import Element, Screen
 from ...findings import Judgement
-from ...perception.matching.selection import stands_out
-from ..context import StepFailed
 from ..fingers import Fingers
-from .control import Control, reads
-from .notation import DateParts, date_in, date_parts, month_named, number_in
-from .wheels import Goal, Wheel, lines_of_wheels, turn, turn_all
-
-MAX_PAGES = 36  # months that are turned one by one
-FEWEST_DAYS = 15  # more than a grid shows of the month after its own
-ARROWS = {
-    -1: re.compile(r"(?i)prev|(chevron|arrow|month).?left|^[<‹◀〈]$"),
-    1: re.compile(r"(?i)next|(chevron|arrow|month).?right|^[>›▶〉]$"),
-}
+from .control import Control
+from .grids import grids
+from .notation import Notation, number_in
+from .wheels import Goal, Turning, Wheel, lines_of_wheels, turn_all
 
 
-class Month(NamedTuple):
-    """One that a grid shows."""
-
-    year: int | None
-    number: int | None
-    days: list[Element]  # from the first
-
-    @property
-    def box(self) -> Box:
-        return Box.around(day.box for day in self.days)
-
-    def until(self, date: datetime.date) -> int:
-        """How many months later that is."""
-        if not (self.year and self.number):
-            raise StepFailed("the calendar does not say which month and year it shows")
-        return 12 * (date.year - self.year) + date.month - self.number
-
-
-def date_pickers(screen: Screen, value: str) -> list[Control]:
-    if not (date := date_in(value)):
+def date_pickers(screen: Screen, value: str, notation: Notation) -> list[Control]:
+    if not (date := notation.date(value)):
         return []
     lines = [wheels for line in lines_of_wheels(screen) if (wheels := date_wheels(line))]
-    found = [Control("picker", wheels, partial(_set_wheels, wheels=wheels, date=date)) for wheels in lines]
-    return found + [Control("picker", month.days, partial(_set_grid, date=date)) for month in _months(screen)[:1]]
+    found = [
+        Control("picker", wheels, partial(_set_wheels, wheels=wheels, date=date, notation=notation)) for wheels in lines
+    ]
+    return found + grids(screen, date, notation)
 
 
 def date_wheels(line: list[Element]) -> list[Element]:
@@ -60,152 +31,21 @@ def _is_of_years(wheel: Element) -> bool:
     return (number_in(Wheel(wheel).value) or 0) > 1000
 
 
-def _month_in(label: str) -> float | None:
-    return month_named(label) or number_in(label) or date_parts(label).month
-
-
-def _set_wheels(fingers: Fingers, wheels: list[Element], date: datetime.date) -> Judgement:
+def _set_wheels(fingers: Fingers, wheels: list[Element], date: datetime.date, notation: Notation) -> Judgement:
     year = next(filter(_is_of_years, wheels))
     month, day = (wheel for wheel in wheels if wheel is not year)
 
     def is_named(wheel: Element) -> bool:
-        return bool(month_named(Wheel(wheel).value)) or number_in(Wheel(wheel).value) is None
+        return bool(notation.month(Wheel(wheel).value)) or number_in(Wheel(wheel).value) is None
+
+    def month_in(label: str) -> float | None:
+        return notation.month(label) or number_in(label)
 
     def has_days(wheel: Element) -> bool:
         return any((number_in(label) or 0) > 12 for label in Wheel(wheel).labels)
 
     is_told = is_named(month) or has_days(day) or wheels[0] is year
     # With two bare numbers before the year, the one that goes on past 12 is the day.
-    if is_named(day) or has_days(month) or (not is_told and not turn(fingers, day, Goal(13))):
+    if is_named(day) or has_days(month) or (not is_told and not Turning(fingers, day, Goal(13)).run()):
         month, day = day, month
-    return turn_all(fingers, {year: Goal(date.year), month: Goal(date.month, _month_in), day: Goal(date.day)})
-
-
-def _months(screen: Screen) -> list[Month]:
-    """Each run of cells that count up from 1, with the month and year that they or the heading above them give."""
-    numbered = [(day, element) for element in screen.elements if not element.children and (day := _day_of(element))]
-    months = []
-    for first in (element for day, element in numbered if day == 1):
-        days = [first]
-        while following := [e for day, e in numbered if day == len(days) + 1 and _follows(e, days)]:
-            days.append(min(following, key=lambda e: (e.box.top // e.box.height, abs(e.box.height - first.box.height))))
-        if len(days) >= FEWEST_DAYS and len({day.box.centre.x // (screen.width / 14) for day in days}) in range(6, 10):
-            months.append(_named(days, screen))
-    return sorted(months, key=lambda month: month.box.top)
-
-
-def _day_of(element: Element) -> int | None:
-    if re.fullmatch(r"\d{1,2}", element.text):
-        return int(element.text)
-    parts = date_parts(element.label) if len(element.label) < 60 and re.search(r"\d", element.label) else DateParts()
-    return parts.day if parts.month or element.label.isdecimal() else None
-
-
-def _follows(cell: Element, days: list[Element]) -> bool:
-    """Beside the last day, or at the start of the next line."""
-    last = days[-1].box
-    return cell.box.is_level_with(last) or 0 < cell.box.centre.y - last.centre.y < 8 * last.height
-
-
-def _named(days: list[Element], screen: Screen) -> Month:
-    top = min(day.box.top for day in days)
-    above = [e for e in screen.elements if e.label and e.box.top < top and e not in days and len(e.label) < 40]
-    headings = [date_parts(e.label) for e in sorted(above, key=lambda e: -e.box.bottom)]
-    titles = sorted((one for one in headings if one.month and not one.day), key=lambda one: not one.year)
-    own = Counter(date_parts(f"{day.description or day.text}")._replace(day=None) for day in days).most_common(1)[0][0]
-    years = [one.year for one in (own, *titles, *headings) if one.year]
-    return Month(years[0] if years else None, own.month or (titles[0].month if titles else None), days)
-
-
-def _set_grid(fingers: Fingers, date: datetime.date) -> Judgement:
-    def nearest() -> Month:
-        if not (months := _months(fingers.screen)):
-            raise StepFailed("the calendar left the screen before it had the date")
-        return min(months, key=lambda month: abs(month.until(date)))
-
-    if abs(nearest().until(date)) > 12 and nearest().year != date.year:
-        _choose_year(fingers, nearest(), date.year)
-    sense, stalls = 1, 0
-    for _ in range(MAX_PAGES):
-        month = nearest()
-        if (gap := month.until(date)) == 0 and len(month.days) >= date.day:
-            break
-        _turn_page(fingers, month, sense * (1 if gap >= 0 else -1), by_arrow=stalls > 0)
-        left = abs(nearest().until(date))
-        sense = -sense if left > abs(gap) else sense
-        stalls += left == abs(gap) and nearest().box == month.box
-        if stalls > 1:
-            break
-    month = nearest()
-    day = month.days[date.day - 1] if not month.until(date) and len(month.days) >= date.day else None
-    if not (day and day.enabled):
-        raise StepFailed(f"the calendar does not offer that date, or it is more than {MAX_PAGES} months away")
-    if not _is_marked(day):
-        fingers.tap(day)
-    return _read_grid(fingers, date)
-
-
-def _turn_page(fingers: Fingers, month: Month, way: int, by_arrow: bool) -> None:
-    """By an arrow that says what it is, or else by a swipe. Two like icons are taken for arrows only if that fails."""
-    screen, grid = fingers.screen, month.box
-    band = [e for e in screen.elements if grid.top - screen.height / 6 < e.box.centre.y < grid.top + grid.height / 12]
-    band = [e for e in band if e.box.width < screen.width / 4 and e not in month.days]
-    named = {to: [e for e in band if any(map(words.search, (e.resource_id, e.label)))] for to, words in ARROWS.items()}
-    icons = [e for e in band if e.clickable and e.box.top > screen.height / 8 and not any(p.text for p in e.subtree())]
-    scroller = month.days[0].scroller
-    if named[way] and (named[-way] or screen.dialog):
-        fingers.tap(max(named[way], key=lambda arrow: arrow.box.top))
-    elif by_arrow and len(icons) == 2 and abs(icons[0].box.area - icons[1].box.area) < icons[0].box.area / 10:
-        fingers.tap(max(icons, key=lambda icon: way * icon.box.left))
-    elif scroller and not is_sideways(scroller) and (by_arrow or len(_months(screen)) > 1):
-        fingers.recovery.scroll(scroller, "down" if way > 0 else "up", SWIPE_SHARE / 2)
-    else:
-        start, end = swipe_path(grid, "left" if way > 0 else "right")
-        fingers.swipe(screen.element_at(start) or month.days[0], start, end)
-
-
-def _choose_year(fingers: Fingers, month: Month, year: int) -> None:
-    """Where the year in the heading opens a list of years."""
-
-    def years() -> dict[int, Element]:
-        return {int(e.text): e for e in fingers.screen.elements if re.fullmatch(r"\d{4}", e.text)}
-
-    above = [e for e in fingers.screen.elements if e.box.bottom <= month.box.top and date_parts(e.label).year]
-    openers = [e for e in above if (e.clickable or (e.parent and e.parent.clickable)) and not date_parts(e.label).day]
-    if not openers:
-        return
-    fingers.tap(min(openers, key=lambda opener: len(opener.label)))
-    for _ in range(MAX_PAGES):
-        listed = {number: element for number, element in years().items() if element.scroller}
-        if year in listed:
-            return fingers.tap(listed[year])
-        if len(listed) < 3:
-            return None
-        first, last = min(listed), max(listed)
-        is_rising = listed[first].box.top <= listed[last].box.top
-        if not fingers.recovery.scroll(listed[first].scroller, "down" if (year > last) == is_rising else "up"):
-            raise StepFailed("the calendar does not offer that year")
-    return None
-
-
-def _is_marked(day: Element) -> bool:
-    own = [one for one in (day, *day.ancestors()) if one.box.width < 4 * max(day.box.width, day.box.height)][:3]
-    return any(one.selected or one.checked for one in own)
-
-
-def _read_grid(fingers: Fingers, date: datetime.date) -> Judgement:
-    """By the marked day, or by a heading with the date. Some calendars close at the tap, and the page then has it."""
-    screen = fingers.screen
-    month = next((one for one in _months(screen) if one.year and one.number and not one.until(date)), None)
-    days = month.days if month and len(month.days) >= date.day else []
-    if days and _is_marked(days[date.day - 1]):
-        return reads("calendar", date.isoformat())
-    if any(map(_is_marked, days)):
-        raise StepFailed("the calendar did not take that date")
-    texts = (e.label for e in screen.elements if e not in days and len(e.label) < 60 and not set(e.subtree()) & {*days})
-    wanted = [DateParts(year, date.month, date.day) for year in (date.year, None)]
-    if shown := next((text for text in texts if date_parts(text) in wanted), None):
-        return reads("calendar", shown)
-    if days and stands_out(days[date.day - 1], fingers.context.tracker.view):
-        return reads("calendar", date.isoformat())
-    return Judgement(verdict="unsure", evidence="the day was tapped, but the calendar does not say which is chosen")
+    return turn_all(fingers, {year: Goal(date.year), month: Goal(date.month, month_in), day: Goal(date.day)})

@@ -11,39 +11,40 @@ from ..context import StepFailed
 from ..fingers import Fingers
 from ..text_input import type_into
 from .control import Control
-from .notation import date_in, is_after_noon, time_in
-from .wheels import wheels_on
+from .notation import Notation
+from .wheels import on_wheels
 
 THREE_PARTS = re.compile(r"(?<!\w)(\w{1,4})([-/.] ?)(\w{1,4})[-/.] ?(\w{1,4})(?!\w)")
 MONTH_LETTERS = "mмμ月"
 
 
-def fields(screen: Screen, value: str) -> list[Control]:
-    spun = {part for wheel in wheels_on(screen) for part in wheel.subtree()}
-    return [Control("field", [one], partial(_set, field=one, value=value)) for one in screen.fields if one not in spun]
+def fields(screen: Screen, value: str, notation: Notation) -> list[Control]:
+    spun, set_one = on_wheels(screen), partial(_set, value=value, notation=notation)
+    return [Control("field", [one], partial(set_one, field=one)) for one in screen.fields if one not in spun]
 
 
 def takes_a_date(field: Element) -> bool:
     return any(THREE_PARTS.search(text) for text in (field.hint, field.text))
 
 
-def _set(fingers: Fingers, field: Element, value: str) -> Judgement:
-    date, time = date_in(value), time_in(value)
+def _set(fingers: Fingers, field: Element, value: str, notation: Notation) -> Judgement:
+    date, time = notation.date(value), notation.time(value)
     if date and not time:
-        value = _written(date, field)
+        value = _written(date, field, notation)
     elif time and not date and time.second is None:
-        is_12h = is_after_noon(re.sub(r"[\d:]", " ", field.text)) is not None
-        value = f"{time.hour % 12 or 12}:{time.minute:02} {'PM' if time.hour >= 12 else 'AM'}" if is_12h else "{:02}:{:02}".format(*time)
+        is_12h = re.search(r"(?i)\b[ap]\.?m\b", field.text)
+        half = f"{time.hour % 12 or 12}:{time.minute:02} {'PM' if time.hour >= 12 else 'AM'}"
+        value = half if is_12h else f"{time.hour:02}:{time.minute:02}"
     typed = type_into(fingers.context, fingers.index, field.box.centre, value)
     return reads_back(typed.text, *typed.alone(fingers.context.tracker.view))
 
 
-def _written(date: datetime.date, field: Element) -> str:
+def _written(date: datetime.date, field: Element, notation: Notation) -> str:
     if not (samples := [found for text in (field.hint, field.text) if (found := THREE_PARTS.search(text))]):
         return date.isoformat()
     for sample in samples:
         parts = [sample[1], sample[3], sample[4]]
-        if order := _order(parts):
+        if order := _order(parts) or (notation.order if sample is samples[-1] else None):
             numbers = {"y": date.year, "m": date.month, "d": date.day}
             numbers["y"] %= 100 if len(parts[order.index("y")]) == 2 else 10_000
             return sample[2].join(f"{numbers[kind]:02}" for kind in order)

@@ -1,21 +1,16 @@
-"""Numbers, times and dates as plans write them and as pickers show them. Names come from CLDR, in many languages."""
+"""Numbers, times and dates as plans write them and as controls show them."""
 
 import datetime
 import re
 from functools import cache
 from typing import NamedTuple
 
-import regex
-from babel import Locale
+from ...data.parsing import Day, Parser
 
-# Where two languages give one name to different months, the first counts.
-LANGUAGES = (
-    "en zh es hi ar pt ru ja de fr ko it tr vi id th pl nl uk fa bn ta te mr ur ms fil sv da nb fi el he cs hu ro "
-    "bg sk sr sl lt lv et ca sw hr"
-)
-NUMBER = re.compile(r"(?:(?<![\w)])[-−])?\d+(?:[.,]\d+)*")
-TIME = re.compile(r"(?<![\d:])(\d{1,2})(?:[:：](\d\d))(?:[:：](\d\d))?(?![\d:])")
-NUMERIC_DATE = re.compile(r"(?<!\d)(\d{4})[-/.] ?(\d{1,2})(?:[-/.] ?(\d{1,2}))?(?!\d)")
+NUMBER = re.compile(r"(?:(?<![\w)])[-−])?\d+(?:[.,]\d+|[\xa0\u202f']\d{3})*")
+THOUSANDS = re.compile(r"(?<!^0)[.,\xa0\u202f'](?=\d{3}(?!\d))")
+CLOCK = re.compile(r"(\d{1,2})[:：]([0-5]\d)(?:[:：]([0-5]\d))?")
+LONGEST_NAME = 12  # of a month or of a half of the day
 
 
 class Time(NamedTuple):
@@ -26,95 +21,55 @@ class Time(NamedTuple):
     second: int | None = None
 
 
-class DateParts(NamedTuple):
-    year: int | None = None
-    month: int | None = None
-    day: int | None = None
-
-
 def number_in(text: str) -> float | None:
-    """Its only number. A comma before three digits groups thousands, and any other is a decimal point."""
+    """Its only number, whatever it counts. A mark before three digits groups thousands."""
     if len(found := NUMBER.findall(text)) != 1:
         return None
-    digits = re.sub(r",(?=\d{3}(?!\d))", "", found[0]).replace(",", ".").replace("−", "-")
-    return float(digits.replace(".", "") if digits.count(".") > 1 else digits)
+    digits = THOUSANDS.sub("", found[0]).replace(",", ".").replace("−", "-")
+    return float(digits) if digits.count(".") < 2 else None
 
 
 def unit_in(text: str) -> str:
     return NUMBER.sub("", text).replace("％", "%").strip().casefold()
 
 
-def time_in(text: str) -> Time | None:
-    """As in "07:45", "7:45 PM", "7 pm" or "0:05:30"."""
-    found = TIME.search(text) or re.fullmatch(r"(?i)\s*(\d{1,2})()()(?=\s?[ap]\.?m)\s?[apm.]+\s*", text)
-    if not found:
-        return None
-    hour, minute, second = int(found[1]), int(found[2] or 0), int(found[3]) if found[3] else None
-    words = re.sub(r"[\d:：]", " ", text).strip()
-    after_noon = is_after_noon(words) if any(map(str.isalpha, words)) else None
-    if after_noon is not None and 0 < hour <= 12:
-        hour = hour % 12 + 12 * after_noon
-    return Time(hour, minute, second) if minute < 60 and (second or 0) < 60 else None
+class Notation:
+    """Reads the names of months and of the halves of the day, in the phone's language and in other common ones."""
 
+    def __init__(self, locale: str) -> None:
+        self._parser = Parser(locale, datetime.date.today())
+        self.day, self._is_known = cache(self._day), bool(locale)
 
-def is_after_noon(text: str) -> bool | None:
-    """Whether it says PM or AM. None if it says neither."""
-    key = _key(text)
-    for languages in ("en", LANGUAGES):
-        periods = _periods(languages)
-        if said := next((word for word in (key, *map(_key, text.split())) if word in periods), None):
-            return periods[said]
-    return None
+    @property
+    def order(self) -> str | None:
+        """Of the day and the month in a date of figures, if the phone has said where it is."""
+        return ("dmy" if self.day("1/2/2000").month == 2 else "mdy") if self._is_known else None
 
+    def time(self, text: str) -> Time | None:
+        """As in "07:45", "7:45 PM" or "0:05:30"."""
+        is_a_figure = not re.search(r"[:：]|[^\W\d]", text) or not re.search(r"\d", text)
+        found = None if is_a_figure else CLOCK.fullmatch(text.strip()) or CLOCK.fullmatch(self._parser.time(text) or "")
+        return Time(int(found[1]), int(found[2]), int(found[3]) if found[3] else None) if found else None
 
-def date_in(text: str) -> datetime.date | None:
-    year, month, day = date_parts(text) if re.search(r"\d{4}", text) else DateParts()
-    try:
+    def date(self, text: str) -> datetime.date | None:
+        year, month, day, _ = self.day(text) if re.search(r"\d{4}", text) else Day()
         return datetime.date(year, month, day) if year and month and day else None
-    except ValueError:
-        return None
 
+    def month(self, text: str) -> int | None:
+        """Where the text is a month's name and no more."""
+        day = self.day(text) if len(text) <= LONGEST_NAME else Day()
+        return None if day.day or day.year else day.month
 
-def date_parts(text: str) -> DateParts:
-    """What it tells of a date, by a month's name or by numbers that begin with the year."""
-    if numeric := NUMERIC_DATE.search(text):
-        return DateParts(int(numeric[1]), int(numeric[2]), int(numeric[3]) if numeric[3] else None)
-    months, pattern = _months()
-    text = TIME.sub(" ", text.casefold())
-    # A weekday may be short for a month in another language, and comes first.
-    name = max(reversed([*pattern.finditer(text)]), key=lambda found: len(found[0]), default=None)
-    numbers = re.findall(r"\d+", f"{text[: name.start()]} {text[name.end() :]}" if name else text)
-    years, days = [int(n) for n in numbers if len(n) == 4], [int(n) for n in numbers if len(n) <= 2]
-    return DateParts(years[0] if years else None, months[name[0]] if name else None, days[0] if days else None)
+    def is_after_noon(self, text: str) -> bool | None:
+        """Whether it says PM or AM. None if it says neither."""
+        if len(text) > LONGEST_NAME or not any(map(str.isalpha, text)) or any(map(str.isdigit, text)):
+            return None
+        times = {self._parser.time(form.format(text)) for form in ("3:00 {}", "{} 3:00", "12:30 {}", "{} 12:30")}
+        return True if "15:00" in times else False if "00:30" in times else None
 
-
-def month_named(text: str) -> int | None:
-    return _months()[0].get(text.casefold().strip().rstrip("."))
-
-
-@cache
-def _months() -> tuple[dict[str, int], "regex.Pattern[str]"]:
-    names: dict[str, int] = {}
-    for locale in map(Locale.parse, LANGUAGES.split()):
-        for use in ("format", "stand-alone"):
-            for width in ("wide", "abbreviated"):
-                for number, name in locale.months[use][width].items():
-                    if not (name := name.casefold().rstrip(".")).isdigit():
-                        names.setdefault(name, number)
-    either = "|".join(map(regex.escape, sorted(names, key=len, reverse=True)))
-    spaced = r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}\p{Devanagari}]"
-    return names, regex.compile(rf"(?<!{spaced})(?!(?<=\d)\d)(?:{either})(?!(?<=\d)\d)(?!{spaced})")
-
-
-@cache
-def _periods(languages: str) -> dict[str, bool]:
-    names: dict[str, bool] = {}
-    for locale in map(Locale.parse, languages.split()):
-        for period, name in locale.day_periods["format"]["abbreviated"].items():
-            if period.startswith(("am", "pm", "morning", "afternoon", "evening")):
-                names.setdefault(_key(name), period.startswith(("pm", "afternoon", "evening")))
-    return names
-
-
-def _key(text: str) -> str:
-    return re.sub(r"[\s.]", "", text.casefold())
+    def _day(self, text: str) -> Day:
+        """A name on its own is not looked up in other languages, so it is tried with a year too."""
+        day = self._parser.day(text)
+        if not day.month and text.strip(". ").isalpha():
+            day = self._parser.day(f"{text} 2000")._replace(year=None)
+        return day

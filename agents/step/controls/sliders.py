@@ -1,6 +1,7 @@
 """Sliders. The value may be the slider's own text, its description, a label beside it, or nowhere."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -49,8 +50,8 @@ class Slider:
         self._live: set[Readout] = {key for key in self._first if key[0] == "text"}  # those known to follow it
         self._thumb: float | None = None
         self._moves = 0
-        self._follows = False  # a move has changed something that can be read
-        self._slides = False  # and it did not take a tap for that
+        self._way: Callable[[float], None] | None = None  # once a move has changed something that can be read
+        self._seen = [self._first]
 
     def to_share(self, percent: float) -> Judgement:
         if not 0 <= percent <= 100:
@@ -69,30 +70,32 @@ class Slider:
         return self._by_proportion(percent / 100)
 
     def to_number(self, number: float, unit: str) -> Judgement:
-        numbers = {key: number_in(text) for key, text in self._first.items() if number_in(text) is not None}
+        numbers = {key: n for key, text in self._first.items() if (n := _number(key, text)) is not None}
         shown = [key for key in numbers if key[0] != "text"] or [*numbers]
         if len(shown) == 1 and numbers[shown[0]] == number:
             return reads("slider", self._first[shown[0]])
         if numbers:
             self._move(0.3)
-            if not self._follows:
+            if not self._way:
                 self._probe()
         if not (key := self._readout(unit) or self._readout()):
             raise StepFailed("the slider shows no number, so it can only be set to a percentage, min or max")
         return self._home_in(key, number)
 
     def to_end(self, end: float) -> Judgement:
-        """It is there if it moved towards that end, and a second push takes it no further."""
+        """The finger goes past the end of the track, so a slider that follows it is there."""
         if self._thumb != end or not self._moves:
             self._move(end)
-        if self._first and not self._follows:
+        if self._first and not self._way:
             self._probe()
             self._move(end)
-        if not (self._follows and (key := self._readout() or next(iter(self._live), None))):
+        if not self._way:
             return self._unread(end)
-        there = self._texts().get(key)
-        self._move(end, start=abs(end - 0.1))
-        return reads("slider", f"{there}, at its end") if self._texts().get(key) == there else self._unread(end)
+        key = self._readout() or min(self._live & self._texts().keys(), default=("text", 0))
+        *others, last = (_number(key, texts.get(key, "")) for texts in self._seen)
+        if last is not None and any(one is not None and (one > last if end else one < last) for one in others):
+            self._move(1 - end)  # it runs the other way, as in a language that is written from the right
+        return reads("slider", f"{self._texts().get(key, '')}, at its end")
 
     def to_word(self, word: str) -> Judgement:
         def shown() -> str | None:
@@ -114,7 +117,7 @@ class Slider:
         readings: list[Reading] = []
         while True:
             text = self._texts().get(key, "")
-            if (value := number_in(text)) is None or self._thumb is None:
+            if (value := _number(key, text)) is None or self._thumb is None:
                 return Judgement(verdict="unsure", evidence="the slider stopped showing a number")
             if abs(value - wanted) < 1e-6 or (RAW.fullmatch(text) and abs(value - wanted) <= abs(wanted) / 400):
                 return reads("slider", text)
@@ -125,7 +128,7 @@ class Slider:
                 nearest = min(reversed(readings), key=lambda one: abs(one.value - wanted))
                 if nearest.value != value:
                     self._move(nearest.place)
-                if len({one.value for one in readings}) == 1 and not self._follows:
+                if len({one.value for one in readings}) == 1 and not self._way:
                     raise StepFailed("the slider did not follow the finger")
                 raise StepFailed(NO_SUCH_VALUE, f"the nearest that the slider gives is {nearest.value:g}")
             self._move(place)
@@ -133,16 +136,16 @@ class Slider:
     def _by_proportion(self, share: float) -> Judgement:
         """A number with no unit. Its range is worked out from two places, as the top end could be deafening."""
         key = self._readout()
-        whole = number_in(self._texts()[key]) if key else None
+        whole = _number(key, self._texts()[key]) if key else None
         if not (key and whole):
             return self._unread(share)
         for scale in (100, 1):
             if abs(whole / scale - share) < 0.025 and (scale > 1 or whole < 1):
                 return self._home_in(key, round(share * scale, 4), slope=scale)
         self._move(share / 2)
-        half = number_in(self._texts().get(key, "")) or 0
+        half = _number(key, self._texts().get(key, "")) or 0
         self._move(share)
-        whole = number_in(self._texts().get(key, "")) or 0
+        whole = _number(key, self._texts().get(key, "")) or 0
         if not half < whole or abs(whole - 2 * half) > max(1, 0.03 * whole / share):
             return self._unread(share)
         return reads("slider", f"{whole:g} of about {whole / share:.0f}")
@@ -154,7 +157,7 @@ class Slider:
     def _readout(self, unit: str | None = None) -> Readout | None:
         """Of the numbers that follow the slider, the one that a person sees rather than the app's own."""
         texts = self._texts()
-        live = [key for key in texts if key in self._live and number_in(texts[key]) is not None]
+        live = [key for key in texts if key in self._live and _number(key, texts[key]) is not None]
         fitting = [key for key in live if unit is None or (unit and unit in unit_in(texts[key]))]
         return min(fitting, key=lambda key: key[0] == "text", default=None)
 
@@ -184,18 +187,37 @@ class Slider:
         place = self._thumb or 0
         self._move(place - 0.25 if place > 0.25 else place + 0.25)
 
-    def _move(self, place: float, start: float | None = None) -> None:
-        """From the thumb, for sliders that must be grabbed. Others jump to the finger, and some only take a tap."""
-        fingers, before = self._fingers, self._texts()
-        start = start if start is not None else 0.5 if self._thumb is None else self._thumb
-        start = start if abs(start - place) > 0.001 else abs(place - 0.1)
-        fingers.slide(fingers.again(self._element), self._point(start), self._point(place, beyond=True))
-        self._slides |= self._texts() != before
-        if not self._slides:
-            fingers.tap(fingers.again(self._element), self._point(place, beyond=True))
-        changed = {key for key, text in self._texts().items() if before.get(key) != text}
-        self._live |= changed
-        self._thumb, self._moves, self._follows = place, self._moves + 1, self._follows or bool(changed)
+    def _move(self, place: float) -> None:
+        """By the first way that the slider answers to. Most jump to the finger, some must be grabbed, some tapped."""
+        before = self._texts()
+        for way in [self._way] if self._way else [self._sweep, self._grab, self._tap][: 3 if before else 1]:
+            way(place)
+            if changed := {key for key, text in self._texts().items() if before.get(key) != text}:
+                self._live, self._way = self._live | changed, way
+                break
+        self._thumb, self._moves = place, self._moves + 1
+        self._seen.append(self._texts())
+
+    def _sweep(self, place: float) -> None:
+        """It begins away from the thumb: a touch on that keeps its distance from it, and a short move is ignored."""
+        starts = [place + gap for gap in (-0.15, -0.27, 0.15, 0.27) if 0.02 < place + gap < 0.98]
+        self._slide(next(start for start in starts if abs(start - (self._thumb or -1)) > 0.05), place)
+
+    def _grab(self, place: float) -> None:
+        if (thumb := self._thumb) is not None and abs(thumb - place) < 0.06:
+            self._slide(thumb, thumb := place + (0.15 if place < 0.5 else -0.15))
+        if thumb is not None:
+            self._slide(thumb, place)
+
+    def _tap(self, place: float) -> None:
+        self._fingers.tap(self._fingers.again(self._element), self._point(place, beyond=True))
+
+    def _slide(self, start: float, place: float) -> None:
+        self._fingers.slide(self._fingers.again(self._element), self._point(start), self._point(place, beyond=True))
+
+
+def _number(key: Readout, text: str) -> float | None:
+    return float(text) if key[0] == "text" and RAW.fullmatch(text) else number_in(text)
 
 
 def _next_place(readings: list[Reading], wanted: float, slope: float | None) -> float:

@@ -15,10 +15,11 @@ from ..context import StepFailed
 from ..fingers import Fingers
 from ..text_input import type_into
 from .control import Control, reads
-from .notation import month_named, number_in, unit_in
+from .notation import Notation, number_in, unit_in
 
 MAX_TURNS = 30
 MAX_STALLS = 3
+MAX_VISITS = 4  # to one wrong value
 FAR = 60  # cells, beyond which the value is typed where the wheel allows that
 NO_SUCH_VALUE = "a wheel does not have that value"
 
@@ -65,20 +66,25 @@ def wheels_on(screen: Screen) -> list[Element]:
     return sorted(innermost, key=lambda wheel: wheel.box.left)
 
 
+def on_wheels(screen: Screen) -> set[Element]:
+    return {part for wheel in wheels_on(screen) for part in wheel.subtree()}
+
+
 def lines_of_wheels(screen: Screen) -> list[list[Element]]:
     found = wheels_on(screen)
     lines = (tuple(other for other in found if other.box.is_level_with(wheel.box)) for wheel in found)
     return [[*line] for line in dict.fromkeys(lines)]
 
 
-def wheels(screen: Screen, value: str) -> list[Control]:
-    return [Control("wheel", [wheel], partial(_set, wheel=wheel, value=value)) for wheel in wheels_on(screen)]
+def wheels(screen: Screen, value: str, notation: Notation) -> list[Control]:
+    set_one = partial(_set, value=value, notation=notation)
+    return [Control("wheel", [wheel], partial(set_one, wheel=wheel)) for wheel in wheels_on(screen)]
 
 
-def _set(fingers: Fingers, wheel: Element, value: str) -> Judgement:
+def _set(fingers: Fingers, wheel: Element, value: str, notation: Notation) -> Judgement:
     goal = Goal(number_in(value), words=value)
-    if not any(number_in(label) is not None for label in Wheel(wheel).labels) and month_named(Wheel(wheel).value):
-        goal = Goal(month_named(value) or number_in(value), month_named, 12)
+    if not any(number_in(label) is not None for label in Wheel(wheel).labels) and notation.month(Wheel(wheel).value):
+        goal = Goal(notation.month(value) or number_in(value), notation.month, 12)
     return turn_all(fingers, {wheel: goal}, "wheel")
 
 
@@ -88,26 +94,24 @@ def turn_all(fingers: Fingers, goals: dict[Element, Goal], role: str = "picker")
     def value(wheel: Element) -> str:
         return Wheel(fingers.again(wheel)).value
 
+    gain = 1.0  # one picker's wheels glide alike
     for _ in range(3):
         for wheel, goal in goals.items():
-            if not turn(fingers, wheel, goal):
+            turning = Turning(fingers, wheel, goal, gain)
+            is_there, gain = turning.run(), turning.gain
+            if not is_there:
                 raise StepFailed(NO_SUCH_VALUE, f'a wheel got no further than "{value(wheel)}"')
         if all(goal.fits(value(wheel)) for wheel, goal in goals.items()):
             return reads(role, *map(value, sorted(goals, key=lambda wheel: wheel.box.left)))
     raise StepFailed("the wheels do not keep that value; it may lie outside what the picker allows")
 
 
-def turn(fingers: Fingers, element: Element, goal: Goal) -> bool:
-    """Whether the wheel could be brought to the goal."""
-    return Turning(fingers, element, goal).run()
-
-
 class Turning:
     """Straight to a value that is in view or can be counted to. Any other is looked for one way, and then the other."""
 
-    def __init__(self, fingers: Fingers, element: Element, goal: Goal) -> None:
+    def __init__(self, fingers: Fingers, element: Element, goal: Goal, gain: float = 1.0) -> None:
         self._fingers, self._element, self._goal = fingers, element, goal
-        self._gain = 1.0  # cells moved for each cell's height that the finger travels
+        self.gain = gain  # cells moved for each cell's height that the finger travels
         self._step = 1.0
         self._period, self._way = goal.period, 1  # until the wheel turns out to have an end
         self._stalls = 0  # slides in a row that moved nothing
@@ -118,12 +122,13 @@ class Turning:
         return Wheel(self._fingers.again(self._element))
 
     def run(self) -> bool:
+        """Whether the wheel could be brought to the goal."""
         visits: Counter[str] = Counter()
         for _ in range(MAX_TURNS):
             wheel = self._wheel
             visits[wheel.value] += not self._stalls
             cells = self._cells_to_go(wheel)
-            if not cells or visits[wheel.value] > 3 or not self._move(wheel, cells):
+            if not cells or visits[wheel.value] > MAX_VISITS or not self._move(wheel, cells):
                 break
         return self._goal.fits(self._wheel.value)
 
@@ -149,10 +154,10 @@ class Turning:
             self._may_tap = self._wheel.value != wheel.value
         elif is_stuck or (self._stalls and not beside and len(wheel.cells) > 1):
             has_another_way = self._way > 0
-            self._period, self._way, self._stalls, self._gain = 0, -1, 0, max(self._gain, 1)
+            self._period, self._way, self._stalls, self.gain = 0, -1, 0, max(self.gain, 1)
             return has_another_way
         else:
-            self._learn(wheel, _slide(self._fingers, wheel, cells / self._gain))
+            self._learn(wheel, _slide(self._fingers, wheel, cells / self.gain))
         return True
 
     def _learn(self, before: Wheel, travelled: float) -> None:
@@ -160,13 +165,13 @@ class Turning:
         self._stalls = self._stalls + 1 if after.value == before.value else 0
         moved = _moved(before, after, self._goal, self._step, travelled)
         if self._stalls:
-            self._gain /= 1.5
+            self.gain /= 1.5
         elif moved is None:
-            self._gain *= 1.5 if len(before.cells) > 1 else 1
+            self.gain *= 1.5 if len(before.cells) > 1 else 1
         elif moved * travelled < 0 and len(before.cells) == 1:
             self._step = -self._step
         elif moved:
-            self._gain = min(max(abs(moved / travelled), self._gain / 2, 0.4), 8)
+            self.gain = min(max(abs(moved / travelled), self.gain / 2, 0.4), 8)
 
 
 def _slide(fingers: Fingers, wheel: Wheel, cells: float) -> float:

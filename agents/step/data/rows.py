@@ -7,6 +7,7 @@ from ...findings import Location, Row, Table
 from ...plans import Step, Target
 from ..context import Context, StepFailed
 from ..recovery import Recovery
+from ..uncovering import uncover
 from .scanner import Scanner
 
 GONE = "the row is no longer in the list, so nothing was done"
@@ -28,6 +29,8 @@ class RowLocator:
         context, found = self._context, Location(evidence=GONE)
         if row := self._seek():
             found = context.executor.locate_in(row, self._target, context.tracker.view)
+        if found.covered:
+            found = uncover(context, self._recovery, found, self._target, lambda: Location(evidence=GONE))
         context.emit(ev.TargetSought(step=self._index, frame=context.tracker.frame, location=found))
         if not found.point:
             raise StepFailed("the target is not in that row, so nothing was done" if row else GONE)

@@ -13,7 +13,8 @@ from ...perception.ocr import with_ocr
 from ...perception.pages import main_list
 from ...plans import Direction, Step
 from ..context import Context, StepFailed
-from ..recovery import Recovery, is_busy
+from ..loading import is_busy
+from ..recovery import Recovery
 
 MAX_ROWS = 2000
 MAX_SWIPES = 1000  # in one direction

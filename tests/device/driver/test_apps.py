@@ -122,3 +122,28 @@ def test_a_launch_whose_reply_is_lost_is_sent_once(phone, wire):
     with pytest.raises(OutcomeUnknown):
         phone.open_app("Clock")
     assert len(received) == 1
+
+
+def test_a_link_reaches_the_phone_as_one_word(phone, demo):
+    link = "sms:2025550100?body=a;b&c=$(d)'e"
+    phone.open_link(link)
+    assert demo.actions[-1].params[-2:] == ["-d", link] and "messaging" in phone.dump().package
+    with pytest.raises(PhoneError, match="No app"):
+        phone.open_link("geo:0,0")
+
+
+def test_an_app_is_stopped_by_its_name(phone, demo):
+    package = phone.open_app("Clock")
+    assert phone.stop_app("Clock") == package and phone.dump().is_launcher
+    with pytest.raises(PhoneError, match="No single app"):
+        phone.stop_app("Aquarium")
+
+
+def test_a_double_tap_is_one_gesture_to_the_app(phone, hand):
+    def balance():
+        return next(element for element in phone.dump().elements if element.resource_id == "balance")
+
+    hand.open("Wallet")
+    shown = balance()
+    phone.double_tap(shown.box.centre)
+    assert balance().text != shown.text
