@@ -33,6 +33,8 @@ class Locator:
     def find(self) -> Location:
         """The tree and OCR first, then waiting and moving about, and only then the vision model."""
         context, target, recovery = self._context, self._target, self._recovery
+        if target.page and self._search() and self._found.text not in target.labels and not target.at:
+            go_to_page(context, recovery, target.page)  # what fits here only resembles it
         self._go_to_counting_end()
         if not recovery.wait_until(self._search, TARGET_PATIENCE, splash=True):
             self._tracker.require_unlocked()

@@ -1,5 +1,7 @@
 """Finds a collected row on the phone again, though the list may have changed and other rows may bear its title."""
 
+from functools import partial
+
 from ....device.screen import Element
 from ... import events as ev
 from ...data.pieces import Piece
@@ -29,12 +31,22 @@ class RowLocator:
         context, found = self._context, Location(evidence=GONE)
         if row := self._seek():
             found = context.executor.locate_in(row, self._target, context.tracker.view)
+        if row and found.covered:
+            found = uncover(context, self._recovery, found, None, partial(self._near, row))
         if found.covered:
             found = uncover(context, self._recovery, found, self._target, lambda: Location(evidence=GONE))
         context.emit(ev.TargetSought(step=self._index, frame=context.tracker.frame, location=found))
         if not found.point:
             raise StepFailed("the target is not in that row, so nothing was done" if row else GONE)
         return found
+
+    def _near(self, row: Element) -> Location:
+        """The same row after a small scroll."""
+        cells, view = [part.text for part in row.subtree() if part.text], self._context.tracker.view
+        pieces = (piece for piece in self._scanner.look() if piece.sort and {*cells} <= {*piece.cells})
+        if not (piece := min(pieces, key=lambda one: abs(one.box.top - row.box.top), default=None)):
+            return Location(evidence=GONE)
+        return self._context.executor.locate_in(piece.element, self._target, view)
 
     def is_gone(self, removed: list[int]) -> bool:
         """Whether the list has one such row fewer, after the rows with those numbers. A changed row is not gone."""

@@ -134,7 +134,7 @@ class Scanner:
         may_go_on = is_a_picture or any(piece.listed and piece.box.bottom > 0.8 * screen.height for piece in look)
         if not (area or (may_go_on and not self._sideways and not screen.dialog and screen.elements)):
             return False
-        self._recovery.scroll(area or screen.elements[0], direction, share)
+        self._recovery.scroll(area, direction, share)
         return True
 
     def _wait_for_more(self, old: list[Piece]) -> None:
