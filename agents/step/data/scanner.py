@@ -13,7 +13,8 @@ from ...perception.ocr import with_ocr
 from ...perception.pages import main_list
 from ...plans import Direction, Step
 from ..context import Context, StepFailed
-from ..recovery import Recovery, is_busy
+from ..loading import is_busy
+from ..recovery import Recovery
 
 MAX_ROWS = 2000
 MAX_SWIPES = 1000  # in one direction
@@ -133,7 +134,7 @@ class Scanner:
         may_go_on = is_a_picture or any(piece.listed and piece.box.bottom > 0.8 * screen.height for piece in look)
         if not (area or (may_go_on and not self._sideways and not screen.dialog and screen.elements)):
             return False
-        self._recovery.scroll(area or screen.elements[0], direction, share)
+        self._recovery.scroll(area, direction, share)
         return True
 
     def _wait_for_more(self, old: list[Piece]) -> None:
