@@ -1,7 +1,8 @@
 """A run as its events have left it, whether it is live or read back from the store."""
 
 import copy
-from collections.abc import Iterable
+from collections import ChainMap
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -28,6 +29,7 @@ class StepState:
     result: Result | None = None  # of a compute or an each
     condition: ev.Queried | None = None  # of its `if`
     items: list[str] = field(default_factory=list)  # the placeholders that an each goes through
+    replaced: dict[str, ev.Placeholder] = field(default_factory=dict)  # as they were, before a later step reused them
     taken_over: bool = False  # the operator used the phone during it
     seconds: float = 0.0  # without the time spent waiting for a person
 
@@ -155,6 +157,10 @@ class RunState:
         """The latest under each name."""
         return {step.table.name.lower(): step.table for step in self.steps.values() if step.table}
 
+    def placeholders_at(self, step: StepState) -> Mapping[str, ev.Placeholder]:
+        """An `each` reads or computes into the same placeholder for every item."""
+        return ChainMap(step.replaced, self.placeholders)
+
     def page(self, frame: str) -> Page:
         seen = self.screens.get(frame)
         return (seen and seen.page) or Page()
@@ -188,6 +194,7 @@ class RunState:
                     self.hints.append(event.text)
                 self.question = None
             case ev.ValuesHidden():
+                self._keep_replaced(event.placeholders)
                 self.placeholders |= {placeholder.token: placeholder for placeholder in event.placeholders}
             case ev.ScreenSeen():
                 self.screens[event.frame] = event.model_copy(update={"jpeg": None})
@@ -236,3 +243,11 @@ class RunState:
                 step = self.steps.get(event.step)
                 if step and step.judged and step.judged.frame == event.frame:
                     step.opinion = event
+
+    def _keep_replaced(self, placeholders: list[ev.Placeholder]) -> None:
+        for new in placeholders:
+            old, holds_a_secret = self.placeholders.get(new.token), new.value is None or "<SECRET_" in new.value
+            if old and old.value != new.value and not holds_a_secret:
+                for step in self.steps.values():
+                    if step.judged:
+                        step.replaced.setdefault(old.token, old)

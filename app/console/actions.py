@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from fastapi import APIRouter, Body, Depends, Request
 
 from ...agents.events import Decision
+from ...agents.items import rows_of
 from ...agents.perception.vision import Role
 from ...agents.plans import Plan, Step
 from ...agents.plans.sql import bracketed
@@ -84,8 +85,11 @@ def _run_routes(router: APIRouter, hub: Hub) -> None:
             return {"plan": plan, "task": started.task, "marked": marked(started.task, started.marks)}
         plan = version and version.plan.as_data()
         values = {token: one.value and clipped(one.value) for token, one in state.placeholders.items()}
-        begun = {index: step.items for index, step in state.steps.items() if step.items}
-        items = {index: [values.pop(token, token) for token in tokens] for index, tokens in begun.items()}
+        items = {
+            index: rows_of(state, each, [values.pop(token) or token for token in each.items])
+            for index, each in state.steps.items()
+            if each.items
+        }
         return {"question": awaited, "plan": plan, "finished": state.finished, "values": values, "items": items}
 
     @router.post("/edit")

@@ -81,7 +81,8 @@ def _state(item: Item, rows: list[Row], turn: int | None) -> ItemState:
     if item.is_done:
         if all(one.not_needed for one in item.results):
             return "not needed"
-        return "done" if item.results[-1].verdict == "pass" else "unconfirmed"
+        checked = [one for step, one in zip(item.steps, item.results, strict=True) if step.expect and one.carried_out]
+        return "done" if (checked or item.results)[-1].verdict == "pass" else "unconfirmed"
     if not rows:
         return "dropped"
     if any(row.index == turn for row in rows):

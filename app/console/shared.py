@@ -2,6 +2,7 @@
 
 import functools
 import html
+import json
 from collections.abc import Callable, Sequence
 from typing import Any, ParamSpec, TypeVar
 from urllib.parse import quote
@@ -75,7 +76,7 @@ def start_run_on(
 
 def plan_editor(save_label: str) -> gr.HTML:
     """Its value is a plan as JSON, or "" to hide it. Its `submit` event carries the edited, valid `plan`."""
-    mount = "import('/ui/js/editor.js').then(editor => editor.mountInGradio(element, props, watch, trigger))"
-    return gr.HTML(
-        "", html_template="", js_on_load=mount, apply_default_css=False, elem_classes="eco", save_label=save_label
-    )
+    # A custom prop is lost if the editor begins in a hidden column, so the label is part of the script.
+    arguments = f"element, props, watch, trigger, {json.dumps(save_label)}"
+    mount = f"import('/ui/js/editor.js').then(editor => editor.mountInGradio({arguments}))"
+    return gr.HTML("", html_template="", js_on_load=mount, apply_default_css=False, elem_classes="eco")

@@ -32,7 +32,7 @@ def in_words(step: Step) -> str:
 
 def condition_in_words(step: Step) -> str:
     source = _source(_outline(step.condition), narrowed="")
-    return "only if a condition" + f" on {source}" * bool(source) + " holds"
+    return "a condition" + f" on {source}" * bool(source) + " holds"
 
 
 def _outline(query: str | None) -> str:

@@ -7,12 +7,13 @@ const line = (...children) => h("div", { className: "line" }, ...children);
 const plainBadge = (words) => h("span", { className: "badge plain" }, words);
 const labelled = (name, box) => h("label", { className: "line" }, h("i", {}, name), box);
 const skipWord = (steps) => (steps.length && steps.every((step) => step.skip) ? "Restore" : "Skip");
+const hasCondition = (step) => typeof step.if === "string";
 const CONDITION = "select count(*) > 0 from …";
 
 export class Editor {
   /**
    * `save(plan)` may throw, and the edit is then kept. `pick()` resolves to a target clicked on the screen.
-   * `items` has the values that each begun `each` goes through, by its index.
+   * `items` has the rows that each begun `each` goes through, by its index.
    */
   constructor(root, { plan, finished, title, saveLabel, save, close, pick, values = {}, items = {} }) {
     Object.assign(this, { root, title, saveLabel, save, close, pick, values, items, draft: new Draft(plan, finished) });
@@ -106,7 +107,8 @@ export class Editor {
     const values = this.items[this.numbers.get(each) - 1];
     const byItem = [...Map.groupBy(left, (step) => step.item)];
     const rows = byItem.map(([item, steps]) => {
-      const value = h("span", { className: `grow ${steps[0].skip ? "struck" : ""}` }, values[item - 1]);
+      const className = `grow ${steps[0].skip ? "struck" : ""}`;
+      const value = h("span", { className }, values[item - 1].replaceAll(" | ", " · "));
       return line(h("span", { className: "time" }, `${item}`), value, this.skipper(steps[0], `item ${item}`, steps));
     });
     const drop = () => (goal.steps = goal.steps.filter((step) => draft.finished.has(step) || !added.includes(step)));
@@ -148,11 +150,11 @@ export class Editor {
       uses.target && text && labelled("Text", text),
       uses.take && labelled("Takes", this.take(step)),
       uses.to && line(h("i", {}, "To"), this.target(step, "Destination", "to", uses.to)),
-      uses.as && line(labelled("Table", box("Table", "as")), this.addDetail(step)),
+      uses.as && line(labelled("Table", box("Table", "as")), this.addDetail(step), this.conditionTool(step)),
       uses.details && (step.details ?? []).map((detail) => this.drawDetail(step, detail)),
-      uses.sql && labelled("Query", this.query(step, "Query", "sql", uses.sql)),
-      typeof step.if === "string" && labelled("Only if", this.query(step, "Condition", "if", CONDITION)),
-      this.drawExpectation(step),
+      uses.sql && line(labelled("Query", this.query(step, "Query", "sql", uses.sql)), this.conditionTool(step)),
+      !(uses.as || uses.sql) && this.drawExpectation(step),
+      hasCondition(step) && labelled("Only if", this.query(step, "Condition", "if", CONDITION)),
       hints,
       problem && h("p", { className: "problem" }, `✕ ${problem}`),
       uses.steps && this.drawInner(step),
@@ -160,23 +162,24 @@ export class Editor {
   }
 
   drawExpectation(step) {
-    const uses = ACTIONS[step.action];
-    const isJudgedByItsData = uses.as || uses.sql;
-    const expectation = this.words(step, "Expectation", "expect", "what the screen shows afterwards");
-    const ifShown = "Take this step only if its target appears";
-    const hasCondition = typeof step.if === "string";
-    const toggleCondition = () => (step.if = hasCondition ? undefined : "");
+    const { target } = ACTIONS[step.action];
     return line(
-      isJudgedByItsData && !step.expect ? h("span", { className: "grow" }) : labelled("Expects", expectation),
-      uses.target && !uses.as && this.flag(step, "optional", "If shown", ifShown),
-      !isJudgedByItsData && this.flag(step, "risky", "Risky", "Ask before this step, whatever its target says"),
-      this.tool(step, `${hasCondition ? "Remove the" : "Add a"} condition`, hasCondition ? "− If" : "+ If", toggleCondition),
+      labelled("Expects", this.words(step, "Expectation", "expect", "what the screen shows afterwards")),
+      target && this.flag(step, "optional", "If shown", "Take this step only if its target appears"),
+      this.flag(step, "risky", "Risky", "Ask before this step, whatever its target says"),
+      this.conditionTool(step),
     );
+  }
+
+  conditionTool(step) {
+    if (hasCondition(step)) return this.tool(step, "Remove the condition", "− If", () => delete step.if);
+    return this.tool(step, "Add a condition", "+ If", () => (step.if = ""));
   }
 
   drawInner(each) {
     const add = this.tool(each, "Add a step for each item", "+ Step for each item", () => this.draft.addStep(each));
-    return h("div", { className: "inner" }, each.steps.map((step) => this.drawStep(each, step)), add);
+    const steps = each.steps.map((step) => this.drawStep(each, step));
+    return h("div", { className: "inner" }, steps, add);
   }
 
   addDetail(step) {
@@ -212,7 +215,8 @@ export class Editor {
   /** A target or an expectation. New words drop the old hints, which described something else. */
   words(owner, name, key, placeholder) {
     const hinted = owner[key];
-    return this.input(owner, name, placeholder, hinted?.say, (say) => (owner[key] = say === hinted?.say ? hinted : { say }));
+    const keep = (say) => (owner[key] = say === hinted?.say ? hinted : { say });
+    return this.input(owner, name, placeholder, hinted?.say, keep);
   }
 
   target(step, name, key, placeholder) {
@@ -290,14 +294,14 @@ function hintsOf({ action, target, expect }) {
 }
 
 /** The editor as a Gradio component, whose value is a plan as JSON. */
-export function mountInGradio(element, props, watch, trigger) {
+export function mountInGradio(element, props, watch, trigger, saveLabel) {
   const show = () => {
     element.replaceChildren();
     if (!props.value) return;
     new Editor(element.appendChild(h("div", { className: "card" })), {
       plan: JSON.parse(props.value),
       title: "Edit the plan",
-      saveLabel: props.save_label,
+      saveLabel,
       save: (plan) => trigger("submit", { plan }),
       close() {
         props.value = "";

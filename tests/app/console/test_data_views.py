@@ -40,13 +40,14 @@ def test_only_a_plain_query_is_named_for_what_it_does(sql, said):
 
 
 def test_a_table_has_only_its_filled_columns():
-    rows = [Row(cells=["Rent", "-$1,200"], title="Rent", amount=-1200, checked=False), Row(cells=["Tea"], title="Tea")]
+    rent = Row(cells=["Rent", "-$1,200.50"], title="Rent", amount=-1200.5, number=-1200.5, checked=False)
+    rows = [rent, Row(cells=["Tea"], title="Tea")]
     assert {column.name: column.cells for column in table_columns(Table(name="bills", rows=rows))} == {
         "n": ["1", "2"],
         "title": ["Rent", "Tea"],
-        "amount": ["-1,200.00", None],
-        "checked": ["no", None],
-        "c2": ["-$1,200", None],
+        "amount": ["-1200.50", "–"],
+        "checked": ["no", "–"],
+        "c2": ["-$1,200.50", "–"],
     }
 
 
@@ -60,8 +61,8 @@ def test_the_tree_is_no_larger_for_2000_rows_and_200_items_and_the_current_item_
         "Total kept on this computer Passed over",
         "It did not hold, so the step was not needed.",
         "100 of 200 done",
-        "97 more: 97 done",
-        "101 Shop101 Note101 · -$101.25 ▸ now 205 tap Shop101 206 tap Delete 102 Shop102",
+        "⋮ 97 done",
+        "101 Shop101 · Note101 · -$101.25 ▸ now 205 tap Shop101 206 tap Delete 102 Shop102",
     ):
         assert part in shown
     unfolded = words(tree(large, folds={"items 3": True, "<ITEM_101>": True, "<ITEM_201>": False}))
@@ -83,3 +84,9 @@ def test_an_answers_words_stand_around_its_list():
     assert (parts.before, parts.result.rows, parts.after) == ("Due:", [["a"], ["b"]], "(A note.)")
     parts = answer_parts(ev.RunEnded(status="succeeded", reason="", answer="a | 1.5", data=[{"x": "a", "y": 1.5}]))
     assert (parts.before, parts.result.columns) == ("", ["x", "y"])
+
+
+def test_a_step_shows_the_value_that_its_placeholder_had_then():
+    state = RunState.of(data_story())
+    state.apply(ev.ValuesHidden(placeholders=[state.placeholders["<VALUE_1>"].model_copy(update={"value": "Later"})]))
+    assert "answer It is Total" in words(tree(state))
