@@ -8,7 +8,13 @@ ENV PYTHONUNBUFFERED=1 \
 
 WORKDIR /opt/ecoagent
 COPY requirements.txt .
-RUN pip install --no-cache-dir -r requirements.txt
+# For an NVIDIA GPU, build with --build-arg TORCH=cuda. That build is also taken if the CPU build cannot be had.
+ARG TORCH=cpu
+RUN if [ "$TORCH" = cpu ]; then \
+        pip install --no-cache-dir --no-deps --index-url https://download.pytorch.org/whl/cpu -c requirements.txt torch \
+        || echo "PyTorch's CPU build could not be had."; \
+    fi \
+    && pip install --no-cache-dir -r requirements.txt
 COPY . .
 RUN pip install --no-cache-dir --no-deps . \
     && useradd --create-home --uid 1000 ecoagent \

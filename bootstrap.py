@@ -6,6 +6,8 @@ python3 bootstrap.py test [ARGUMENTS]   pytest ARGUMENTS
 
 import hashlib
 import os
+import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -17,6 +19,8 @@ VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / "python"
 PREFETCH = "ecoagent.app.setup.prefetch"
+TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
+OLDEST_DARWIN = 23  # macOS 14
 
 
 def run(*command: object, why: str) -> None:
@@ -33,9 +37,28 @@ def install(requirements: str) -> bool:
         return False
     if not (VENV / "pyvenv.cfg").exists() or not shutil.which("pip", path=PROGRAMS):
         venv.create(VENV, with_pip=True)
+    if sys.platform == "linux" and not has_nvidia_gpu():
+        install_cpu_torch()
     run(PYTHON, "-m", "pip", "install", "-r", requirements, "-e", ".", why="Installing the packages")
     stamp.touch()
     return True
+
+
+def has_nvidia_gpu() -> bool:
+    return bool(shutil.which("nvidia-smi")) or any(Path("/proc/driver/nvidia/gpus").glob("*"))
+
+
+def install_cpu_torch() -> None:
+    """On Linux the usual build brings 3 GB of CUDA libraries. The CPU build satisfies the same pin."""
+    version = re.findall(r"^torch==([\d.]+)", (ROOT / "requirements.txt").read_text(), re.MULTILINE)[0]
+    if any(VENV.glob(f"lib/*/site-packages/torch-{version}*.dist-info")):
+        return
+    print("Installing PyTorch's CPU build (0.2 GB)…", file=sys.stderr, flush=True)
+    command = [PYTHON, "-m", "pip", "install", "--no-deps", f"torch=={version}+cpu"]
+    for source in ([], ["--index-url", TORCH_CPU_INDEX, "--retries", "1", "--timeout", "20"]):  # pip's own first
+        if subprocess.run([*command, *source], capture_output=True).returncode == 0:
+            return
+    print(f"It could not be had from {TORCH_CPU_INDEX}, so the usual build is taken (3 GB).", file=sys.stderr)
 
 
 def install_browser() -> None:
@@ -51,6 +74,8 @@ def install_browser() -> None:
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("EcoAgent needs Python 3.11 or newer.")
+    if sys.platform == "darwin" and int(platform.release().partition(".")[0]) < OLDEST_DARWIN:
+        sys.exit("EcoAgent needs macOS 14 or newer. On this one, use Docker; see docs/configuration.md.")
     if arguments[:1] == ["test"]:
         install("requirements-dev.txt")
         install_browser()

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter
 
 from ..device.screen import Point
 from .findings import Cell, Judgement, Location, Page, Result, Table
@@ -139,6 +139,7 @@ class ScreenshotShared(Happening):
     model: str
     size: int
     text: str = ""  # the words that go with it
+    parameters: dict[str, JsonValue] = {}  # the rest of the request
 
 
 class PlanProposed(Happening):

@@ -1,14 +1,14 @@
 """The `ecoagent` command. It imports a command's module only when that command runs, so that --help is instant."""
 
 import argparse
-import atexit
-import gc
 import importlib
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+
+from . import process
 
 COMMANDS = {
     "console": "open the console (the default)",
@@ -21,7 +21,12 @@ COMMANDS = {
     "bench": "measure success, cost and speed on the demo phone",
     "androidworld": "run AndroidWorld's tasks on its emulator",
 }
-SUITES = ["tasks", "speed", "console", "history", "paper", "vision", "redaction", "crash", "soak"]
+SUITES = ["tasks", "speed", "console", "history", "paper", "vision", "redaction", "crash", "exits", "soak"]
+
+
+def _path(word: str) -> Path:
+    """A shell leaves the ~ in --option=~/name as it is."""
+    return Path(os.path.expanduser(word))  # noqa: PTH111 (Path's own raises for an unknown user)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -38,7 +43,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     option("run", "task", "what the phone should do, in your own words")
     option("resume", "run", "the run's id")
-    option("inspect", "file", "questions, one JSON object a line", type=Path)
+    option("inspect", "file", "questions, one JSON object a line", type=_path)
     option("audit", "run", "only this run", nargs="?")
 
     driving = "console run resume doctor"
@@ -47,6 +52,8 @@ def build_parser() -> argparse.ArgumentParser:
     option(driving, "--serial", "the phone, when several are attached")
     option(f"{driving} bench androidworld", "--base-url", "the planner's OpenAI-compatible endpoint", metavar="URL")
     option(f"{driving} bench androidworld", "--model", "the planner's model (default gpt-4o)")
+    more = 'more parameters for its requests, such as {"max_tokens": 4096}'
+    option(f"{driving} bench androidworld", "--extra-body", more, metavar="JSON")
     switch(f"{driving} bench androidworld inspect", "--no-vlm", "use no vision model", dest="vlm", value=False)
     option(
         f"{driving} bench androidworld inspect",
@@ -54,14 +61,14 @@ def build_parser() -> argparse.ArgumentParser:
         "paper: leave all to the vision models",
         choices=["ladder", "paper"],
     )
-    option(" ".join(COMMANDS), "--data-dir", "where runs and settings are kept", type=Path, metavar="DIR")
+    option(" ".join(COMMANDS), "--data-dir", "where runs and settings are kept", type=_path, metavar="DIR")
     switch("run resume audit runs doctor bench androidworld", "--json", "print JSON")
 
     option("console", "--host", "the address to listen on (default 127.0.0.1); any other needs a token")
     option("console", "--port", "the port to listen on (default 7860)", type=int)
     switch("console", "--no-browser", "do not open a browser")
 
-    option("run", "--plan", "start from this plan, not the planner's", type=Path, metavar="FILE")
+    option("run", "--plan", "start from this plan, not the planner's", type=_path, metavar="FILE")
     modes = "ask before each action, before each plan (the default), or before neither"
     option("console run", "--mode", modes, choices=["step", "supervised", "auto"])
     switch("run", "--allow-risky", "send, pay, delete, call, install and grant without asking")
@@ -75,7 +82,7 @@ def build_parser() -> argparse.ArgumentParser:
     switch("audit", "--verify", "check the ledger's hash chain")
     option("audit", "--head", "with --verify: a head hash kept from an earlier check", metavar="HASH")
     option("audit", "--search", "was this value ever sent?", metavar="VALUE")
-    option("audit", "--export", "write a .html or .jsonl file", type=Path, metavar="FILE")
+    option("audit", "--export", "write a .html or .jsonl file", type=_path, metavar="FILE")
     switch("audit", "--with-values", "put real values and screenshots into the export")
     option("runs", "--search", "only runs whose task holds this", metavar="TEXT")
     option("runs", "--delete", "delete this run and its frames", metavar="RUN")
@@ -85,28 +92,31 @@ def build_parser() -> argparse.ArgumentParser:
     option("bench", "--seed", "for the tasks' values (default 0, which has recorded replies)", type=int, default=0)
     switch("bench", "--ablation", "also run the executor alone, and with only the planner")
     option("bench", "--jobs", "tasks at a time; above 1, the timings mean little", type=int, default=1)
-    option("bench", "--record", "write the planner's replies in the demo cloud's format", type=Path, metavar="FILE")
+    option("bench", "--record", "write the planner's replies in the demo cloud's format", type=_path, metavar="FILE")
 
     option("androidworld", "--tasks", "only these task templates", nargs="+", metavar="NAME")
-    option("androidworld", "--output", "the harness's checkpoint folder, new or to continue", type=Path, metavar="DIR")
+    option("androidworld", "--output", "the harness's checkpoint folder, new or to continue", type=_path, metavar="DIR")
     switch("androidworld", "--set-up", "install AndroidWorld's apps on a new emulator first")
     return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if arguments is None else arguments)
+    """Without arguments it is the program itself, and takes charge of the process."""
+    return process.own(lambda: _run(sys.argv[1:])) if arguments is None else _run([*arguments])
+
+
+def _run(words: list[str]) -> int:
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words.insert(0, "console")
     options = build_parser().parse_args(words)
-    # Collecting garbage among the imports' objects, at the start and again at exit, is a third of a short command.
-    gc.set_threshold(20_000)
-    atexit.register(gc.freeze)
 
     from ..device.errors import UserError
     from .commands.terminal import printable
     from .settings import Settings, load_settings
 
     try:
+        if broken := [name for name, given in vars(options).items() if not _is_text(given)]:
+            raise UserError(f'The value for "{broken[0]}" is not UTF-8 text. Set the terminal or script to UTF-8.')
         settings = load_settings(
             **{name: given for name, given in vars(options).items() if name in Settings.model_fields}
         )
@@ -119,3 +129,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # such as `ecoagent audit | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+
+
+def _is_text(given: object) -> bool:
+    """Python keeps an argument's undecodable bytes as surrogates. A path may have any."""
+    words = given if isinstance(given, list) else [given]
+    return not any("\ud800" <= character <= "\udfff" for word in words if isinstance(word, str) for character in word)

@@ -1,5 +1,6 @@
 """Everything that one process holds: the store, the models, the phones and their runs."""
 
+import logging
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
@@ -41,6 +42,8 @@ if TYPE_CHECKING:
 
 MAX_VISITORS = 64
 AGENTS: dict[str, AgentFactory] = {"eco": ClosedLoop}
+
+log = logging.getLogger(__name__)
 
 
 class Hub:
@@ -122,8 +125,9 @@ class Hub:
         with self._lock:
             if (address, serial) not in self._attached:
                 phone = AndroidPhone(address, serial, self.settings.display, cache=self._package_cache)
+                log.warning(phone.caution)
                 self._attached[address, serial] = Station(
-                    phone, partial(lease, address, serial), make_mapper=self._mapper(phone)
+                    phone, partial(lease, address, serial), make_mapper=self._mapper(phone), caution=phone.caution
                 )
             return self._attached[address, serial]
 

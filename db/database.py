@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from filelock import FileLock
@@ -15,6 +15,7 @@ from ..device.errors import UserError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 BUSY_SECONDS = 30
+SMALLEST_FILE = 512  # bytes: one page
 
 DAMAGED = "Restore it from a backup, or move it aside to start a new one."
 REMEDIES = {
@@ -47,7 +48,9 @@ class Database:
                 folder.chmod(0o700)
             with FileLock(folder / "migration.lock", mode=0o600):
                 if not self.path.exists():
-                    self.path.touch(mode=0o600)  # SQLite gives its side files the same permissions
+                    self._create()
+                elif self.path.stat().st_size < SMALLEST_FILE:  # SQLite would take it for a new one
+                    raise StoreError(f"The database {self.path} has been emptied, and its ledger with it. {DAMAGED}")
                 self._migrate()
 
     @contextmanager
@@ -55,9 +58,10 @@ class Database:
         """Turns the faults of the disk and of SQLite into a StoreError."""
         try:
             yield
-        except DBAPIError as error:
-            remedy = REMEDIES.get(getattr(error.orig, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF, UNWRITABLE)
-            raise StoreError(f"The database {self.path} cannot be used: {error.orig}. {remedy}") from error
+        except (DBAPIError, sqlite3.Error) as error:
+            fault = error.orig if isinstance(error, DBAPIError) else error
+            remedy = REMEDIES.get(getattr(fault, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF, UNWRITABLE)
+            raise StoreError(f"The database {self.path} cannot be used: {fault}. {remedy}") from error
         except OSError as error:
             cause = f"The data folder {self.path.parent} cannot be used: {error.strerror}."
             raise StoreError(f"{cause} {UNWRITABLE}") from error
@@ -90,6 +94,14 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+
+    def _create(self) -> None:
+        """It gets its name once it has its first page, so an empty file always means damage."""
+        draft = self.path.with_suffix(".new")
+        draft.touch(mode=0o600)  # SQLite gives its side files the same permissions
+        with closing(sqlite3.connect(draft)) as connection:
+            connection.execute("PRAGMA journal_mode = WAL").close()
+        draft.replace(self.path)
 
     def _migrate(self) -> None:
         known = sorted(script.name.split("_")[0] for script in MIGRATIONS.glob("versions/[0-9]*.py"))

@@ -90,8 +90,8 @@ class AndroidPhone:
         else:
             self._automation.act("pressKey", key)  # its false only means that the screen did not change
 
-    def replace_text(self, text: str) -> None:
-        self._text.replace(text)
+    def replace_text(self, text: str, secret: bool = False) -> None:
+        self._text.replace(text, secret)
 
     def open_app(self, name: str, proceed: Callable[[], None] = lambda: None) -> str:
         return self._launcher.open(name, proceed)
@@ -106,13 +106,22 @@ class AndroidPhone:
         fitting = self._catalog.named(name)
         return next(iter(fitting)) if len(fitting) == 1 else None
 
+    @property
+    def caution(self) -> str:
+        """What the owner must know while the phone is connected. The server has no option against the first part."""
+        logged = " The phone did not let its log be silenced, so all that is typed, passwords too, is in logcat."
+        return (
+            f"While EcoAgent is connected, anyone on the same network as {self.serial}, and any app on it, can control "
+            "it through port 9008. Use a network that you trust, or USB with the phone offline."
+        ) + logged * self._automation.is_logged
+
     def close(self) -> None:
         """Stops the phone's server, which is open to the network, unless another process's run is using it."""
         self._closed.set()
         self._strings.join(CLOSE_WAIT)
         self._labels.join(CLOSE_WAIT)
-        self._text.wipe_clipboard()
-        self._automation.stop(whoever_started_it=not is_leased(self._adb.server.address, self.serial))
+        self._text.close()
+        self._automation.close(whoever_started_it=not is_leased(self._adb.server.address, self.serial))
 
     def _info(self) -> dict[str, Any]:
         return self._automation.read("deviceInfo") or {}

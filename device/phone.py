@@ -32,8 +32,8 @@ class Phone(Protocol):
 
     def press(self, key: Key) -> None: ...
 
-    def replace_text(self, text: str) -> None:
-        """Replace the focused field's text, leaving nothing on the clipboard."""
+    def replace_text(self, text: str, secret: bool = False) -> None:
+        """Replace the focused field's text, leaving nothing on the clipboard. A secret never gets there."""
 
     def open_app(self, name: str, proceed: Callable[[], None] = ...) -> str:
         """Open the app of this name and return its package. `proceed` may raise to end a search between gestures."""

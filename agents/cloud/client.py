@@ -1,7 +1,7 @@
 """Asks the planner's model: through an OpenAI-compatible endpoint, or through a person and a chat assistant."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol, cast
 
 import httpx
@@ -32,10 +32,19 @@ def endpoint(base_url: str | None) -> httpx.URL:
 
 
 class Cloud:
-    """A request holds the model and the messages alone, since every optional parameter is refused by some provider."""
+    """A request holds the model, the messages and `extra_body` alone: any other parameter is refused somewhere."""
 
-    def __init__(self, gate: Gate, *, base_url: str | None, api_key: str | None, model: str, timeout: float) -> None:
-        self.model = model
+    def __init__(
+        self,
+        gate: Gate,
+        *,
+        base_url: str | None,
+        api_key: str | None,
+        model: str,
+        timeout: float,
+        extra_body: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.model, self._extra_body = model, extra_body
         self._gate, self._url, self._timeout = gate, endpoint(base_url), timeout
         self._key = gate.api_key = (api_key or "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
@@ -64,7 +73,7 @@ class Cloud:
         headers = {PURPOSE_HEADER: purpose} | ({} if self._key else {"Authorization": openai.Omit()})
         try:
             response = client.chat.completions.with_raw_response.create(
-                model=self.model, messages=_encodable(messages), extra_headers=headers
+                model=self.model, messages=_encodable(messages), extra_headers=headers, extra_body=self._extra_body
             )
         except openai.APIStatusError as error:
             return fault_of(cast(httpx.Response, error.response), self._url.host, self.model, bool(self._key))

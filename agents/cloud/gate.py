@@ -8,7 +8,10 @@ from typing import Any, cast
 
 import httpx
 
+from ...device.screen import Screen
+from ...device.screen.frame import Frame, View
 from ..events import Purpose, ReplyReceived, Report, RequestSent, ScreenshotShared
+from ..privacy.screen.frames import without_secrets
 from ..privacy.vault import Vault
 from . import wire
 from .admin import admin_policy
@@ -49,6 +52,7 @@ class Gate(httpx.BaseTransport):
 
         def body_of(messages: list[Message]) -> str:
             body = {"model": payload["model"], "messages": messages}
+            body |= {name: value for name, value in payload.items() if name not in body}
             return json.dumps(body, ensure_ascii=False, separators=(",", ":"))
 
         purpose = cast(Purpose, request.headers[PURPOSE_HEADER])
@@ -82,11 +86,17 @@ class Gate(httpx.BaseTransport):
         self._record_reply(sent, 200, reply, estimate_tokens(messages, reply))
         return reply
 
-    def share(self, text: str, size: int, destination: str, model: str) -> str:
+    def picture(self, view: View, read: Callable[[View], Screen]) -> Frame | None:
+        """The screenshot that a vision server may have. `read` adds the text that only the picture shows."""
+        return without_secrets(View(read(view), view.frame) if self._vault.has_secrets else view, self._vault)
+
+    def share(self, text: str, size: int, destination: str, model: str, parameters: dict[str, Any]) -> str:
         """Record that a screenshot of this size is about to go to a vision server, and return the text it may have."""
         admin_policy().require_vision_server(httpx.URL(destination))
         text = self.policy.mask(text, "vision server", self._vault)
-        self._report(ScreenshotShared(destination=destination, model=model, size=size, text=text))
+        self._report(
+            ScreenshotShared(destination=destination, model=model, size=size, text=text, parameters=parameters)
+        )
         return text
 
     def _admit(

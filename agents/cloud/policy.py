@@ -18,7 +18,7 @@ START_AGAIN = "This run has shown the planner such values, so start the task aga
 
 @dataclass
 class Policy:
-    """One a run. The planner gets placeholders and no picture. A vision server gets pictures, and no secret's text."""
+    """One a run. The planner gets placeholders and no picture. A vision server gets pictures, and no secret."""
 
     first_screenshot: bool = False  # the planner's first request may hold one image
     hold: bool = False  # a person sees each of the planner's requests first

@@ -17,6 +17,8 @@ from .errors import UnusableReply
 
 CHECK_URL = "Check the base URL (OPENAI_BASE_URL); it usually ends in /v1."
 CHECK_KEY = "Set OPENAI_API_KEY to a valid key, or enter one in the console's Setup tab."
+ADD_PARAMETERS = "the setting extra_body (Extra parameters, in Setup)"
+THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)|\A[^{`]*?</think>", re.DOTALL)  # a template may have opened it
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,15 @@ def content_of(text: str, host: str) -> str | Fault:
     finish, refusal = str(_at(choice, "finish_reason")).lower(), _at(choice, "message", "refusal")
     if refusal or finish.startswith("content_filter"):
         return Fault(f"The model declined the request{_quoted(refusal or finish)}. Reword the task, or write the plan.")
+    if has_thought(reply) and not without_thinking(model_text(text)):
+        raise UnusableReply(
+            f"The model {'used up its tokens on thinking' if finish == 'length' else 'only thought'}, and gave no "
+            f'answer. In {ADD_PARAMETERS}, raise "max_tokens" or switch thinking off; see docs/providers.md.'
+        )
     if finish in ("length", "abort", "aborted", "error", "insufficient_system_resource"):
         raise UnusableReply(
-            f"The reply was cut off before its end ({finish}). Use a shorter plan, or a model with a larger context."
+            f"The reply was cut off before its end ({finish}). "
+            'Use a shorter plan, a larger "max_tokens", or a model with a larger context.'
         )
     if not (content := model_text(text)).strip():
         raise UnusableReply("The model's reply was empty. Try again, or choose another model.")
@@ -49,8 +57,23 @@ def content_of(text: str, host: str) -> str | Fault:
 def model_text(text: str) -> str:
     content = _at(_parsed(text), "choices", 0, "message", "content")
     if isinstance(content, list):
-        return "".join(str(part.get("text", "")) for part in content if _at(part, "type") == "text")
-    return content if isinstance(content, str) else ""
+        content = "".join(str(part.get("text", "")) for part in content if _at(part, "type") == "text")
+    return content.encode(errors="ignore").decode() if isinstance(content, str) else ""  # without half an emoji
+
+
+def has_thought(reply: Any) -> bool:
+    """Whether the model reasoned first, wherever its kind of server says so."""
+    message = _at(reply, "choices", 0, "message")
+    return bool(
+        _at(message, "reasoning_content")
+        or _at(message, "reasoning")
+        or _at(reply, "usage", "completion_tokens_details", "reasoning_tokens")
+        or THINKING.match(str(_at(message, "content")))
+    )
+
+
+def without_thinking(text: str) -> str:
+    return THINKING.sub("", text).strip()
 
 
 def tokens_used(text: str) -> int:
@@ -72,6 +95,8 @@ def fault_of(response: httpx.Response, host: str, model: str, has_key: bool) -> 
         )
     elif status == 401 or (status in (400, 403) and re.search(r"api[ _]key", said)):  # Gemini answers 400
         cause, remedy = "did not accept the API key" if has_key else "needs an API key", CHECK_KEY
+    elif status == 402 and "max_tokens" in said:  # OpenRouter wants credit for the longest possible reply
+        cause, remedy = "wants more credit than is left", f'Add credit, or set "max_tokens" in {ADD_PARAMETERS}.'
     elif status == 402 or "insufficient_quota" in said:
         cause, remedy = "says that the account has no credit left", "Add credit there, or use another key."
     elif status == 403:
@@ -84,7 +109,8 @@ def fault_of(response: httpx.Response, host: str, model: str, has_key: bool) -> 
     elif status == 408 or status >= 500:
         cause, remedy, passing = "has a fault on its side", "Try again later, or use another provider.", True
     else:
-        cause, remedy = "rejected the request", f'Check that "{model}" is a chat model that takes it (--model).'
+        cause = "rejected the request"
+        remedy = f'Check that "{model}" is a chat model (--model). Any parameter goes in {ADD_PARAMETERS}.'
     return Fault(f"{host} {cause} (HTTP {status}){_words(response.text)}. {remedy}", passing, wait)
 
 

@@ -67,7 +67,7 @@ class Executor:
             return Location(by="model", evidence="there is no grounding model or no screenshot")
         if is_secure(view):
             return Location(by="model", evidence=SECURE)
-        name, fractions = self.grounder.name, self.grounder.locate(target.say, view.frame)
+        name, fractions = self.grounder.name, self.grounder.locate(target.say, view)
         if not fractions:
             return Location(by="model", model=name, evidence="the model named no point")
         sides = [round(side * view.scale) for side in view.frame.size]
@@ -87,9 +87,9 @@ class Executor:
                 if found.point and any(candidate.box.contains(found.point) for candidate in match.candidates)
                 else None
             )
-        if not (self.judge and self.judge.ready and view.frame):
+        if not (self.judge and self.judge.reliable and view.frame):
             return None
-        if self.judge.judge(f"This is visible on the screen: {target.say}", view.frame).verdict != "pass":
+        if self.judge.judge(f"This is visible on the screen: {target.say}", view).verdict != "pass":
             return None
         found = self._ground(target, view)
         return found if found.point and may_be(target, found.point, with_ocr(view)) else None

@@ -30,7 +30,10 @@ class Observer:
         `drafts_are_old`: the fields held their text before the action, so it does not show that anything happened.
         """
         found = _escalate(expect, view, task, drafts_are_old)
-        return (self._ask_model(expect, view, use_model) if found.verdict == "unsure" else None) or found
+        if found.verdict != "unsure":
+            return found
+        asked = self._ask_model(expect, view, use_model and bool(self.model and self.model.reliable))
+        return found if not asked or (asked.by == "model" and asked.verdict == "unsure") else asked
 
     def already_holds(self, expect: Expectation, view: View) -> bool:
         """Whether the expectation is a state that the screen is in, so that the step has nothing to do."""
@@ -52,7 +55,7 @@ class Observer:
         if view.frame and is_secure(view):
             return Judgement(verdict="unsure", evidence="the screen is secure, so its picture is black")
         if use_model and self.model and self.model.ready and view.frame:
-            return self.model.judge(expect.say, view.frame)
+            return self.model.judge(expect.say, view)
         return None
 
 
@@ -71,7 +74,7 @@ class ModelObserver(Observer):
 
     def describe(self, view: View, privacy: Privacy) -> Description:
         if self.model and view.frame:
-            return Description(privacy.redact(self.model.describe(view.frame), "screen"), {})
+            return Description(privacy.redact(self.model.describe(view), "screen"), {})
         return super().describe(view, privacy)
 
 

@@ -1,5 +1,6 @@
 """Text read from the screenshot, where the accessibility tree is thin."""
 
+import atexit
 import re
 import threading
 from dataclasses import replace
@@ -15,6 +16,7 @@ LEAST_CONFIDENCE = 0.8
 DETECTION_SIDE = 1280  # the frame's longer side while lines are found; they are then read at full size
 
 _lock = threading.Lock()
+atexit.register(_lock.acquire)  # a thread that is in native code when Python exits would abort the process
 _lines: "WeakKeyDictionary[Frame, list[Line]]" = WeakKeyDictionary()
 
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 
 from ...device.errors import UserError
-from ...device.screen.frame import Frame
+from ...device.screen.frame import View
 from .. import events as ev
 from ..findings import Judgement
 from .vision import VisionJudge
@@ -18,16 +18,16 @@ class Opinions:
         self._waiting: queue.Queue[Callable[[], None]] = queue.Queue()
         self._turn = threading.Lock()
 
-    def offer(self, judged: ev.StepJudged, statement: str, frame: Frame, final: bool) -> None:
+    def offer(self, judged: ev.StepJudged, statement: str, view: View, final: bool) -> None:
         """A fast model judges every step. A slow one judges failed and final steps, if anyone is there to read it."""
         notable = final or judged.judgement.verdict == "fail" or judged.judgement.by == "model"
-        if self._judge.ready and (self._judge.fast or (notable and self._attended)):
-            self.request(judged, statement, frame)
+        if self._judge.reliable and (self._judge.fast or (notable and self._attended)):
+            self.request(judged, statement, view)
 
-    def request(self, judged: ev.StepJudged, statement: str, frame: Frame) -> None:
+    def request(self, judged: ev.StepJudged, statement: str, view: View) -> None:
         if not self._judge.ready:
             raise UserError("No vision model is ready. Download or choose one under Setup.")
-        self._waiting.put(lambda: self._give(judged, statement, frame))
+        self._waiting.put(lambda: self._give(judged, statement, view))
         threading.Thread(target=self._work, daemon=True).start()
 
     def finish(self) -> None:
@@ -42,7 +42,7 @@ class Opinions:
             finally:
                 self._waiting.task_done()
 
-    def _give(self, judged: ev.StepJudged, statement: str, frame: Frame) -> None:
+    def _give(self, judged: ev.StepJudged, statement: str, view: View) -> None:
         def say(judgement: Judgement, explanation: str = "") -> None:
             self._report(
                 ev.ModelJudged(step=judged.step, frame=judged.frame, judgement=judgement, explanation=explanation)
@@ -50,8 +50,8 @@ class Opinions:
 
         try:
             known = judged.judgement.by == "model"
-            judgement = judged.judgement if known else self._judge.judge(statement, frame, background=True)
+            judgement = judged.judgement if known else self._judge.judge(statement, view, background=True)
             say(judgement)
-            say(judgement, self._judge.explain(statement, frame))
+            say(judgement, self._judge.explain(statement, view))
         except UserError as error:
             say(Judgement(verdict="unsure", by="model", model=self._judge.name, evidence=str(error)))

@@ -1,6 +1,7 @@
 """Reading one part of a text, such as the code in a message, so that nobody has to show the text to the planner."""
 
 import re
+from itertools import islice
 
 from ...device.screen.frame import View
 from ..findings import Location
@@ -50,14 +51,15 @@ def _parts(text: str, kind: str) -> list[str]:
     spans = list(shaped_values(text))
     if kind == "CODE":
         numbers = [span for span in spans if span.label == "PHONE" and not text[span.start : span.end].isdigit()]
-        places = [code.span() for code in CODE.finditer(without_times(text))]
-        places = [at for at in places if not any(span.start <= at[0] < span.end for span in numbers)]
+        taken = {at for span in numbers for at in range(span.start, span.end)}
+        places = [code.span() for code in CODE.finditer(without_times(text)) if code.start() not in taken]
     elif kind == "ADDRESS":
         places = _addresses(text) if any(map(str.isdigit, text)) else []
     else:
         places = [span[:2] for span in spans if span.label == kind]
-    prose = [(start, end) for start, end in places if len(re.findall(r"[^\W\d]", text[:start])) >= 4]
-    return list(dict.fromkeys(text[start:end] for start, end in prose))
+    letters = [*islice(re.finditer(r"[^\W\d]", text), 4)]
+    prose = letters[-1].end() if len(letters) == 4 else len(text)
+    return list(dict.fromkeys(text[start:end] for start, end in places if start >= prose))
 
 
 def _addresses(text: str) -> list[tuple[int, int]]:

@@ -56,7 +56,7 @@ class Attempt:
         self.context.emit(judged)
         if self.step.expect and view.frame and not judged.skipped:
             final = self.index == len(self.context.steps) - 1
-            self.context.opinions.offer(judged, self.step.expect.say, view.frame, final)
+            self.context.opinions.offer(judged, self.step.expect.say, view, final)
 
     def _declined(self) -> Judgement:
         """The operator may have done the step by hand, and then the phone shows it."""

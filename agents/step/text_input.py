@@ -2,6 +2,7 @@
 
 from ...device.screen import Element, Point, Screen
 from ..perception.matching import same_text
+from ..privacy.screen.frames import is_password_field
 from .context import Context, StepFailed
 from .recovery import Recovery
 
@@ -16,10 +17,10 @@ def type_into(context: Context, index: int, point: Point | None, text: str) -> P
     before = tracker.screen
     point = before.focused_field.box.centre if before.focused_field else point or _implied_field(context, index)
     field = before.focused_field or before.element_at(point)
-    if text and field and field.password:
+    if text and field and is_password_field(field):
         context.privacy.vault.hide(text, "SECRET", "typed into a password field", "operator")
     context.control.proceed()
-    context.phone.replace_text(text)
+    context.phone.replace_text(text, context.privacy.vault.holds_secret(text))
     tracker.look(after=before)
 
     if field and not before.focused_field and (stray := _overwritten(before, tracker.screen, field, text)):

@@ -19,7 +19,15 @@ CHAT_TEMPLATE = (
 )
 # As in Qwen/Qwen2-VL-2B-Instruct, whose files keep the layout of transformers 4.41.
 QWEN2_VL_2B = {
+    "architectures": ["Qwen2VLForConditionalGeneration"],
     "model_type": "qwen2_vl",
+    "torch_dtype": "bfloat16",
+    "use_cache": True,
+    "use_sliding_window": False,
+    "sliding_window": 32768,
+    "max_window_layers": 28,
+    "max_position_embeddings": 32768,
+    "rms_norm_eps": 1e-06,
     "hidden_size": 1536,
     "intermediate_size": 8960,
     "num_hidden_layers": 28,

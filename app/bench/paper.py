@@ -51,7 +51,7 @@ class _PaperObserver(ModelObserver):
         judged = time.perf_counter()
         generation = model.slot.backend.model.generation_config
         generation.min_new_tokens = DESCRIPTION_TOKENS  # random weights would stop after a few
-        if not model.describe(view.frame):
+        if not model.describe(view):
             raise UserError(model.slot.status.message)
         generation.min_new_tokens = None
         model.slot.backend._encoded.clear()  # a real tap brings a new screen, where a random one may change nothing

@@ -30,8 +30,11 @@ def scratch(**changes: Any) -> Iterator[Settings]:
 
 
 @contextmanager
-def started(settings: Settings, *words: str | Path) -> Iterator[Popen[str]]:
-    """`ecoagent` with no terminal, and these settings' folder, adb server and provider. Leaving the block kills it."""
+def started(settings: Settings, *words: str | Path, script: str | None = None) -> Iterator[Popen[str]]:
+    """`ecoagent`, or a Python script, with no terminal and these settings' folder, adb server and provider.
+
+    Leaving the block kills it.
+    """
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(("ECOAGENT_", "OPENAI_"))}
     variables = inherited | {
         "ECOAGENT_DATA_DIR": str(settings.data_dir),
@@ -39,7 +42,7 @@ def started(settings: Settings, *words: str | Path) -> Iterator[Popen[str]]:
         "ECOAGENT_VLM": str(settings.vlm),
         "OPENAI_BASE_URL": settings.base_url or "",
     }
-    command = [sys.executable, "-m", "ecoagent.app", *words]
+    command = [sys.executable, *(["-c", script] if script else ["-m", "ecoagent.app"]), *words]
     with Popen(command, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, text=True, env=variables) as process:
         try:
             yield process

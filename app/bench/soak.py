@@ -3,7 +3,6 @@
 The demo phone, the provider and the viewer share the process, so their memory is counted too.
 """
 
-import resource
 import sys
 import threading
 import time
@@ -57,7 +56,6 @@ def measure(settings: Settings, runs: int = 11, length: int = 100) -> Figures:
             seconds.append(run(number))
             processor.append((time.process_time() - began) / length)
         end, seen = _megabytes(), seen - before
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     quarter = max(length // 4, 1)
     return {
         "steps after the warm-up": sum(map(len, seconds)),
@@ -66,7 +64,7 @@ def measure(settings: Settings, runs: int = 11, length: int = 100) -> Figures:
         "memory after the warm-up, MB": round(warm),
         "memory at the end, MB": round(end),
         "memory growth, %": round(100 * (end / warm - 1), 1),
-        "peak memory, with OCR and no vision model, MB": round(peak / 1e6),
+        "peak memory, with OCR and no vision model, MB": round(_peak_bytes() / 1e6),
         "median step in the first run, s": round(median(seconds[0]), 3),
         "median step in the last run, s": round(median(seconds[-1]), 3),
         "processor time a step in the first run, s": round(processor[0], 3),
@@ -100,3 +98,11 @@ def _viewer(hub: Hub, url: str) -> Iterator[tuple[Station, Counter[str]]]:
 
 def _megabytes() -> float:
     return psutil.Process().memory_info().rss / 1e6
+
+
+def _peak_bytes() -> int:
+    if sys.platform == "win32":
+        return psutil.Process().memory_info().peak_wset
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

@@ -14,6 +14,7 @@ from ..audit.export import Export
 from ..audit.pages import counted, when
 from ..audit.search import is_picture, was_sent
 from ..console.render import messages, reasons, size
+from ..files import write_whole
 from ..runs.narration import sharing_sentence
 from ..settings import Settings
 from .terminal import printable
@@ -73,7 +74,7 @@ def _print_requests(store: Store, run_id: str | None) -> None:
     for run, shared in store.ledger.events(ScreenshotShared, run_id=run_id):
         _say(f"{when(shared.at)}  {run}  screen  {size(shared.size):>8}  {shared.destination}  (for {shared.model})")
         if run_id and shared.text:
-            _say(f"--- with the words\n{shared.text}\n")
+            _say(f"--- with the words\n{shared.text}\n--- parameters\n{json.dumps(shared.parameters)}\n")
     for run, app in store.ledger.events(AppShared, run_id=run_id):
         _say(f"{when(app.at)}  {run}  shared  {sharing_sentence(app)}")
     if run_id:
@@ -127,8 +128,7 @@ def _export(store: Store, path: Path, run_id: str | None, with_values: bool) -> 
     run_ids = [run_id] if run_id else [run.id for run in reversed(store.runs()[0])]
     text = formats[path.suffix.lower()](Export(store, run_ids, with_values))
     try:
-        path.touch(mode=0o600 if with_values else 0o666)
-        path.write_bytes(text.encode())
+        write_whole(path, text.encode(errors="replace"), private=with_values)
     except OSError as error:
         raise UserError(f"{path} cannot be written: {error.strerror}. Choose a folder that you can write to.") from None
     contents = "WITH real values and screenshots" if with_values else "without real values or screenshots"

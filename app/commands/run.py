@@ -52,14 +52,18 @@ def has_terminal() -> bool:
 
 def supervise(session: Session, as_json: bool) -> int:
     state = RunState.of(session.events[: session.first_event])
+    events = drive(session, partial(_put, state), partial(_read, RESUME))
     try:
-        for event in drive(session, partial(_put, state), partial(_read, RESUME)):
+        for event in events:
             state.apply(event)
             if line := narrate(event, state):
                 _say(line)
         session.context.opinions.finish()
     except (KeyboardInterrupt, EOFError):
         session.stop()
+    except SystemExit:
+        session.interrupt()
+        raise
     return _report(session.id, session.snapshot(), as_json)
 
 

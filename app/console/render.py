@@ -87,11 +87,13 @@ def _with_tokens(text: str, mark: Callable[[str], Markup | str]) -> Markup:
 def messages(body: str) -> list[Message]:
     """The chat messages in a request. A request for pasting is one text, which begins with the instructions."""
     try:
-        chat = json.loads(body)["messages"]
+        chat = (request := json.loads(body))["messages"]
     except (ValueError, KeyError, TypeError):
         rest = body.removeprefix(PROMPT)
         return [Message("system", PROMPT, [])] * (rest != body) + [Message("user", rest.lstrip(), [])]
-    return [_message(entry["role"], entry["content"]) for entry in chat]
+    extra = {name: value for name, value in request.items() if name not in ("model", "messages")}
+    parameters = [Message("parameters", json.dumps(extra, ensure_ascii=False), [])] if extra else []
+    return [*(_message(entry["role"], entry["content"]) for entry in chat), *parameters]
 
 
 def used_in(placeholders: Mapping[str, Placeholder], body: str) -> list[Placeholder]:

@@ -9,13 +9,13 @@ from ...agents.cloud.client import OPENAI_URL, endpoint
 from ...device.driver.adb import connect_wifi, list_phones
 from ...device.errors import UserError
 from ..hub import Hub
-from ..settings import Settings
+from ..settings import with_changes
 from ..setup.addresses import provider_changes, shown
 from ..setup.checks import Result, attempt, check_phone, check_privacy_models, check_provider, check_storage
 from .access import may_configure, owner_of
 from .listing import on_confirmed, panel
 from .setup_models import models_card
-from .setup_parts import Updates, act, card, field, said
+from .setup_parts import Updates, act, as_json, card, field, said
 from .setup_sharing import sharing_part
 from .shared import on_open, plainly
 
@@ -97,6 +97,7 @@ def _planner_card(hub: Hub) -> None:
         with gr.Row():
             model = field("Model", min_width=120)
             key = field("API key", type="password", min_width=120)
+        extra = field("Extra parameters, as JSON", 'None. For example {"max_tokens": 4096}')
         with gr.Row():
             save = gr.Button("Test and save", variant="primary")
             forget = gr.Button("Use no provider")
@@ -109,15 +110,17 @@ def _planner_card(hub: Hub) -> None:
             url: shown(settings.base_url or OPENAI_URL, settings),
             model: settings.model,
             key: gr.update(value="", placeholder="Set for this address" if settings.api_key else "None"),
+            extra: as_json(settings.extra_body),
             status: said(Result("note", in_use)),
         }
 
-    def test_and_save(request: gr.Request, new_url: str, new_key: str, new_model: str) -> Updates:
+    def test_and_save(request: gr.Request, new_url: str, new_key: str, new_model: str, more: str) -> Updates:
         changes = provider_changes(hub.settings, new_url, new_key, new_model)
-        result = check_provider(hub, Settings(**hub.settings.model_dump() | changes), owner_of(request))
+        proposed = with_changes(hub.settings, **changes, extra_body=more)
+        result = check_provider(hub, proposed, owner_of(request))
         if result.state == "fail":
             raise UserError(f"Not saved. {result.message}")
-        hub.configure(**changes)
+        hub.configure(**changes, extra_body=proposed.extra_body)
         return show() | {status: said(Result("pass", f"Saved. {result.message}"))}
 
     def allowed_presets() -> Updates:
@@ -126,15 +129,15 @@ def _planner_card(hub: Hub) -> None:
 
     def remove(confirmed: bool) -> Updates:
         if confirmed:
-            hub.configure(base_url=None, api_key=None)
+            hub.configure(base_url=None, api_key=None, extra_body={})
         return show()
 
-    fields = [url, model, key]
+    fields = [url, model, key, extra]
     on_open(show, None, [status, *fields])
     on_open(allowed_presets, None, [*presets.values()])
     for address, button in presets.items():
         button.click(None, None, url, js=f"() => {address!r}")
-    act(save.click, test_and_save, [url, key, model], status, *fields)
+    act(save.click, test_and_save, [url, key, model, extra], status, *fields)
     on_confirmed(forget, "Forget this provider and its key?", plainly(remove), [], [status, *fields])
 
 

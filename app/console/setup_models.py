@@ -8,10 +8,11 @@ from ...agents.cloud.admin import admin_policy
 from ...agents.perception.vision import CATALOGUE, FORMATS, Role
 from ...device.errors import UserError
 from ..hub import Hub
+from ..settings import with_changes
 from ..setup.addresses import model_server_changes, shown
 from ..setup.checks import Result, check_model
 from .listing import panel
-from .setup_parts import Updates, act, card, field, said
+from .setup_parts import Updates, act, as_json, card, field, said
 from .shared import on_open
 
 ROLES: dict[Role, str] = {"observer": "Observer, which judges screens", "executor": "Executor, which finds targets"}
@@ -27,6 +28,7 @@ def models_card(hub: Hub) -> None:
             executor_url = field("Executor's server", "None: it runs in this process")
             trusted = field("Other computers trusted with screenshots", "Host names, with commas between")
             key = field("The servers' key", type="password")
+            extra = field("The servers' extra parameters, as JSON", "None")
             form = gr.Dropdown(list(FORMATS), label="Executor's format", allow_custom_value=True)
         with gr.Row():
             save = gr.Button("Save models", variant="primary")
@@ -63,11 +65,20 @@ def models_card(hub: Hub) -> None:
             executor_url: shown(settings.executor_url, settings),
             trusted: gr.update(value=", ".join(settings.trusted_hosts), visible=policy.allows("screenshots")),
             key: gr.update(value="", placeholder="Set for these addresses" if settings.vision_api_key else "None"),
+            extra: as_json(settings.vision_extra_body),
             form: settings.executor_format,
         }
 
     def keep(
-        use: str, judge: str, finder: str, judge_url: str, finder_url: str, hosts: str, new_key: str, style: str
+        use: str,
+        judge: str,
+        finder: str,
+        judge_url: str,
+        finder_url: str,
+        hosts: str,
+        new_key: str,
+        style: str,
+        more: str,
     ) -> Updates:
         if not (judge and judge.strip() and finder and finder.strip()):
             raise UserError("A model has no name. Choose one from the list, or type its name or folder.")
@@ -78,6 +89,7 @@ def models_card(hub: Hub) -> None:
             executor_model=finder.strip(),
             executor_format=style,
             trusted_hosts=hosts,
+            vision_extra_body=with_changes(hub.settings, vision_extra_body=more).vision_extra_body,
             **model_server_changes(hub.settings, judge_url, finder_url, new_key),
         )
         return show()
@@ -92,7 +104,7 @@ def models_card(hub: Hub) -> None:
     def format_of(model: str, present: str) -> str:
         return next((offer.format for offer in CATALOGUE if (offer.role, offer.model) == ("executor", model)), present)
 
-    fields = [profile, observer, executor, observer_url, executor_url, trusted, key, form]
+    fields = [profile, observer, executor, observer_url, executor_url, trusted, key, form, extra]
     live = [status, timer, *downloads.values()]
     on_open(show, None, [*live, *fields])
     timer.tick(progress, None, live, show_progress="hidden")

@@ -1,6 +1,7 @@
 """The pieces that the Setup tab's cards are made of."""
 
 import functools
+import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -25,6 +26,10 @@ def card(name: str, title: str, words: str) -> Iterator[None]:
 def field(label: str, placeholder: str = "", **options: Any) -> gr.Textbox:
     attributes = gr.InputHTMLAttributes(autocomplete="off", spellcheck=False)
     return gr.Textbox(label=label, placeholder=placeholder, max_lines=1, html_attributes=attributes, **options)
+
+
+def as_json(parameters: dict[str, Any]) -> str:
+    return json.dumps(parameters, ensure_ascii=False) if parameters else ""
 
 
 def said(result: Result, name: str = "") -> str:

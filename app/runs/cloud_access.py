@@ -48,8 +48,14 @@ def make_gate(request: RunRequest, control: Control, privacy: Privacy) -> Gate:
 
 
 def provider_at(gate: Gate, settings: Settings) -> Cloud:
-    key = revealed(settings.api_key)
-    return Cloud(gate, base_url=settings.base_url, api_key=key, model=settings.model, timeout=settings.cloud_timeout)
+    return Cloud(
+        gate,
+        base_url=settings.base_url,
+        api_key=revealed(settings.api_key),
+        model=settings.model,
+        timeout=settings.cloud_timeout,
+        extra_body=settings.extra_body,
+    )
 
 
 def make_cloud(gate: Gate, settings: Settings, control: Control, demo_cloud: DemoCloud | None) -> ChatModel | None:

@@ -28,6 +28,9 @@ def drive(
                 session.resume()
             elif isinstance(event, ev.Paused):
                 session.stop("needs_operator", event.reason)
+    except SystemExit:
+        session.interrupt()
+        raise
     finally:
         session.stop()
 

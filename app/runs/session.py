@@ -21,7 +21,8 @@ from ...agents.request import RunRequest
 from ...db.store import Store, StoreError
 from ...device.errors import UserError
 from ...device.phone import Phone
-from ...device.screen.frame import Frame
+from ...device.screen import Screen
+from ...device.screen.frame import Frame, View
 from ..demo.cloud import DemoCloud
 from ..settings import Settings
 from .cloud_access import make_cloud, make_gate
@@ -96,6 +97,10 @@ class Session:
         if self._thread:
             self._thread.join(timeout)
 
+    def interrupt(self) -> None:
+        """End the run so that it can be resumed."""
+        self.stop("interrupted", "EcoAgent was closed during the run.")
+
     def single_step(self) -> None:
         self.resume(single_step=True)
 
@@ -117,7 +122,9 @@ class Session:
             raise UserError("Only a finished step with an expectation can be judged.")
         if not (jpeg := self._store.frame(self.id, result.judged.frame)):
             raise UserError("No screenshot was kept for this step, so the model has nothing to judge.")
-        self.context.opinions.request(result.judged, self.context.privacy.vault.fill(expect.say), Frame(jpeg))
+        frame = Frame(jpeg)
+        view = View(Screen([], *frame.size, ""), frame)
+        self.context.opinions.request(result.judged, self.context.privacy.vault.fill(expect.say), view)
 
     def _begin_sharing(self, shared: Sequence[ev.AppShared]) -> None:
         """The events are the one source, so a resumed run shares what it shared before."""

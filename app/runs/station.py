@@ -45,7 +45,9 @@ class Station:
         demo: "DemoPhone | None" = None,
         owner: str = "",
         make_mapper: Callable[[], Mapper] | None = None,
+        caution: str = "",
     ) -> None:
+        self.caution = caution  # for the owner of a real phone
         self.serial, self.phone, self.lease, self.demo, self.owner = phone.serial, phone, lease, demo, owner
         self.stream = LiveStream(phone)
         self.session: Session | None = None
@@ -75,7 +77,8 @@ class Station:
                 case "swipe":
                     self.phone.swipe(*points)
                 case "type":
-                    self.phone.replace_text(gesture.text)
+                    vault = session and session.context.privacy.vault
+                    self.phone.replace_text(gesture.text, bool(vault and vault.holds_secret(gesture.text)))
                 case key:
                     self.phone.press(key)
 
@@ -96,7 +99,7 @@ class Station:
 
     def close(self) -> None:
         if session := self.running:
-            session.stop("interrupted", "EcoAgent was closed during the run.")
+            session.interrupt()
         self.phone.close()
 
 

@@ -54,7 +54,7 @@ def attempt(check: Callable[[], str | Result]) -> Result:
 
 def check_storage(hub: Hub) -> Result:
     folder = hub.settings.data_dir
-    free = shutil.disk_usage(folder.expanduser()).free
+    free = shutil.disk_usage(folder).free
     if free < LOW_DISK:
         return Result("fail", f"Only {free / 1e6:.0f} MB are free in {folder}. Delete old runs, or use --data-dir.")
     return Result("pass", f"Runs are kept in {folder}, which has {free / 1e9:.0f} GB free.")
@@ -82,7 +82,7 @@ def check_phone(station: Callable[[], Station]) -> Result:
     """Reads the screen as a run would, and touches nothing."""
 
     def look() -> str | Result:
-        phone = station().phone
+        phone, caution = (chosen := station()).phone, chosen.caution
         view = View(phone.dump(), phone.screenshot())
         if phone.is_locked():
             return Result("fail", f"{phone.serial} is locked, or its display is off. Unlock it.")
@@ -90,7 +90,8 @@ def check_phone(station: Callable[[], Station]) -> Result:
             return Result("fail", f"{phone.serial} gives no screenshot. Restart it, and check ECOAGENT_DISPLAY.")
         if is_secure(view):
             return Result("note", f"{phone.serial} shows a secure window, which cannot be captured. Open another app.")
-        return f"{phone.serial} answers, with a screen of {view.screen.width} × {view.screen.height} pixels."
+        size = f"{view.screen.width} × {view.screen.height}"
+        return f"{phone.serial} answers, with a screen of {size} pixels. {caution}".strip()
 
     return attempt(look)
 
@@ -138,4 +139,8 @@ def check_model(hub: Hub, role: Role) -> Result:
         return Result("note", f"{status.message} Steps that the screen's text cannot decide stay unsure.")
     if status.state in ("absent", "downloading") and not STRATEGIES[hub.settings.profile].needs_models:
         return Result("note", f"{status.message} Runs work without it. Download it in the console's Setup tab.")
-    return attempt(partial(hub.models.test, role))
+    result = attempt(partial(hub.models.test, role))
+    if role == "executor" and result.state == "pass" and not hub.models.has_reliable_observer:
+        alone = "Without a working observer it only chooses among controls that the screen's text offers."
+        return Result("note", f"{result.message} {alone}")
+    return result

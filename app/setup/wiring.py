@@ -6,9 +6,7 @@ from collections.abc import Iterable
 from ...agents.events import Placeholder
 from ...agents.perception.vision import ModelChoice, VisionModels
 from ...agents.privacy import Privacy
-from ..settings import Settings, revealed
-
-SECRET_PREFIX = "ECOAGENT_SECRET_"
+from ..settings import SECRET_PREFIX, Settings, revealed
 
 
 def make_privacy(settings: Settings, known: Iterable[Placeholder] = (), visitor: bool = False) -> Privacy:
@@ -21,9 +19,9 @@ def make_privacy(settings: Settings, known: Iterable[Placeholder] = (), visitor:
 
 
 def configure_models(models: VisionModels, settings: Settings) -> None:
-    key = revealed(settings.vision_api_key)
-    observer = ModelChoice(settings.observer_model, settings.observer_url, api_key=key)
-    executor = ModelChoice(settings.executor_model, settings.executor_url, settings.executor_format, api_key=key)
+    key, extra = revealed(settings.vision_api_key), settings.vision_extra_body
+    observer = ModelChoice(settings.observer_model, settings.observer_url, api_key=key, extra_body=extra)
+    executor = ModelChoice(settings.executor_model, settings.executor_url, settings.executor_format, key, extra)
     models.configure(
         observer=observer if settings.vlm else None,
         executor=executor if settings.vlm else None,

@@ -33,6 +33,7 @@ class DemoPhone:
         self.calls: deque[Call] = deque(maxlen=LOG_LENGTH)
         self.actions: deque[Call] = deque(maxlen=LOG_LENGTH)  # the calls that touched, typed or launched
         self.files: dict[str, tuple[int, str]] = {}  # the size and MD5 of what was pushed
+        self.properties: dict[str, str] = {}  # those that were set from the shell
         self.server: threading.Event | None = None  # the automation server runs until this is set
         self._start(0, language)
 

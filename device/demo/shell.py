@@ -53,7 +53,7 @@ def _query(phone: DemoPhone, words: list[str]) -> str | None:
             return f"{phone.files[path][1]}  {path}"
         case ["getprop", name]:
             own = {"ro.serialno": phone.serial, "persist.sys.locale": LANGUAGES[phone.language].tag}
-            return (PROPERTIES | own).get(name, "")
+            return (PROPERTIES | phone.properties | own).get(name, "")
         case ["cmd", "package", "query-activities", *_]:
             found = (
                 f"  Activity #{n}:\n    priority=0\n    {app.package}/{app.activity}" for n, app in enumerate(APPS)
@@ -97,6 +97,10 @@ def _change(phone: DemoPhone, words: list[str]) -> str | None:
         case ["settings", "put", "system", name, value]:
             if name == "accelerometer_rotation":
                 phone.data.settings["auto_rotate"] = value == "1"
+        case ["setprop", name, value] if name.startswith("log.tag."):
+            phone.properties[name] = value
+        case ["sh", "-c", script]:
+            return "".join(run(phone, command).decode(errors="replace") for command in script.split(";")).rstrip()
         case ["pkill", "-f", name]:
             if "uia2" in name:
                 phone.kill_server()

@@ -28,6 +28,7 @@ from .mentions import find_mentions, usual_names
 KEY_ACTIONS = {"back": "navigate_back", "home": "navigate_home", "enter": "keyboard_enter"}
 SWIPE_MS = 500
 ACCESSIBILITY_OVERLAY = 4  # a window type
+ACTION_CLEAR_FOCUS = 2  # the harness never fills in `is_focused`, but Android offers this on the focused view alone
 FAULTS = (AndroidEnvError, RuntimeError)
 
 # A dump's attributes, and the fields of an accessibility node that hold them.
@@ -40,7 +41,7 @@ TEXTS = {
     "package": "package_name",
     "drawing-order": "drawing_order",
 }
-FLAGS = "checkable checked clickable enabled focused long-clickable password scrollable selected visible-to-user"
+FLAGS = "checkable checked clickable enabled long-clickable password scrollable selected visible-to-user"
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -82,7 +83,7 @@ class AndroidWorldPhone:
         with self._action(key):
             self._env.execute_action(JSONAction(KEY_ACTIONS[key]))
 
-    def replace_text(self, text: str) -> None:
+    def replace_text(self, text: str, secret: bool = False) -> None:
         with self._action("type"):  # the harness's own input_text would press Enter too
             self._shell("input", "keycombination", "KEYCODE_CTRL_LEFT", "KEYCODE_A")
             self._shell("input", "keyevent", "KEYCODE_DEL")
@@ -156,6 +157,7 @@ def _as_dump(forest: Any) -> bytes:
             attributes = {"bounds": f"[{box.left},{box.top}][{box.right},{box.bottom}]"}
             attributes |= {name: NOT_XML.sub(".", str(getattr(node, field))) for name, field in TEXTS.items()}
             attributes |= {name: str(getattr(node, "is_" + name.replace("-", "_"))).lower() for name in FLAGS.split()}
+            attributes["focused"] = str(any(action.id == ACTION_CLEAR_FOCUS for action in node.actions)).lower()
             element = SubElement(parents.get(node.unique_id, hierarchy), "node", attributes)
             parents |= dict.fromkeys(node.child_ids, element)
     return tostring(hierarchy)

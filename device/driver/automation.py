@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from uiautomator2 import core, exceptions
 
 from ..errors import OutcomeUnknown, PhoneError, PhoneLost
+from . import logcat
 from .adb import ADB_FAULTS, AdbPhone, NotSent
 from .waiting import wait_for
 
@@ -29,10 +30,16 @@ class Automation(core.BasicUiautomatorServer):
 
     def __init__(self, adb: AdbPhone) -> None:
         self.adb = adb
+        self.is_logged = True  # its requests reach logcat
+        self._closed = False
         self._acting = threading.Lock()  # the phone would interleave two gestures
         self._starting = threading.Lock()
         self._launch(lambda: super(Automation, self).__init__(adb))
         atexit.unregister(self.stop_uiautomator)  # the server ends with its stream anyway
+
+    def start_uiautomator(self) -> None:
+        self.is_logged = not logcat.silence(self.adb)  # each time, since the phone may have restarted
+        super().start_uiautomator()
 
     def jsonrpc_call(self, method: str, params: Any = None, timeout: float = 0) -> Any:
         """One attempt. The stock method restarts the server and sends the call again, whatever it was."""
@@ -72,11 +79,18 @@ class Automation(core.BasicUiautomatorServer):
 
     def revive(self, restart: bool) -> None:
         with self._starting:
+            if self._closed:
+                raise PhoneLost(f"The connection to the phone {self.adb.serial} has been closed.")
             self.adb.server.require(str(self.adb.serial))
             if restart:
                 self.stop()
                 wait_for(lambda: not self._check_alive(), 0.5)
             self._launch(self.start_uiautomator)
+
+    def close(self, whoever_started_it: bool) -> None:
+        """For good: a late read must not open the server to the network again."""
+        self._closed = True
+        self.stop(whoever_started_it)
 
     def stop(self, whoever_started_it: bool = True) -> None:
         with suppress(*FAULTS):

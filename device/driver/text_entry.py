@@ -1,17 +1,19 @@
 """Types any text without installing an app or changing the keyboard."""
 
 import string
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 
 from uiautomator2 import Selector
 
-from ..errors import PhoneError
+from ..errors import PhoneError, PhoneLost
 from ..screen import Screen
 from .automation import Automation
 from .waiting import wait_for
 
 KEY_WAIT = 1.0  # seconds; injected keys are handled some time after the call returns
+CLOSE_WAIT = 3.0  # seconds for a paste that is under way
 
 # Android's key codes for the characters of a US keyboard, without and with Shift.
 _CODES = [*range(7, 17), *range(29, 57), *range(68, 77)]
@@ -25,25 +27,40 @@ KEYS: dict[str, tuple[int, ...]] = {
 
 
 class TextEntry:
-    """Tries the clipboard, then the field's accessibility action, then plain keys."""
+    """Tries the clipboard, then the field's accessibility action, then plain keys.
+
+    A secret skips the clipboard: a killed process could not wipe it, and keyboards keep a history of it.
+    """
 
     def __init__(self, automation: Automation, dump: Callable[[], Screen]) -> None:
         self._automation = automation
         self._dump = dump
-        self._wipe_owed = False
+        self._wipe_owed = self._closed = False
+        self._not_pasting = threading.Event()
+        self._not_pasting.set()
 
-    def replace(self, text: str) -> None:
+    def replace(self, text: str, secret: bool = False) -> None:
         screen = self._until(_takes_text)
+        secret = secret or bool(screen.focused_field and screen.focused_field.password)
         if not _takes_text(screen):
             raise PhoneError("There is no text field on the screen to type into. Open or tap one first.")
         if not text:
             if _holds_text(self._clear(screen)):
                 self._set("")
-        elif not (self._paste(text, screen) or self._set(text) or self._press_keys(text)):
+        elif not ((not secret and self._paste(text, screen)) or self._set(text) or self._press_keys(text)):
             raise PhoneError(
-                "The text could be neither pasted nor set, and it has characters that plain keys cannot type. "
+                "The field refused the secret, which has characters that plain keys cannot type. Type it on the phone."
+                if secret
+                else "The text could be neither pasted nor set, and it has characters that plain keys cannot type. "
                 "Allow clipboard access for the Shell app, or type it on the phone itself."
             )
+
+    def close(self) -> None:
+        """Another thread may be pasting, and the process will not wait for it."""
+        self._closed = True
+        if not self._not_pasting.wait(CLOSE_WAIT):
+            self._wipe_owed = True
+        self.wipe_clipboard()
 
     def wipe_clipboard(self) -> None:
         """If the phone is away, the wipe stays owed until this is called again."""
@@ -54,7 +71,10 @@ class TextEntry:
 
     def _paste(self, text: str, screen: Screen) -> bool:
         """False if the phone refused the clipboard, or the field ignored the paste."""
+        self._not_pasting.clear()
         try:
+            if self._closed:
+                raise PhoneLost("The connection to the phone has been closed, so nothing was typed.")
             self._automation.read("setClipboard", None, text)
             if self._automation.read("getClipboard") != text:
                 return False
@@ -66,6 +86,7 @@ class TextEntry:
         finally:
             self._wipe_owed = True
             self.wipe_clipboard()
+            self._not_pasting.set()
         # A code field may have submitted and emptied itself, and must not be filled twice.
         field = cleared.focused_field
         return not field or field.password or pasted.signature != cleared.signature

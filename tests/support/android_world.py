@@ -8,6 +8,7 @@ import math
 import re
 import time
 import traceback
+import unicodedata
 from dataclasses import dataclass
 from types import SimpleNamespace as Fields
 
@@ -21,7 +22,8 @@ from .hand import Hand, bounds
 
 ACTIVITIES = {"settings|system settings": "com.android.settings/.Settings"}
 KEYS = {"navigate_back": "back", "navigate_home": "home", "keyboard_enter": "enter"}
-FLAGS = "checkable checked clickable enabled focusable focused long_clickable password scrollable selected"
+FOCUS, CLEAR_FOCUS = 1, 2
+FLAGS = "checkable checked clickable enabled focusable long_clickable password scrollable selected"
 
 
 class AndroidEnvError(Exception):
@@ -74,6 +76,9 @@ def window_of(root):
             package_name=node.get("package"),
             drawing_order=int(node.get("drawing-order")),
             is_visible_to_user=True,
+            is_focused=False,  # the harness's service never sets it
+            actions=[Fields(id=CLEAR_FOCUS if node.get("focused") == "true" else FOCUS)]
+            * ("true" in (node.get("focusable"), node.get("focused"))),
             **{f"is_{flag}": node.get(flag.replace("_", "-")) == "true" for flag in FLAGS.split()},
         )
         for number, node in enumerate(found)
@@ -133,7 +138,10 @@ def issue_generic_request(args, env, timeout_sec=10):
 
 
 def type_text(text, env, timeout_sec=10):
-    env.env.demo.touch(lambda display: display.edit(text.encode("ascii", "ignore").decode()))
+    for number, line in enumerate(unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().split("\n")):
+        if number:
+            env.env.hand.press("enter")
+        env.env.demo.touch(lambda display, line=line: display.edit(line))
 
 
 def start_activity(activity, extra_args, env, timeout_sec=10):

@@ -21,6 +21,10 @@ class ModelError(UserError):
         return cls(f"{fault} ({first_line or type(cause).__name__}). {remedy}")
 
 
+class TimedOut(ModelError):
+    """A server took a question and never answered."""
+
+
 @dataclass(frozen=True)
 class ImageBudget:
     """How large an image a model is given, in square cells. One cell is one token to a Qwen model."""

@@ -1,7 +1,7 @@
 """The models that the console offers. Any other hub name, folder or server can be chosen in the settings."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 Role = Literal["observer", "executor"]
 
@@ -14,6 +14,7 @@ class ModelChoice:
     url: str | None = None
     format: str = "showui"  # of an executor's prompt and reply
     api_key: str | None = field(default=None, repr=False)  # the model server's own
+    extra_body: dict[str, Any] = field(default_factory=dict)  # for each request to that server
 
 
 @dataclass(frozen=True)

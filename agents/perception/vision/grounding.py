@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Protocol
 
-from ....device.screen.frame import Frame
+from ....device.screen.frame import Frame, View
 from ...cloud.gate import Gate
 from .backend import Backend, ImageBudget, Prompt
 
@@ -21,7 +21,7 @@ class Grounder(Protocol):
     @property
     def ready(self) -> bool: ...
 
-    def locate(self, words: str, frame: Frame) -> Fractions | None:
+    def locate(self, words: str, view: View) -> Fractions | None:
         """Where the words point, in fractions of the frame's width and height."""
         ...
 

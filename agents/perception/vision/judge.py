@@ -1,9 +1,10 @@
 """Asking an observer model about a screen: a verdict from one pass, and sentences as separate calls."""
 
+import math
 import re
 from typing import Protocol
 
-from ....device.screen.frame import Frame
+from ....device.screen.frame import Frame, View
 from ...cloud.gate import Gate
 from ...findings import Judgement, Verdict
 from . import sample
@@ -29,15 +30,20 @@ class VisionJudge(Protocol):
     def ready(self) -> bool: ...
 
     @property
+    def reliable(self) -> bool:
+        """It is ready, and has not failed its self-test."""
+        ...
+
+    @property
     def fast(self) -> bool:
         """It runs on a GPU or a server."""
         ...
 
-    def judge(self, statement: str, frame: Frame, background: bool = False) -> Judgement: ...
+    def judge(self, statement: str, view: View, background: bool = False) -> Judgement: ...
 
-    def explain(self, statement: str, frame: Frame) -> str: ...
+    def explain(self, statement: str, view: View) -> str: ...
 
-    def describe(self, frame: Frame, background: bool = False) -> str: ...
+    def describe(self, view: View, background: bool = False) -> str: ...
 
 
 def yes_probability(first_words: dict[str, float]) -> float | None:
@@ -86,14 +92,31 @@ class Judge:
 
     def _self_test(self) -> str | None:
         """Why its verdicts cannot be trusted. It must pass nothing false, and get half of each kind right."""
-        true, false = (
-            [verdict_for(yes_probability(self._ask(each, sample.sample_frame(), True, None))) for each in statements]
-            for statements in (sample.TRUE, sample.FALSE)
-        )
+        answers = [self._ask(each, sample.sample_frame(), True, None) for each in (*sample.TRUE, *sample.FALSE)]
+        odds = [*map(yes_probability, answers)]
+        true, false = ([*map(verdict_for, part)] for part in (odds[: len(sample.TRUE)], odds[len(sample.TRUE) :]))
         if "pass" not in false and true.count("pass") >= len(true) / 2 and false.count("fail") >= len(false) / 2:
             return None
         right = true.count("pass") + false.count("fail")
         return (
-            f"On a sample screen it judged {right} of {len(true + false)} statements rightly and passed "
-            f"{false.count('pass')} false ones, so its verdicts count as unsure."
+            f"On a sample screen it judged {right} of {len(odds)} statements rightly and passed "
+            f"{false.count('pass')} false ones, so its verdicts count as unsure. {_remedy(answers, odds)}"
         )
+
+
+def _remedy(answers: list[dict[str, float]], odds: list[float | None]) -> str:
+    if any(math.isnan(chance) for words in answers for chance in words.values()):
+        return "Its numbers overflow on this hardware. Run it on a model server, or choose another observer."
+    if odds.count(None) > len(odds) / 2:
+        words = answers[odds.index(None)]
+        start = max(words, key=words.__getitem__)[:30]
+        return (
+            f"It begins with {start!r}, not Yes or No, as a base model or one that thinks first does. "
+            "Choose its instruct variant."
+        )
+    if len({verdict_for(each) for each in odds}) == 1 and verdict_for(odds[0]) != "unsure":
+        return (
+            "It gives one answer to everything. On a server, check that it gets images (llama.cpp needs --mmproj); "
+            "otherwise choose a larger observer."
+        )
+    return "Choose a larger observer, such as Qwen/Qwen3-VL-4B-Instruct, or one that is less quantised."

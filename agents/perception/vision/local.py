@@ -46,7 +46,15 @@ class LocalModel:
         device, dtype = best_device()
         self.place, self.fast = PLACES[device], device != "cpu"
         auto_model: Any = transformers.AutoModelForImageTextToText
-        self.model = auto_model.from_pretrained(folder, dtype=dtype, trust_remote_code=False).to(device)
+        model, loading = auto_model.from_pretrained(
+            folder, dtype=dtype, trust_remote_code=False, output_loading_info=True
+        )
+        if missing := sorted(loading["missing_keys"]):  # transformers would fill them with random numbers
+            raise ModelError(
+                f"The checkpoint in {folder} lacks {len(missing)} of its weights, such as {missing[0]}. "
+                "Download it again, or choose another model."
+            )
+        self.model = model.to(device)
         self.processor = load_processor(folder, self.model.config)
         self._encoded: OrderedDict[tuple, tuple[torch.Tensor, Any]] = OrderedDict()
         for module in self.model.modules():
@@ -68,6 +76,9 @@ class LocalModel:
         except (RuntimeError, MemoryError) as error:
             remedy = "Free some memory, or use a smaller model or a model server."
             raise ModelError.because(f"The vision model failed on {self.place}", error, remedy) from error
+        except Exception as error:  # whatever an unusual checkpoint makes transformers raise
+            remedy = "Choose another model, or run this one on a model server."
+            raise ModelError.because("The vision model cannot be asked", error, remedy) from error
 
     def _compute(self, prompt: Prompt, max_tokens: int) -> tuple[list[int], np.ndarray]:
         """A frame that was seen lately is not encoded again."""
@@ -80,7 +91,9 @@ class LocalModel:
             **inputs,
             cache=cache,
             max_new_tokens=max_tokens,
+            use_cache=True,  # fine-tuning leaves it off in many checkpoints
             do_sample=False,
+            num_beams=1,
             output_logits=True,
             return_dict_in_generate=True,
         )

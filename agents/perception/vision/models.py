@@ -3,15 +3,16 @@
 import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from ....device.screen.frame import Frame
+from ....device.screen.frame import Frame, View
 from ...cloud.gate import Gate
 from ...findings import Judgement
+from ..ocr import with_ocr
 from . import sample
-from .backend import ModelError
+from .backend import ModelError, TimedOut
 from .catalogue import ModelChoice, Role
 from .consent import Consent
 from .grounding import FORMATS, Fractions, Grounder
@@ -42,6 +43,10 @@ class VisionModels:
         slot = self._slots.get(role)
         return slot.status if slot else Status(role, "", "off", "Vision models are switched off.")
 
+    @property
+    def has_reliable_observer(self) -> bool:
+        return bool((slot := self._slots.get("observer")) and slot.judge and not slot.judge.flaw)
+
     def download(self, role: Role) -> None:
         """The operator's consent, which is remembered. Also tries a failed model again."""
         if slot := self._slots.get(role):
@@ -69,10 +74,11 @@ class VisionModels:
         if slot.judge:
             found = slot.judge.judge(sample.TRUE[0], sample.sample_frame())
             right = found.verdict != "fail" and not slot.judge.flaw
-            fault = f"{status.model} cannot judge screens. {slot.judge.flaw or found.evidence} Choose another observer."
+            fault = f"{status.model} cannot judge screens. {slot.judge.flaw or 'Choose another observer.'}"
         else:
             point = FORMATS[slot.choice.format].locate(slot.backend, sample.BUTTON, sample.sample_frame(), None)
             right = point is not None and sample.on_button(*point)
+            slot.missed_sample = not right
             fault = f"{status.model} missed a button on a sample screen. Check that executor_format fits the model."
         if not right:
             raise ModelError(fault)
@@ -92,6 +98,7 @@ class RunModel:
     slots: dict[Role, Slot]
     role: Role
     gate: Gate
+    hung: set[Slot] = field(default_factory=set)  # each is waited for only once in a run
 
     @property
     def slot(self) -> Slot | None:
@@ -103,45 +110,69 @@ class RunModel:
 
     @property
     def ready(self) -> bool:
-        """It is on this computer or a server. The first question waits while it loads."""
-        return bool((slot := self.slot) and slot.status.state in ("idle", "loading", "ready"))
+        """It is on this computer or a server. The first question waits while it loads, unless it failed before."""
+        slot = self.slot
+        if not slot or slot in self.hung:
+            return False
+        return slot.status.state == "ready" or (slot.status.state in ("idle", "loading") and not slot.has_failed)
+
+    def _ask(self, view: View, question: Callable[[Slot, Frame], T]) -> T:
+        slot = self.slot
+        if not (slot and self.ready and slot.wait().state == "ready"):
+            raise ModelError("No vision model is ready.")
+        if not (frame := self.gate.picture(view, with_ocr) if slot.choice.url else view.frame):
+            raise ModelError("There is no screenshot.")
+        try:
+            with slot.asking():
+                return question(slot, frame)
+        except TimedOut:
+            self.hung.add(slot)
+            raise
 
 
 class RunJudge(RunModel):
     @property
+    def reliable(self) -> bool:
+        return self.ready and not ((slot := self.slot) and slot.judge and slot.judge.flaw)
+
+    @property
     def fast(self) -> bool:
         return bool((slot := self.slot) and slot.backend and slot.backend.fast)
 
-    def judge(self, statement: str, frame: Frame, background: bool = False) -> Judgement:
+    def judge(self, statement: str, view: View, background: bool = False) -> Judgement:
         try:
-            return self._ask(lambda judge: judge.judge(statement, frame, background, self.gate))
+            return self._ask(view, lambda slot, frame: _judge(slot).judge(statement, frame, background, self.gate))
         except ModelError as error:
             return Judgement(by="model", model=self.name, verdict="unsure", evidence=str(error))
 
-    def explain(self, statement: str, frame: Frame) -> str:
-        return self._write(WHY.format(statement), frame, background=True)
+    def explain(self, statement: str, view: View) -> str:
+        return self._write(WHY.format(statement), view, background=True)
 
-    def describe(self, frame: Frame, background: bool = False) -> str:
-        return self._write(DESCRIBE, frame, background)
+    def describe(self, view: View, background: bool = False) -> str:
+        return self._write(DESCRIBE, view, background)
 
-    def _write(self, request: str, frame: Frame, background: bool) -> str:
+    def _write(self, request: str, view: View, background: bool) -> str:
         try:
-            return self._ask(lambda judge: judge.write(request, frame, background, self.gate))
+            return self._ask(view, lambda slot, frame: _judge(slot).write(request, frame, background, self.gate))
         except ModelError:
             return ""
 
-    def _ask(self, question: Callable[[Judge], T]) -> T:
-        slot = self.slot
-        if not (slot and self.ready and slot.wait().state == "ready" and slot.judge):
-            raise ModelError("No vision model is ready.")
-        with slot.asking():
-            return question(slot.judge)
-
 
 class RunGrounder(RunModel):
-    def locate(self, words: str, frame: Frame) -> Fractions | None:
-        slot = self.slot
-        if slot and self.ready and slot.wait().state == "ready" and slot.backend:
-            with suppress(ModelError), slot.asking():
-                return FORMATS[slot.choice.format].locate(slot.backend, words, frame, self.gate)
+    @property
+    def ready(self) -> bool:
+        return super().ready and not ((slot := self.slot) and slot.missed_sample)
+
+    def locate(self, words: str, view: View) -> Fractions | None:
+        def ask(slot: Slot, frame: Frame) -> Fractions | None:
+            assert slot.backend
+            return FORMATS[slot.choice.format].locate(slot.backend, words, frame, self.gate)
+
+        with suppress(ModelError):
+            return self._ask(view, ask)
         return None
+
+
+def _judge(slot: Slot) -> Judge:
+    assert slot.judge
+    return slot.judge

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import math
 from collections.abc import Collection
 from dataclasses import replace
@@ -10,9 +11,10 @@ from typing import Any
 import httpx
 
 from ...cloud.admin import Forbidden, admin_policy
-from ...cloud.credentials import Credentials
+from ...cloud.credentials import Credentials, public_url
 from ...cloud.policy import may_see_screens
-from .backend import ModelError, Prompt
+from ...cloud.replies import has_thought, without_thinking
+from .backend import ModelError, Prompt, TimedOut
 from .catalogue import ModelChoice
 
 TIMEOUT = httpx.Timeout(120, connect=5)  # Ollama loads a model at its first question
@@ -51,14 +53,16 @@ class ModelServer:
 
     def __init__(self, choice: ModelChoice, trusted_hosts: Collection[str]) -> None:
         url = trusted_url(choice.url or "", trusted_hosts)
-        self.place = str(url.copy_with(userinfo=b"", query=None))
-        self._model = choice.model
+        self.place = Credentials([choice.api_key or ""]).scrub(public_url(url))
+        self._model, self._extra_body = choice.model, choice.extra_body
         self._url = url.copy_with(path=url.path.rstrip("/") + "/chat/completions")
         self._logprobs = {"logprobs": True, "top_logprobs": 5}
         # A proxy from the environment or a redirect would take screenshots to a host that nobody named.
         self._http = httpx.Client(trust_env=False, follow_redirects=False, timeout=TIMEOUT)
-        if choice.api_key:
-            self._http.headers["Authorization"] = f"Bearer {choice.api_key.strip()}"
+        if key := (choice.api_key or "").strip():
+            if not (key.isascii() and key.isprintable()):  # the client's own error would quote it
+                raise ModelError("The model server's key holds a character that no key has. Copy it again.")
+            self._http.headers["Authorization"] = f"Bearer {key}"
 
     def first_words(self, prompt: Prompt) -> dict[str, float]:
         try:
@@ -76,19 +80,31 @@ class ModelServer:
         jpeg = io.BytesIO()
         prompt.image().save(jpeg, "JPEG", quality=90)
         image = {"url": "data:image/jpeg;base64," + base64.b64encode(jpeg.getvalue()).decode()}
+        merged = {"temperature": 0, **options, **self._extra_body}
+        parameters = {name: value for name, value in merged.items() if value is not None}
         if prompt.gate:
-            prompt = replace(prompt, text=prompt.gate.share(prompt.text, jpeg.tell(), self.place, self._model))
+            text = prompt.gate.share(prompt.text, jpeg.tell(), self.place, self._model, parameters)
+            prompt = replace(prompt, text=text)
         messages = prompt.messages({"type": "image_url", "image_url": image})
-        response = self._post({"model": self._model, "messages": messages, "temperature": 0, **options})
+        response = self._post({"model": self._model, "messages": messages, **parameters})
         try:
-            choice = response.json()["choices"][0]
-            return _text(choice["message"]), _odds(choice)
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            reply = json.loads(Credentials.of(response.request, "").scrub(response.text))
+            choice = reply["choices"][0]
+            text, odds = without_thinking(_text(choice["message"])), _odds(choice)
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
             raise ModelError(f"{self.place} did not reply with a chat completion. Check the address.") from error
+        if not text and (has_thought(reply) or choice.get("finish_reason") == "length"):
+            raise ModelError(
+                f"{self._model} thinks before it answers, and had not answered when its tokens ran out. Choose its "
+                'instruct variant, such as qwen3-vl:8b-instruct, or set vision_extra_body to {"max_tokens": 2048}.'
+            )
+        return text, {} if has_thought(reply) else odds  # they would be those of the thought's first word
 
     def _post(self, body: dict) -> httpx.Response:
         try:
             response = self._http.post(self._url, json=body)
+        except (httpx.ReadTimeout, httpx.WriteTimeout, httpx.ConnectTimeout) as error:
+            raise TimedOut.because(f"{self.place} did not answer", error, "Check the model server.") from error
         except httpx.HTTPError as error:
             raise ModelError.because(f"{self.place} did not answer", error, "Start the model server.") from error
         if response.is_success:
@@ -106,7 +122,7 @@ class ModelServer:
 def _text(message: dict) -> str:
     """Some servers lift a tool call out of the text."""
     calls = [call["function"]["arguments"] for call in message.get("tool_calls") or []]
-    return "\n".join([message.get("content") or "", *calls]).strip()
+    return "\n".join([message.get("content") or "", *calls]).encode(errors="replace").decode()
 
 
 def _odds(choice: dict) -> dict[str, float]:

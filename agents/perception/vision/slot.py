@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
@@ -51,6 +52,8 @@ class Slot:
         self.choice, self.trusted_hosts, self._consent = choice, trusted_hosts, consent
         self.backend: Backend | None = None
         self.judge: Judge | None = None  # an observer's
+        self.has_failed = False  # to load or connect, so no step waits for another attempt
+        self.missed_sample = False  # an executor's latest test
         self.needed = threading.Event()  # until then an executor is not loaded, and an observer is in no hurry
         self.cancelled = threading.Event()
         self._lock = threading.Lock()
@@ -106,6 +109,8 @@ class Slot:
             raise ModelError(f"There is no executor_format {self.choice.format}. Choose from {', '.join(FORMATS)}.")
         if self.choice.url:
             self._set("loading", f"Connecting to {model}.")
+        elif not find_spec("torch"):
+            raise ModelError("PyTorch is not installed, and has no build for Intel Macs. Use a model server.")
         elif not find(model):
             if self._consent.given(model):
                 self._set("downloading", f"Downloading {model}.", progress=0.0)
@@ -170,6 +175,7 @@ class Slot:
         self._set("absent", f"{model} is not downloaded ({amount}).", size=size, ask=ask)
 
     def _fail(self, error: ModelError) -> None:
+        self.has_failed = True
         self._set("unavailable", str(error), offers=self._others())
 
     def _others(self) -> tuple[Offer, ...]:

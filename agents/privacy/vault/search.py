@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -55,6 +56,22 @@ class Haystack:
             readings.append(Haystack(readings[-1]))
         return readings
 
+    def around_digits(self, wanted: str) -> Iterator[tuple[int, int]]:
+        """The stretches in which these digits, seven or more, follow one another with no other between them."""
+        figures, places, starts = self._digits
+        for start in starts.get(wanted[:7], ()):
+            if figures.startswith(wanted, start):
+                yield places[start], places[start + len(wanted) - 1] + 1
+
+    @cached_property
+    def _digits(self) -> tuple[str, list[int], dict[str, list[int]]]:
+        """The text's digits, where each stands, and where among them each run of seven starts."""
+        places = [digit.start() for digit in re.finditer(r"\d", self.text)]
+        figures, starts = "".join(self.text[at] for at in places), defaultdict(list)
+        for start in range(len(figures) - 6):
+            starts[figures[start : start + 7]].append(start)
+        return figures, places, starts
+
     def original(self, start: int, end: int) -> tuple[int, int]:
         if isinstance(self._source, str):
             return start, end
@@ -74,8 +91,22 @@ class Needle:
     inside_words: bool = False
 
     def find(self, haystack: Haystack) -> Iterator[tuple[int, int]]:
-        if self._anchor in haystack.folded:
-            yield from (haystack.original(*found.span()) for found in self._pattern.finditer(haystack.text))
+        if self._number:  # it has no anchor, and a text may hold thousands
+            matches = self._numbers_in(haystack)
+        else:
+            matches = self._pattern.finditer(haystack.text) if self._anchor in haystack.folded else ()
+        return (haystack.original(*found.span()) for found in matches)
+
+    def _numbers_in(self, haystack: Haystack) -> Iterator[re.Match[str]]:
+        position = 0
+        for start, end in haystack.around_digits(self._number):
+            if start >= position and (found := self._pattern.search(haystack.text, max(position, start - 2), end + 1)):
+                position = found.end()
+                yield found
+
+    @cached_property
+    def _number(self) -> str:
+        return "".join(re.findall(r"\d", self.value)) if NUMBER.fullmatch(self.value) else ""
 
     @cached_property
     def _anchor(self) -> str:
@@ -93,8 +124,8 @@ class Needle:
         if not pieces or (self.inside_words and len(pieces) == 2):
             return re.compile(_accented_either_way(self._composed), re.IGNORECASE)
         *pieces, after = pieces
-        if NUMBER.fullmatch(self.value):
-            body = r"[\s.()-]{0,2}".join(re.findall(r"\d", self.value))
+        if self._number:
+            body = r"[\s.()-]{0,2}".join(self._number)
         else:
             body = "".join(
                 rf"[\s,._'’{re.escape(gap)}-]++" if n % 2 else _accented_either_way(gap) for n, gap in enumerate(pieces)

@@ -1,14 +1,15 @@
 """The values that a run withholds from the cloud, each under one placeholder."""
 
 import threading
-from collections.abc import Callable, Iterable
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 
 from ....device.errors import UserError
 from ...events import Placeholder
 from .entries import Entry, Origin, needles_for, secret_needles
 from .placeholders import PLACEHOLDER, Span, kind_of, mentions, splice
-from .search import NUMBER, Haystack, Needle, plain, same_number
+from .search import NUMBER, Haystack, Needle, digits, plain, same_number
 
 UNUSED_SECRET = "<SECRET_0>"  # stands for any secret that this run was not given, and so is never filled in
 
@@ -26,9 +27,12 @@ class Vault:
         """`secrets` are masked wherever they turn up, but cannot be filled in until they are hidden."""
         self.on_secret: Callable[[str, str], None] | None = None
         self._lock = threading.RLock()
-        self._holds_a_secret = False
         self._entries: dict[str, Entry] = {}
         self._by_spelling: dict[str, list[Entry]] = {}
+        self._by_last_digits: dict[str, list[Entry]] = {}
+        self._by_first_name: dict[str, list[Entry]] = {}
+        self._secrets: dict[str, Entry] = {}
+        self._counters: dict[str, Iterator[int]] = {}
         self._watched: dict[Needle, tuple[str, str, Origin]] = {}
         self._public: set[str] = set()
         self._unused_secrets = [needle for secret in secrets for needle in secret_needles(secret)]
@@ -46,7 +50,8 @@ class Vault:
             entry = self._entry_for(value, exact or secret)
             if not entry:
                 kind = "SECRET" if secret else kind
-                token = next(token for n in count(1) if (token := f"<{kind}_{n}>") not in self._entries)
+                counter = self._counters.setdefault(kind, count(1))
+                token = next(token for n in counter if (token := f"<{kind}_{n}>") not in self._entries)
                 entry = self._add(Entry(token, value, reason, origin, unsure=unsure))
             elif origin != "screen":  # now it is masked as strictly as any value that the operator gave
                 entry.needles += [n for n in needles_for(value, kind, origin) if n not in entry.needles]
@@ -120,7 +125,12 @@ class Vault:
             return text
 
     def mask_secrets(self, text: str) -> str:
-        return splice(text, self.find(text, secrets_only=True)) if self._has_secrets else text
+        return splice(text, self.find(text, secrets_only=True)) if self.has_secrets else text
+
+    def holds_secret(self, text: str) -> bool:
+        """Whether this text is a secret, however short, or has one in it."""
+        with self._lock:
+            return any(entry.value == text for entry in self._secrets.values()) or self.mask_secrets(text) != text
 
     def find(self, text: str, secrets_only: bool = False) -> list[Span]:
         """Where known values stand, each labelled with its placeholder, or with itself once released.
@@ -138,7 +148,7 @@ class Vault:
                 for start, end in places(word)[:1]:
                     spelling = text[start:end] if plain(text[start:end]) == plain(word.value) else word.value
                     self.hide(spelling, kind, reason, origin)
-            entries = [entry for entry in self._entries.values() if entry.secret or not secrets_only]
+            entries = (self._secrets if secrets_only else self._entries).values()
             found = [(at, entry) for entry in entries for needle in entry.needles for at in places(needle)]
             for number in [] if secrets_only else NUMBER.finditer(text):
                 if (entry := self._entry_for(number[0])) and not _cuts(number.span(), tokens):
@@ -202,8 +212,8 @@ class Vault:
             return [one.saved(None if one.secret else self.mask_secrets(one.value or "")) for one in entries]
 
     @property
-    def _has_secrets(self) -> bool:
-        return self._holds_a_secret or bool(self._unused_secrets)
+    def has_secrets(self) -> bool:
+        return bool(self._secrets or self._unused_secrets)
 
     def _is_public(self, text: str, place: tuple[int, int], entry: Entry) -> bool:
         """A label that is just the task's value is masked, so that the planner knows which control is meant."""
@@ -222,10 +232,14 @@ class Vault:
 
     def _add(self, entry: Entry) -> Entry:
         self._entries[entry.token] = entry
-        self._holds_a_secret |= entry.secret
+        if entry.secret:
+            self._secrets[entry.token] = entry
         entry.private = kind_of(entry.token) == "PRIVATE"
         if entry.value is not None:
             self._by_spelling.setdefault(plain(entry.value), []).append(entry)
+            self._by_last_digits.setdefault(digits(entry.value)[-7:], []).append(entry)
+            if kind_of(entry.token) == "PERSON":
+                self._by_first_name.setdefault(plain(entry.value).partition(" ")[0], []).append(entry)
             ordinary = needles_for(entry.value, kind_of(entry.token), "screen" if entry.unsure else entry.origin)
             entry.needles = secret_needles(entry.value) if entry.secret else ordinary
         return entry
@@ -236,20 +250,23 @@ class Vault:
             return same
         if alike := [entry for entry in alike if not entry.secret]:
             return alike[0]
-        entries = [(entry, entry.value) for entry in self._entries.values() if entry.value and not entry.secret]
+
+        def usable(entries: Iterable[Entry]) -> list[Entry]:
+            return [entry for entry in entries if self._entries[entry.token] is entry and not entry.secret]
+
         if NUMBER.fullmatch(plain(value)):
-            return next((entry for entry, known in entries if same_number(value, known)), None)
-        people = [
-            e for e, name in entries if kind_of(e.token) == "PERSON" and plain(name).partition(" ")[0] == plain(value)
-        ]
+            numbers = usable(self._by_last_digits.get(digits(value)[-7:], []))
+            return next((entry for entry in numbers if same_number(value, entry.value or "")), None)
+        people = usable(self._by_first_name.get(plain(value), []))
         return people[0] if len(people) == 1 else None
 
     def _make_secret(self, entry: Entry, value: str, reason: str) -> None:
-        self._holds_a_secret = True
         for same in self._by_spelling[plain(value)]:
             if same.value == value:
                 same.secret, same.released, same.reason, same.needles = True, False, reason, secret_needles(value)
                 same.shared = False
+                if self._entries[same.token] is same:
+                    self._secrets[same.token] = same
         if self.on_secret:
             self.on_secret(value, entry.token)
 
@@ -257,7 +274,8 @@ class Vault:
 def _cuts(place: tuple[int, int], tokens: list[tuple[int, int]]) -> bool:
     """Whether replacing this stretch would alter a placeholder, other than by swallowing it with more."""
     start, end = place
-    return any(left < start < right or left < end < right or place == (left, right) for left, right in tokens)
+    near = [tokens[last] for at in place if (last := bisect_left(tokens, (at,)) - 1) >= 0]  # begun before each end
+    return any(left < start < right or left < end < right or place == (left, right) for left, right in near)
 
 
 def _part(value: str, part: str | None) -> str:

@@ -18,6 +18,8 @@ GEMINI_KEY = [{"error": {"code": 400, "message": "API key not valid.", "status":
         (fault(401, "Incorrect key"), 1, ["did not accept the API key", "401", "Incorrect key", "OPENAI_API_KEY"]),
         (raw(GEMINI_KEY, 400), 1, ["did not accept the API key", '"API key not valid"']),
         (fault(402, "Insufficient Balance"), 1, ["no credit", "Insufficient Balance"]),
+        (fault(402, "This needs more credits, or fewer max_tokens"), 1, ['set "max_tokens"', "extra_body"]),
+        (fault(400, "enable_thinking must be set to false"), 1, ["enable_thinking", "extra_body"]),
         (fault(429, "You exceeded your quota", code="insufficient_quota"), 1, ["no credit"]),
         (fault(403, "Country not supported"), 1, ["denied access", "Country not supported"]),
         (raw({"error": "model not found, try pulling it"}, 404), 1, ['"gpt-4o"', "try pulling it", "/v1"]),
@@ -51,7 +53,6 @@ def test_a_failure_is_one_message_with_the_providers_words(provider, connect, re
         (says("{", finish="insufficient_system_resource"), "cut off"),
         (says("{", finish="aborted"), "cut off"),
         (says(" \n"), "empty"),
-        (says(None, reasoning_content="Let me think"), "empty"),
         (raw({"choices": []}), "empty"),
         (raw("\n\n"), "empty"),
     ],
@@ -147,3 +148,27 @@ def test_a_stop_ends_any_wait(provider, connect, reply):
 def test_openai_is_imported_only_for_a_call():
     code = "import sys, ecoagent.agents.cloud.client; sys.exit('openai' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_extra_parameters_are_sent_and_in_the_ledger(connect, provider):
+    provider.will("OK")
+    extra = {"enable_thinking": False, "max_tokens": 4096, "provider": {"data_collection": "deny"}}
+    run = connect(extra=extra)
+    run.ask()
+    assert json.loads(provider.bodies[0]) == {"model": "gpt-4o", "messages": provider.requests[0].messages, **extra}
+    assert run.sent()[0].body.encode() == provider.bodies[0]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        says("", "length", reasoning_content="First I"),
+        says(None, reasoning="First I"),
+        says("<think>First I", "length"),
+        raw({"choices": [{"message": {}}], "usage": {"completion_tokens_details": {"reasoning_tokens": 900}}}),
+    ],
+)
+def test_a_reply_that_is_all_thought_is_explained(connect, provider, reply):
+    provider.will(reply)
+    with pytest.raises(UnusableReply, match=r"th(inking|ought), and gave no answer.*max_tokens"):
+        connect().ask()

@@ -163,7 +163,7 @@ def test_what_is_typed_into_a_password_field_is_never_stored(hub, phone, monkeyp
     phone.data.networks["Juniper Cafe"] = "tangerine-88"
     steps = (*TO_PASSWORD, step("type", text=written), tap("Connect", shown="Connected"))
     assert Run.start(hub, "Join the network", mode="auto", plan=plan(*steps)).end().status == "succeeded"
-    assert not phone.clipboard
+    assert "setClipboard" not in [call.method for call in phone.calls]
     assert b"tangerine" not in stored_bytes(hub)
 
 

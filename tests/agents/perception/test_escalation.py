@@ -21,13 +21,13 @@ class Model:
     verdict: str = "pass"
     point: tuple = (0.5, 0.5)
     asked: list = field(default_factory=list)
-    name, ready, fast = "scripted", True, True
+    name, ready, reliable, fast = "scripted", True, True, True
 
-    def judge(self, statement, frame):
+    def judge(self, statement, view):
         self.asked.append(statement)
         return Judgement(by="model", verdict=self.verdict, evidence="scripted")
 
-    def locate(self, words, frame):
+    def locate(self, words, view):
         self.asked.append(words)
         return self.point
 

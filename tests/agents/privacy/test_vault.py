@@ -154,3 +154,14 @@ def test_reading_again_replaces_the_value_but_never_one_from_the_task():
 def test_a_resumed_vault_goes_on_counting():
     resumed = Vault(known=holding(("Alice", "PERSON")).placeholders())
     assert [resumed.hide(name, "PERSON", "", "screen") for name in ("Boris", "alice")] == ["<PERSON_2>", "<PERSON_1>"]
+
+
+def test_each_of_many_numbers_is_compared_with_few_and_found_in_any_grouping(monkeypatch):
+    from ecoagent.agents.privacy.vault import values
+
+    compared, same_number = [], values.same_number
+    monkeypatch.setattr(values, "same_number", lambda *pair: compared.append(pair) or same_number(*pair))
+    vault, numbers = Vault(), [f"(415) 555-{number:04d}" for number in range(300)]
+    tokens = [vault.hide(number, "PHONE", "", "screen") for number in numbers]
+    assert vault.mask(" or ".join(number.replace("-", ".") for number in numbers)) == " or ".join(tokens)
+    assert len(compared) <= 2 * len(numbers)

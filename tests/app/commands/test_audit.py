@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 
 import pytest
 from ecoagent.agents import events as ev
@@ -82,3 +84,32 @@ def test_exports_go_by_the_files_name(store, ecoagent, tmp_path):
 def test_bad_input_gets_a_remedy(ecoagent, monkeypatch, tmp_path, words, remedy):
     monkeypatch.chdir(tmp_path)
     assert remedy in ecoagent(*words, code=2)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs Unix permissions")
+def test_an_export_with_values_is_private_and_a_failed_one_keeps_the_old_file(store, ecoagent, tmp_path, monkeypatch):
+    def full_disk(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    keep(store, story())
+    (path := tmp_path / "runs.jsonl").write_text("old")
+    path.chmod(0o644)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full_disk)
+        assert "No space" in ecoagent("audit", "--export", path, "--with-values", code=2)
+    assert path.read_text() == "old" and not [*tmp_path.glob(".*")]
+    ecoagent("audit", "--export", path, "--with-values")
+    assert json.dumps(NAME) in path.read_text() and path.stat().st_mode & 0o777 == 0o600
+
+
+def test_an_emptied_database_does_not_pass_for_a_new_one(data_dir, ecoagent):
+    ecoagent("audit", "--verify")
+    (data_dir / "ecoagent.db").write_bytes(b"")
+    assert "emptied" in ecoagent("audit", "--verify", code=2)
+    assert not (data_dir / "ecoagent.db").read_bytes()
+
+
+def test_a_requests_extra_parameters_are_shown(store, ecoagent):
+    body = json.dumps({"model": "m", "messages": [{"role": "user", "content": "Plan"}], "max_tokens": 9})
+    run = keep(store, [started(), ev.RequestSent(purpose="plan", destination="cloud", body=body)])
+    assert '--- parameters\n{"max_tokens": 9}' in ecoagent("audit", run)

@@ -72,6 +72,8 @@ def test_bad_input_gets_one_message(run, ecoagent, server, phone, tmp_path):
     broken = tmp_path / "broken.json"
     broken.write_text('{"goals": [{"steps": [{"action": "dance"}]}]}')
     for (code, message), cause in [
+        (run(task="Call Zo\udceb"), "not UTF-8"),
+        (run("--extra-body", "{"), "JSON object"),
         (run(task="  "), "task is empty"),
         (run(task="x" * 20_000), "Shorten"),
         (run("--plan", broken), "dance"),
@@ -139,3 +141,10 @@ def test_a_name_pasted_with_loose_accents_or_hard_spaces_is_one_value(ecoagent, 
     questions.write_text("\n".join(json.dumps({"id": "1", "ask": "redact", "text": text}) for text in spellings))
     answers = ecoagent("inspect", questions, "--no-vlm")[1].splitlines()
     assert [json.loads(answer)["text"] for answer in answers] == ["Call <PERSON_1>"] * 3
+
+
+@pytest.mark.parametrize(("half", "repairs"), [("\ud83d", 0), ("\\ud83d", 1)], ids=["in the reply", "in its plan"])
+def test_half_an_emoji_in_a_reply_is_survived(run, half, repairs):
+    reply = plan(*DARK_THEME).model_dump_json().replace("Do the task", f"Do it {half}").replace("as planned", half)
+    with Provider(reply, *[plan(*DARK_THEME)] * repairs) as provider:
+        assert run("--mode", "auto", "--base-url", provider.url)[1]["status"] == "succeeded"

@@ -1,7 +1,9 @@
+import json
 import stat
 
 import pytest
-from ecoagent.app.settings import load_settings, revealed, save_settings
+from ecoagent.app import settings as module
+from ecoagent.app.settings import Settings, load_settings, revealed, save_settings
 from ecoagent.device.errors import UserError
 
 
@@ -38,6 +40,10 @@ def test_a_file_saved_on_windows_reads_like_a_clean_one(data_dir, encoding):
         ('{"hodl": true}', "hodl: no such"),
         ('{"mode": "fast"}', "mode"),
         ("[]", "object"),
+        ('{"private_words": ["a"], "Private_words": ["b"]}', "private_words.*twice"),
+        ('{"retention_days": true}', "retention_days"),
+        ('{"extra_body": {"messages": []}}', "messages"),
+        ('{"extra_body": "max_tokens=9"}', "JSON object"),
     ],
 )
 def test_a_faulty_file_is_named_with_its_cause(data_dir, text, cause):
@@ -60,3 +66,53 @@ def test_a_bad_change_is_not_saved():
     with pytest.raises(UserError, match="max_steps"):
         save_settings(settings, max_steps=0)
     assert load_settings().max_steps == 9
+
+
+def test_a_tilde_names_the_home_folder_for_the_settings_too(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path)), monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    write(tmp_path / "eco", '{"private_words": ["Falcon"]}')
+    assert load_settings(data_dir="~/eco").private_words == ["Falcon"]
+
+
+@pytest.mark.parametrize("between", [",", "，", "、", "; ", "；", "\n", "\r\n"])
+def test_private_words_are_parted_however_they_are_listed(data_dir, monkeypatch, between):
+    monkeypatch.setenv("ECOAGENT_PRIVATE_WORDS", between.join(["猎鹰", "Rose Street"]))
+    write(data_dir, json.dumps({"private_words": [between.join(["Falcon", "5,200"])]}))
+    assert load_settings().private_words == ["Falcon", "5,200", "猎鹰", "Rose Street"]
+
+
+def test_private_words_from_every_place_add_up(data_dir, monkeypatch):
+    write(data_dir, '{"private_words": ["saved"]}')
+    monkeypatch.setenv("ECOAGENT_PRIVATE_WORDS", "set")
+    settings = load_settings(private_words=["given"])
+    assert set(settings.private_words) == {"saved", "set", "given"}
+    assert save_settings(settings, private_words=["new"]).private_words == ["new", "set"]
+
+
+def test_what_is_saved_in_a_folder_that_the_file_names_is_read_again(data_dir, tmp_path, monkeypatch):
+    monkeypatch.delenv("ECOAGENT_DATA_DIR")
+    usual = Settings.model_fields["data_dir"].default
+    monkeypatch.setattr(
+        module, "_read", lambda path, read=module._read: read(data_dir / path.name if path.parent == usual else path)
+    )
+    write(data_dir, json.dumps({"data_dir": str(tmp_path / "moved"), "private_words": ["first"]}))
+    save_settings(load_settings(), hold=True, private_words=["second"])
+    again = load_settings()
+    assert (again.data_dir, again.hold, again.private_words) == (tmp_path / "moved", True, ["first", "second"])
+
+
+def test_a_misspelt_variable_is_refused_and_a_strange_one_is_named(monkeypatch, caplog):
+    monkeypatch.setenv("ECOAGENT_SECRET_HOLD", "x"), monkeypatch.setenv("ECOAGENT_SERVICE_NAME", "x")
+    load_settings()
+    assert "ECOAGENT_SERVICE_NAME" in caplog.text and "SECRET" not in caplog.text
+    monkeypatch.setenv("ECOAGENT_PRIVATE_WORD", "Falcon")
+    with pytest.raises(UserError, match="Write ECOAGENT_PRIVATE_WORDS"):
+        load_settings()
+
+
+def test_spaces_around_a_value_go(data_dir, monkeypatch):
+    write(data_dir, '{"model": "small ", "base_url": "http://127.0.0.1:1/v1 ", "api_key": " key", "serial": "R5 "}')
+    monkeypatch.setenv("ECOAGENT_HOLD", "true "), monkeypatch.setenv("ECOAGENT_EXTRA_BODY", ' {"seed": 1} ')
+    settings = load_settings(base_url="http://127.0.0.1:1/v1")
+    assert (settings.model, revealed(settings.api_key), settings.serial) == ("small", "key", "R5")
+    assert (settings.hold, settings.extra_body) == (True, {"seed": 1})

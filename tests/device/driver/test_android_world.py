@@ -94,6 +94,13 @@ def test_nothing_happens_past_the_budget_and_the_next_task_starts_afresh(agent, 
     assert "milk" in [note.body for note in demo.data.notes]  # replaced, and with no Enter after it
 
 
+def test_each_field_of_a_form_is_tapped_once(agent, provider):
+    typing = [step("type", "Title", text="Shopping"), step("type", "Note", text="milk")]
+    provider.will(plan(*NOTE["goals"][0]["steps"][:2], *typing))
+    actions = run_episode("Write a note", agent, 10).step_data["action"]
+    assert actions[-4:] == ["type", "tap", "type", None] and len(actions) <= 7
+
+
 def test_an_answer_takes_a_step_and_reaches_the_checker(agent, provider, env):
     provider.will(plan(OPEN_SETTINGS, step("answer", text="yes")))
     assert run_episode("Is there a battery page?", agent, 10).step_data["action"] == ["open_app", "answer", None]

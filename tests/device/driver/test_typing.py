@@ -1,8 +1,10 @@
 import logging
 import threading
 import traceback
+from contextlib import closing
 
 import pytest
+from ecoagent.device.android import AndroidPhone
 from ecoagent.device.driver import text_entry
 from ecoagent.device.errors import OutcomeUnknown, PhoneError, PhoneLost
 from support.wire import commands, java_error, sent
@@ -106,12 +108,46 @@ def test_a_look_from_another_thread_does_not_wipe_the_clipboard_early(phone, not
 
 def test_a_password_field_that_empties_itself_is_not_filled_twice(phone, demo, hand, wire):
     hand.open("Settings").tap("Network & internet", "Internet", "Juniper Cafe", "Password")
-    wire.rpc("pasteClipboard", lambda _: {"result": None})
+    tries = []
+    wire.rpc("setText", lambda _: tries.append(1) or {"result": True})
     phone.replace_text("4821")
-    assert not sent(demo, "setText") and not sent(demo, "pressKeyCode") and demo.clipboard == ""
+    assert tries == [1] and not sent(demo, "pressKeyCode") and not sent(demo, "setClipboard")
 
 
 def test_a_screen_without_a_field_gets_no_select_all_and_delete(phone, demo):
     with pytest.raises(PhoneError, match="no text field"):
         phone.replace_text("anything")
     assert not demo.actions and not sent(demo, "setClipboard")
+
+
+def test_a_secret_never_reaches_the_clipboard(phone, demo, note, wire):
+    phone.replace_text("hunter2你", secret=True)
+    assert note() == "hunter2你"
+    wire.only_the_basics()
+    phone.replace_text("a", secret=True)
+    with pytest.raises(PhoneError, match="refused the secret"):
+        phone.replace_text("你", secret=True)
+    assert sent(demo, "pressKeyCode") == [[29]] and not sent(demo, "setClipboard")
+
+
+def test_closing_wipes_the_clipboard_under_a_paste_that_hangs(phone, demo, note, wire, monkeypatch):
+    monkeypatch.setattr(text_entry, "CLOSE_WAIT", 0)
+    left = []
+    wire.rpc("pasteClipboard", lambda usual: phone.close() or left.append(demo.clipboard) or usual())
+    with pytest.raises(PhoneLost):
+        phone.replace_text("private")
+    assert left == [""] and not [line for line in commands(demo) if "app_process" in line]
+
+
+def test_the_servers_log_is_silenced_before_it_starts_and_after_a_restart(server, demo, wire):
+    with closing(AndroidPhone(server.address, demo.serial)) as phone:
+        order = [line for line in commands(demo) if line.startswith("setprop") or "app_process" in line]
+        assert "setprop log.tag.UIAutomatorStub S" in order and "app_process" in order[-1]
+        assert "port 9008" in phone.caution and "logcat" not in phone.caution
+        demo.properties.clear(), demo.kill_server()
+        phone.dump()
+        assert demo.properties["log.tag.uidumper"] == "S"
+    demo.properties.clear()
+    wire.shell("setprop| setprop", "Failed to set property", status=1)
+    with closing(AndroidPhone(server.address, demo.serial)) as phone:
+        assert "logcat" in phone.caution

@@ -3,6 +3,7 @@ from ecoagent.agents.perception.vision import VisionModels
 from ecoagent.app.bench.checkpoints import QWEN2_VL_2B, QWEN2_VL_IMAGES, write_random_checkpoint
 from ecoagent.device.screen.frame import Frame
 from PIL import Image
+from support import dumps
 
 TINY = {
     "hidden_size": 64,
@@ -77,3 +78,8 @@ def models(data_dir):
 @pytest.fixture(scope="session")
 def frame():
     return Frame.of(Image.radial_gradient("L").resize((1080, 2400)))
+
+
+@pytest.fixture(scope="session")
+def view(frame):
+    return dumps.view(dumps.text("Alarms", 120), dumps.text("Weekdays", 400), frame=frame)

@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 import sys
@@ -9,9 +10,11 @@ from ecoagent.agents.perception.vision.backend import ImageBudget, ModelError, P
 from ecoagent.agents.perception.vision.turns import TURNS
 from ecoagent.app.bench import vision as bench
 from ecoagent.app.settings import Settings
-from ecoagent.device.screen.frame import Frame
+from ecoagent.device.screen import Screen
+from ecoagent.device.screen.frame import Frame, View
 
 SMALL = ImageBudget(28, 4, 96)
+SAMPLE = View(Screen([], 0, 0, ""), sample.sample_frame())
 
 
 @pytest.fixture
@@ -85,21 +88,21 @@ def test_control_tokens_in_a_statement_stay_text(load, qwen2, frame):
     assert (odd["input_ids"] == end).sum() == (plain["input_ids"] == end).sum()
 
 
-def test_random_weights_load_as_an_observer_that_is_always_unsure(models, qwen2, frame):
+def test_random_weights_load_as_an_observer_that_is_always_unsure(models, qwen2, view):
     models.configure(ModelChoice(str(qwen2)), None)
     assert models.wait("observer").state == "ready"
     judge, _ = models.for_run(pytest.fail)
     assert judge.ready
-    assert judge.judge("The list is open", frame).verdict == "unsure"
+    assert judge.judge("The list is open", view).verdict == "unsure"
     with pytest.raises(ModelError, match="cannot judge screens"):
         models.test("observer")
 
 
-def test_the_executor_loads_at_its_first_question_and_keeps_its_documented_image_size(models, showui, frame):
+def test_the_executor_loads_at_its_first_question_and_keeps_its_documented_image_size(models, showui, view):
     models.configure(None, ModelChoice(str(showui)))
     _, grounder = models.for_run(pytest.fail)
     assert (models.status("executor").state, grounder.ready) == ("idle", True)
-    assert grounder.locate("the button", frame) == (0.52, 0.48)
+    assert grounder.locate("the button", view) == (0.52, 0.48)
     assert models.status("executor").state == "ready"
     (tokens, _), *_ = grounder.slot.backend._encoded.values()
     assert (tokens == grounder.slot.backend.processor.image_token_id).sum() == 1296
@@ -119,15 +122,13 @@ def test_smolvlm_reads_the_screen_but_its_verdicts_are_unsure(models):
     assert "count as unsure" in status.message
     assert status.offers
     judge, _ = models.for_run(pytest.fail)
-    listed, absent = (
-        judge.judge(f"The network {name} is in the list", sample.sample_frame()) for name in ("Garden", "Airport")
-    )
+    listed, absent = (judge.judge(f"The network {name} is in the list", SAMPLE) for name in ("Garden", "Airport"))
     assert listed.verdict == absent.verdict == "unsure"
     assert listed.probability > absent.probability
-    assert "wi" in judge.describe(sample.sample_frame()).lower()
+    assert "wi" in judge.describe(SAMPLE).lower()
 
 
-def test_a_damaged_checkpoint_is_unavailable_with_other_models_on_offer(models, qwen2, tmp_path, frame):
+def test_a_damaged_checkpoint_is_unavailable_with_other_models_on_offer(models, qwen2, tmp_path, view):
     folder = shutil.copytree(qwen2, tmp_path / "damaged")
     (folder / "model.safetensors").write_bytes(b"cut short")
     models.configure(ModelChoice(str(folder)), None)
@@ -136,10 +137,10 @@ def test_a_damaged_checkpoint_is_unavailable_with_other_models_on_offer(models, 
     assert "could not be loaded" in status.message
     assert {offer.role for offer in status.offers} == {"observer"}
     judge, _ = models.for_run(pytest.fail)
-    assert (judge.ready, judge.judge("It is open", frame).verdict, judge.describe(frame)) == (False, "unsure", "")
+    assert (judge.ready, judge.judge("It is open", view).verdict, judge.describe(view)) == (False, "unsure", "")
 
 
-def test_running_out_of_memory_is_unsure_and_shows_in_the_status(models, qwen2, frame, monkeypatch):
+def test_running_out_of_memory_is_unsure_and_shows_in_the_status(models, qwen2, view, monkeypatch):
     def exhausted(**_):
         raise RuntimeError("out of memory")
 
@@ -147,8 +148,38 @@ def test_running_out_of_memory_is_unsure_and_shows_in_the_status(models, qwen2, 
     models.wait("observer")
     judge, _ = models.for_run(pytest.fail)
     monkeypatch.setattr(judge.slot.backend.model, "generate", exhausted)
-    assert judge.judge("It is open", frame).verdict == "unsure"
+    assert judge.judge("It is open", view).verdict == "unsure"
     assert "out of memory" in models.status("observer").message
+
+
+def changed(folder, name, **changes):
+    (folder / name).write_text(json.dumps(json.loads((folder / name).read_text()) | changes))
+
+
+def test_a_checkpoint_in_the_published_layout_gives_the_same_odds(load, qwen2, frame, tmp_path):
+    """Two shards with the weights' old names and no head, sampling on, and the cache off as after fine-tuning."""
+    from safetensors.torch import load_file, save_file
+
+    folder = shutil.copytree(qwen2, tmp_path / "published")
+    weights, shards = load_file(folder / "model.safetensors"), {}
+    (folder / "model.safetensors").unlink()
+    for number, prefixes in enumerate([("visual.",), ("model.embed_tokens.", "model.layers.", "model.norm.")], 1):
+        part = {name: weight for name, weight in weights.items() if name.startswith(prefixes)}
+        save_file(part, folder / (shard := f"model-0000{number}-of-00002.safetensors"), {"format": "pt"})
+        shards |= dict.fromkeys(part, shard)
+    (folder / "model.safetensors.index.json").write_text(json.dumps({"metadata": {}, "weight_map": shards}))
+    vision = json.loads((folder / "config.json").read_text())["vision_config"]
+    changed(folder, "config.json", use_cache=False, vision_config=vision | {"in_chans": 3, "spatial_patch_size": 14})
+    sampling = {"do_sample": True, "temperature": 0.01, "top_k": 1, "top_p": 0.001, "repetition_penalty": 1.05}
+    changed(folder, "generation_config.json", use_cache=False, **sampling)
+
+    ours, published = load(qwen2), load(folder)
+    for text in ("Is it open?", "Is it shut?"):
+        assert published.first_words(Prompt(frame, SMALL, text)) == ours.first_words(Prompt(frame, SMALL, text))
+
+    changed(folder, "config.json", num_hidden_layers=3)
+    with pytest.raises(ModelError, match=r"lacks \d+ of its weights"):
+        load(folder)
 
 
 def test_the_benchmark_runs(qwen2, monkeypatch):
@@ -160,6 +191,7 @@ CONFIGURE = """
 import sys, threading
 from pathlib import Path
 from ecoagent.agents.perception.vision import ModelChoice, VisionModels, sample
+from ecoagent.device.screen.frame import View
 
 models = VisionModels(Path(sys.argv[1]))
 models.configure(None, ModelChoice(sys.argv[2]))
@@ -172,9 +204,10 @@ while "torch" not in sys.modules:
 ANSWERING = """
 models.wait("executor")
 _, grounder = models.for_run(print)
+view = View(None, sample.sample_frame())
 busy = threading.Event()
 grounder.slot.backend.model.register_forward_pre_hook(lambda *_: busy.set())
-threading.Thread(target=lambda: [grounder.locate("it", sample.sample_frame()) for _ in range(999)], daemon=True).start()
+threading.Thread(target=lambda: [grounder.locate("it", view) for _ in range(999)], daemon=True).start()
 busy.wait()
 """
 

@@ -37,8 +37,11 @@ def test_a_provider_is_saved_once_it_works_and_its_key_stays_with_it(console, pa
         expect(page.get_by_label("API key")).to_have_value("")
         assert KEY not in page.content() + page.request.get(f"{console.url}/config").text()
         planner.get_by_label("Model").fill("small")
+        planner.get_by_label("Extra parameters").fill('{"enable_thinking": false}')
         button(page, "Test and save").click()
         expect(planner).to_contain_text("Saved. small at")
+        assert b'"enable_thinking":false' in first.bodies[-1]
+        assert load_settings().extra_body == {"enable_thinking": False}
 
         page.get_by_label("Base URL").fill(second.url)
         button(page, "Test and save").click()
