@@ -13,6 +13,10 @@ from collections.abc import Callable
 class Terminated(SystemExit):
     """A signal asked the process to end."""
 
+    def __init__(self, number: int) -> None:
+        self.exit_code = 128 + number
+        super().__init__(self.exit_code)
+
 
 def own(command: Callable[[], int]) -> int:
     """Run a command that has the process to itself, and return its exit code."""
@@ -33,7 +37,7 @@ def own(command: Callable[[], int]) -> int:
     try:
         code = command()
     except Terminated as ended:
-        code = ended.args[0]
+        code = ended.exit_code
     return code
 
 
@@ -53,7 +57,7 @@ def _unwind_on_signals() -> None:
     def terminate(number: int, _: object) -> None:
         for each in handled:  # a closing terminal sends two, and the second must not cut the tidying short
             signal.signal(each, signal.SIG_IGN)
-        raise Terminated(128 + number)
+        raise Terminated(number)
 
     known = (getattr(signal, name, None) for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"))
     handled = [number for number in known if number and signal.getsignal(number) == signal.SIG_DFL]

@@ -77,7 +77,7 @@ def test_the_gate_holds_back_screenshots_and_released_values(policy, provider):
     with pytest.raises(Forbidden, match="forbids screenshots"):
         ask(provider.url, [{"role": "user", "content": [picture]}])
     with pytest.raises(Forbidden, match="forbids screenshots"):
-        Gate(Vault(), lambda _: None).share("Is it on?", 1, "https://vision.example/v1", "m")
+        Gate(Vault(), lambda _: None).share("Is it on?", 1, "https://vision.example/v1", "m", {})
     vault = Vault()
     vault.release(vault.hide("Blue heron", "TEXT", "quoted", "task"))
     with pytest.raises(Forbidden, match="forbids releases"):

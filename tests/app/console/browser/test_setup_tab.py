@@ -110,7 +110,7 @@ def test_privacy_and_vision_models_are_set(console, page):
     button(page, "Save privacy").click()
     expect(privacy).to_contain_text("Saved.")
     assert not store.run(old)
-    assert load_settings().private_words == ["Operation Blue, Phase 2", "flowerpot"]
+    assert load_settings().private_words == ["Operation Blue", "Phase 2", "flowerpot"]
     assert "flowerpot" not in console.hub.preview(console.hub.station(), "Look under the flowerpot").cloud_task
     button(page, "Check this computer").click()
     expect(privacy).to_contain_text("Runs are kept in")
