@@ -55,6 +55,8 @@ def _unwind_on_signals() -> None:
     """So that the phone is tidied up, as after Ctrl-C. A signal that is ignored, as under nohup, stays ignored."""
 
     def terminate(number: int, _: object) -> None:
+        if signal.getsignal(signal.SIGTERM) not in (terminate, signal.SIG_IGN):  # the console has its own way to stop
+            return signal.raise_signal(signal.SIGTERM)
         for each in handled:  # a closing terminal sends two, and the second must not cut the tidying short
             signal.signal(each, signal.SIG_IGN)
         raise Terminated(number)

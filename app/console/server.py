@@ -12,6 +12,7 @@ import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
+from fastapi.telemetry import TelemetryConfig
 from gradio.themes import Base
 
 from ...device.errors import UserError
@@ -32,6 +33,9 @@ TABS = {
     "Benchmark": benchmark,
     "Setup": setup,
 }
+
+# A variable that was set for another service would otherwise export requests and errors.
+NO_TELEMETRY = TelemetryConfig(tracing=False, metrics=False, logs=False, auto_configure=False)
 
 THEME = Base(
     primary_hue="emerald",
@@ -61,7 +65,7 @@ class CheckedFiles(StaticFiles):
 def create_app(hub: Hub, token: str | None) -> FastAPI:
     # Otherwise Gradio loads pandas and recomputes usage statistics, which nobody reads, after every click.
     os.environ["GRADIO_ANALYTICS_CACHE_FREQUENCY"] = str(10**9)
-    app = FastAPI(openapi_url=None)
+    app = FastAPI(openapi_url=None, telemetry=NO_TELEMETRY)
     app.add_middleware(Access, settings=hub.settings, token=token)
     app.add_exception_handler(UserError, _explain)
     serve_mended_scripts(app)
@@ -91,6 +95,7 @@ def create_app(hub: Hub, token: str | None) -> FastAPI:
         ssr_mode=False,
         mcp_server=False,
         enable_monitoring=False,
+        app_kwargs={"telemetry": NO_TELEMETRY},
     )
 
 
