@@ -25,6 +25,7 @@ class Location(Finding):
     box: Box | None = None
     text: str = ""  # the value that a `read` of this target keeps
     role: str = ""  # "row" for a list's entry, or else the role of what takes the tap
+    covered: bool = False  # something lies over it, or may
     ambiguous: bool = False  # several elements fit, so scrolling will not help
     rivals: list[Point] = []  # the elements that fit equally, or else the rows that only mention its name
 
@@ -33,6 +34,7 @@ class Judgement(Finding):
     verdict: Verdict
     failed_check: int | None = None  # an index into the expectation's own checks
     held_before: bool = False  # the expectation held before the action too
+    read_back: bool = False  # it rests on the control or the order that the step set, and not on its expectation
     probability: float | None = None  # of "yes", from a vision model
 
     def revised(self, verdict: Verdict, evidence: str) -> "Judgement":

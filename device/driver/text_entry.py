@@ -7,13 +7,19 @@ from contextlib import suppress
 
 from uiautomator2 import Selector
 
-from ..errors import PhoneError, PhoneLost
+from ..errors import OutcomeUnknown, PhoneError, PhoneLost
 from ..screen import Screen
 from .automation import Automation
 from .waiting import wait_for
 
 KEY_WAIT = 1.0  # seconds; injected keys are handled some time after the call returns
 CLOSE_WAIT = 3.0  # seconds for a paste that is under way
+TO_THE_END = (123, 0x1000)  # End, with Ctrl
+NO_WAY = (
+    "The text could be neither pasted nor set, and it has characters that plain keys cannot type. "
+    "Allow clipboard access for the Shell app, or type it on the phone itself."
+)
+NO_WAY_FOR_A_SECRET = "The field refused the secret, which has characters that keys cannot type. Type it on the phone."
 
 # Android's key codes for the characters of a US keyboard, without and with Shift.
 _CODES = [*range(7, 17), *range(29, 57), *range(68, 77)]
@@ -40,20 +46,28 @@ class TextEntry:
         self._not_pasting.set()
 
     def replace(self, text: str, secret: bool = False) -> None:
-        screen = self._until(_takes_text)
-        secret = secret or bool(screen.focused_field and screen.focused_field.password)
-        if not _takes_text(screen):
-            raise PhoneError("There is no text field on the screen to type into. Open or tap one first.")
+        screen = self._ready()
+        secret = secret or _takes_a_password(screen)
         if not text:
             if _holds_text(self._clear(screen)):
                 self._set("")
         elif not ((not secret and self._paste(text, screen)) or self._set(text) or self._press_keys(text)):
-            raise PhoneError(
-                "The field refused the secret, which has characters that plain keys cannot type. Type it on the phone."
-                if secret
-                else "The text could be neither pasted nor set, and it has characters that plain keys cannot type. "
-                "Allow clipboard access for the Shell app, or type it on the phone itself."
-            )
+            raise PhoneError(NO_WAY_FOR_A_SECRET if secret else NO_WAY)
+
+    def append(self, text: str, secret: bool = False) -> None:
+        """What the field holds is typed again only as a last resort: a dump has neither its styles nor its emoji."""
+        screen = self._ready()
+        field, secret = screen.focused_field, secret or _takes_a_password(screen)
+        old = field.text if field and _holds_text(screen) else ""
+        can_retype = field and ".." not in old and not (field.password and old)
+        if old or not field:
+            self._automation.act("pressKeyCode", *TO_THE_END)
+        try:
+            is_in = (not secret and self._paste(text, screen, keep=True)) or self._press_keys(text, keep=True)
+            if not (is_in or (can_retype and self._set(old + text))):
+                raise PhoneError(NO_WAY_FOR_A_SECRET if secret else NO_WAY)
+        except PhoneLost:
+            raise OutcomeUnknown("The phone was lost while text was being added.") from None
 
     def close(self) -> None:
         """Another thread may be pasting, and the process will not wait for it."""
@@ -69,7 +83,12 @@ class TextEntry:
                 self._automation.read("setClipboard", None, "")
                 self._wipe_owed = False
 
-    def _paste(self, text: str, screen: Screen) -> bool:
+    def _ready(self) -> Screen:
+        if not _takes_text(screen := self._until(_takes_text)):
+            raise PhoneError("There is no text field on the screen to type into. Open or tap one first.")
+        return screen
+
+    def _paste(self, text: str, screen: Screen, keep: bool = False) -> bool:
         """False if the phone refused the clipboard, or the field ignored the paste."""
         self._not_pasting.clear()
         try:
@@ -78,8 +97,8 @@ class TextEntry:
             self._automation.read("setClipboard", None, text)
             if self._automation.read("getClipboard") != text:
                 return False
-            cleared = self._clear(screen)
-            if _holds_text(cleared) and self._set(text):
+            cleared = screen if keep else self._clear(screen)
+            if not keep and _holds_text(cleared) and self._set(text):
                 return True
             self._automation.act("pasteClipboard")
             pasted = self._changed_from(cleared)  # a wipe before then would leave nothing to paste
@@ -87,17 +106,21 @@ class TextEntry:
             self._wipe_owed = True
             self.wipe_clipboard()
             self._not_pasting.set()
-        # A code field may have submitted and emptied itself, and must not be filled twice.
-        field = cleared.focused_field
-        return not field or field.password or pasted.signature != cleared.signature
+        return _may_have_landed(cleared, pasted)
 
     def _set(self, text: str) -> bool:
-        return self._automation.offer("setText", Selector(focused=True), text)
+        """The server answers true also when the app refuses, so only the screen can tell."""
+        before = self._dump()
+        if not self._automation.offer("setText", Selector(focused=True), text):
+            return False
+        is_there = before.focused_field is not None and before.focused_field.text == text
+        return is_there or _may_have_landed(before, self._changed_from(before))
 
-    def _press_keys(self, text: str) -> bool:
+    def _press_keys(self, text: str, keep: bool = False) -> bool:
         if not KEYS.keys() >= set(text):
             return False
-        self._clear(self._dump())
+        if not keep:
+            self._clear(self._dump())
         for character in text:
             self._automation.act("pressKeyCode", *KEYS[character])
         return True
@@ -116,9 +139,19 @@ class TextEntry:
         return seen[-1]
 
 
+def _takes_a_password(screen: Screen) -> bool:
+    return screen.focused_field is not None and screen.focused_field.password
+
+
 def _holds_text(screen: Screen) -> bool:
     field = screen.focused_field
     return field is not None and field.text not in ("", field.hint)
+
+
+def _may_have_landed(before: Screen, after: Screen) -> bool:
+    """A code field may have submitted and emptied itself, and must not be filled twice."""
+    field = before.focused_field
+    return not field or field.password or after.signature != before.signature
 
 
 def _contents(screen: Screen) -> list[str]:
