@@ -138,6 +138,8 @@ class Attempt:
     def _confirm(self, result: ActionResult) -> Judgement:
         judge = partial(self.confirmation.after_action, result=result)
         judgement = data.judge_rows(self.context, self.index, self.recovery, self.step, judge)
+        if judgement.verdict == "unsure" and self._hit_nothing(result):
+            raise StepFailed(f"{self._what_was_hit(result)}that takes no tap, and the screen did not change")
         if judgement.verdict == "fail":
             self._preface = self._what_was_hit(result) + "the screen did not change; " * self.confirmation.is_unchanged(
                 result
@@ -148,6 +150,12 @@ class Attempt:
         if self.context.control.ask("outcome", message, "overrule", "reject", step=self.index).choice == "overrule":
             return Judgement(verdict="pass", by="operator", evidence="The operator saw that it worked.")
         return Judgement(verdict="fail", by="operator", evidence="The operator saw that it did not work.")
+
+    def _hit_nothing(self, result: ActionResult) -> bool:
+        """Other taps can have an effect that the tree does not show."""
+        location = self.context.state.steps[self.index].location
+        is_inert = self.step.action == "tap" and location and location.role == "text" and location.by == "tree"
+        return bool(is_inert and self.step.expect and self.confirmation.is_unchanged(result))
 
     def _what_was_hit(self, result: ActionResult) -> str:
         is_a_touch = self.step.action in TOUCHES

@@ -16,7 +16,7 @@ def measure(settings: Settings, sizes: tuple[int, ...] = (200, 2000)) -> Figures
     figures: Figures = {}
     steps = [
         step("open_app", text="Wallet", shown="Balance"),
-        Step(action="collect", table="bills"),
+        Step.model_validate({"action": "collect", "as": "bills"}),
         Step(action="compute", sql="select round(100 * sum(amount)) from bills", text="<VALUE_1>"),
     ]
     with scratch(demo=True) as own, Hub(own) as hub:

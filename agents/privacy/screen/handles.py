@@ -4,6 +4,7 @@ import re
 
 from ...plans import Check, Plan, Step, Target
 
+BETWEEN_CELLS = " · "
 _HANDLE = re.compile(r"@\d+\b")
 
 
@@ -24,11 +25,12 @@ class Handles:
 
     def _step(self, step: Step) -> Step:
         expect = step.expect
+        checks = [one for check in (expect.checks if expect else []) for one in self._checks(check)]
         return step.model_copy(
             update={
                 "target": step.target and self._target(step.target),
                 "to": step.to and self._target(step.to),
-                "expect": expect and expect.model_copy(update={"checks": [*map(self._check, expect.checks)]}),
+                "expect": expect and expect.model_copy(update={"checks": checks}),
             }
         )
 
@@ -38,8 +40,12 @@ class Handles:
             return named.model_copy(update={"take": target.take})
         return target.model_copy(update={"near": target.near and self._label(target.near)})
 
-    def _check(self, check: Check) -> Check:
-        return check.model_copy(update={"any": [*map(self._label, check.any)]})
+    def _checks(self, check: Check) -> list[Check]:
+        """A row that is quoted as it was described is several texts on the screen."""
+        labels = [*map(self._label, check.any)]
+        if check.kind == "shown" and len(labels) == 1:
+            return [check.model_copy(update={"any": [cell]}) for cell in labels[0].split(BETWEEN_CELLS)]
+        return [check.model_copy(update={"any": labels})]
 
     def _label(self, words: str) -> str:
         target = self._named(words)
