@@ -3,6 +3,7 @@
 A sideways list is turned on its side here, so that everything after this reads downwards.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from ...device.screen import Box, Element, Screen
 from ..perception.matching import row_of
 
+SECTION = 6  # what holds so many rows is none itself
 WIDTH_STEP = 16  # pixels by which the widths of like rows may differ
 
 
@@ -69,6 +71,7 @@ def pieces_of(screen: Screen, within: Element | None, sideways: bool, is_wording
     def leaf(element: Element) -> Leaf:
         return Leaf(element.text or element.description, box(element), element.resource_id)
 
+    inner = Counter(outer for holder in holders if holder.children for outer in holder.ancestors())
     rows = [
         Piece(
             holder,
@@ -81,6 +84,7 @@ def pieces_of(screen: Screen, within: Element | None, sideways: bool, is_wording
         )
         for holder, texts in holders.items()
         if holder in listed or not all(is_wording(text.label) for text in texts)
+        if inner[holder] < SECTION
     ]
     return rows + [Piece(element, box(element), [leaf(element)]) for element in loose]
 
@@ -90,13 +94,18 @@ def moved(box: Box, down: int) -> Box:
 
 
 def _is_text(element: Element, screen: Screen) -> bool:
-    """Some toolkits give a row no text, and one description."""
+    """A row with no text, such as a photo or one that its toolkit merges, has its descriptions instead."""
     if element.password or not element.box.area:
         return False
     if element.text.strip():
         return element.text != element.hint and not (element.checkable and "Switch" in element.class_name)
-    is_a_row = bool(element.description) and row_of(element, screen) is element
-    return is_a_row and not any(part.text for part in element.subtree())
+    if not element.description:
+        return False
+    taps = (
+        one for one in (element, *element.ancestors()) if one.clickable and one.parent and one.parent.role == "list"
+    )
+    row = row_of(element, screen) or next(taps, None)
+    return row is not None and not any(part.text for part in row.subtree())
 
 
 def _mark(element: Element) -> str:

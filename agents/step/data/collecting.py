@@ -2,7 +2,7 @@
 
 from ... import events as ev
 from ...findings import Judgement, Table
-from ...perception.pages import same_page
+from ...perception.pages import main_list, same_page
 from ...perception.reading import read
 from ...plans import Step, Target
 from ..context import Context, StepFailed
@@ -29,10 +29,11 @@ def collect(context: Context, index: int, recovery: Recovery, step: Step) -> Jud
         for row in stitching.rows()[:MAX_ROWS]
     ]
     is_doubtful = stitching.guessed and 0 < len(rows) < FEWEST_GUESSED
+    is_mute = not rows and (shown := main_list(context.tracker.screen)) is not None and len(shown.children) > 2
     table = Table(
         name=step.table or "",
         rows=context.parser.rows(rows),
-        gap=scanner.gap or "the screen has texts, but no rows" * is_doubtful,
+        gap=scanner.gap or "its rows could not be told apart, or have no text" * (is_doubtful or is_mute),
     )
     if step.details:
         table = _with_details(context, index, recovery, step, table)
