@@ -8,6 +8,7 @@ from ...device.screen.covers import spot_on
 from ...device.screen.frame import View
 from ..findings import Location
 from ..perception.matching import is_empty, same_text
+from ..privacy.screen.frames import is_password_field
 from .context import Context, StepFailed
 from .recovery import Recovery
 
@@ -51,7 +52,7 @@ def type_into(context: Context, index: int, point: Point | None, text: str) -> T
     if len(boxes := _boxes(field, before)) > 1:
         return _spread(context, index, typed, boxes[boxes.index(field) :])
     if cents := _in_cents(text, now.text):
-        _send(context, cents)
+        _send(context, cents, part_of=text)
     return typed
 
 
@@ -62,7 +63,7 @@ def aim(context: Context, index: int, point: Point | None, text: str) -> Typed:
     screen = context.tracker.screen
     point = screen.focused_field.box.centre if screen.focused_field else point or _implied_field(context, index)
     field = screen.focused_field or screen.element_at(point)
-    if text and field and field.password:
+    if text and field and is_password_field(field):
         context.privacy.vault.hide(text, "SECRET", "typed into a password field", "operator")
     return Typed(text, point, screen, [field] if field and field.role == "field" else [])
 
@@ -72,7 +73,7 @@ def append_to(context: Context, typed: Typed) -> None:
     tracker, added, field = context.tracker, typed.text, next(iter(typed.fields), None)
     old = _held(field) if field else ""
     typed.text = old + added
-    context.phone.append_text(added)
+    context.phone.append_text(added, context.privacy.vault.holds_secret(added))
     tracker.look(after=typed.screen)
     now = field and tracker.screen.counterpart(field, typed.screen)
     if not (field and now) or field.password or same_text(typed.text, now.text) or added.strip() not in now.text:
@@ -80,7 +81,7 @@ def append_to(context: Context, typed: Typed) -> None:
     if not field.hint_is_known and same_text(added, now.text) and len(old) < 40 and "\n" not in old:
         typed.text = added  # what it showed was its hint
     elif ".." not in old or len(now.text) < len(old):  # the cursor was elsewhere, or the old text was selected
-        context.phone.replace_text(typed.text)
+        context.phone.replace_text(typed.text, context.privacy.vault.holds_secret(typed.text))
         tracker.look(after=tracker.screen)
 
 
@@ -95,9 +96,10 @@ def first_box(found: Location, screen: Screen) -> Location:
     return Location(evidence=evidence, point=point, box=boxes[0].box, role="field", covered=not is_clear)
 
 
-def _send(context: Context, text: str, keep: bool = False) -> None:
+def _send(context: Context, text: str, keep: bool = False, part_of: str = "") -> None:
     context.control.proceed()
-    (context.phone.append_text if keep else context.phone.replace_text)(text)
+    secret = context.privacy.vault.holds_secret(part_of or text)
+    (context.phone.append_text if keep else context.phone.replace_text)(text, secret)
     context.tracker.look(after=context.tracker.screen)
 
 
@@ -144,7 +146,7 @@ def _spread(context: Context, index: int, typed: Typed, boxes: list[Element]) ->
             break  # the app has taken the code
         if not kept(box := now()[place], rest) or not _held(box):
             _focus(context, index, box.box.centre, trusting=True)
-            _send(context, rest[:size], keep=not _held(box))
+            _send(context, rest[:size], keep=not _held(box), part_of=typed.text)
         taken = kept(now()[place], rest) if len(now()) == len(boxes) else 0
         if not (taken and (rest := rest[taken:])):
             return replace(typed, text=whole, fields=boxes[: place + 1] if taken else boxes)

@@ -32,7 +32,7 @@ def hub(monkeypatch):
         yield hub
 
 
-def test_the_items_left_can_be_skipped_or_dropped_and_not_changed(hub):
+def test_the_items_left_can_be_skipped_and_not_changed(hub):
     app = Rows(rows=filler(4))
     run = app.start(hub, "Delete my volumes", COLLECT, EACH, attended=True, allow_risky=False)
     assert len(run.question("risky").detail.splitlines()) == 4
@@ -47,12 +47,23 @@ def test_the_items_left_can_be_skipped_or_dropped_and_not_changed(hub):
             run.session.edit(plan(*changed))
     with pytest.raises(UserError, match="added by the device"):
         run.session.edit(plan(*steps, home, steps[4]))
-    run.session.control._check_edit(plan(*steps[:3], home))
 
     run.session.edit(plan(*(step.model_copy(update={"skip": step.item == 3}) for step in steps)))
     listed = run.answer("risky").detail.splitlines()
     assert [line.split(" | ")[0] for line in listed] == ["Volume 0", "Volume 1", "Volume 3"]
     assert (run.end().status, [title for title, _ in app.rows]) == ("unverified", ["Volume 2"])
+
+
+def test_a_new_each_takes_over_from_one_whose_rest_was_dropped(hub):
+    app = Rows(rows=filler(2))
+    run = app.start(hub, "Delete my volumes", COLLECT, EACH, attended=True, mode="step")
+    run.answer("action")
+    run.answer("risky")
+    run.question("action")
+    run.session.edit(plan(*run.session.snapshot().plan.steps[:4], EACH))
+    run.answer("action")
+    run.answer("risky")
+    assert (run.end().status, app.taps) == ("succeeded", ["Volume 0", "Delete", "Volume 1", "Delete"])
 
 
 def test_an_edit_begun_before_the_items_were_known_does_not_drop_them(hub):
