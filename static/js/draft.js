@@ -23,7 +23,7 @@ export const ACTIONS = {
   stop_app: { name: "Stop app", text: "the app's name" },
   wait: { name: "Wait", seconds: "how many seconds (optional)" },
   read: { name: "Read", target: "what to read", text: "keep it as, such as <VALUE_1>", take: true },
-  collect: { name: "Collect list", target: "which list (optional)", as: "the table's name", direction: true, details: true },
+  collect: { name: "Collect list", target: "which list (optional)", as: "its name", direction: true, details: true },
   compute: { name: "Work out", text: "keep it as, such as <VALUE_1>", sql: "select sum(amount) from …" },
   each: { name: "For each", text: "call the item, such as <ITEM_1>", sql: "select title from …", steps: true },
   answer: { name: "Answer", text: "the answer" },
@@ -35,7 +35,7 @@ export const ACTIONS = {
 export const DIRECTIONS = ["down", "up", "left", "right"];
 
 export const NOT_INSIDE = ["each", "look", "reveal", "answer"];
-export const TAKES = { "": "The likeliest text", own: "Its own text", beside: "The value beside it", latest: "The latest" };
+export const TAKES = { "": "The best fit", own: "Its own text", beside: "The value beside it", latest: "The latest" };
 const PARTS = ["target", "text", "direction", "seconds", "to", "as", "details", "sql", "steps"];
 
 const newStep = () => ({ action: "tap" });

@@ -1,6 +1,7 @@
 // Draws a draft of a plan as a form.
 
 import { ACTIONS, DIRECTIONS, Draft, isAdded, NOT_INSIDE, remove, TAKES } from "./draft.js";
+import { Form } from "./form.js";
 import { h } from "./page.js";
 
 const line = (...children) => h("div", { className: "line" }, ...children);
@@ -10,12 +11,13 @@ const skipWord = (steps) => (steps.length && steps.every((step) => step.skip) ? 
 const hasCondition = (step) => typeof step.if === "string";
 const CONDITION = "select count(*) > 0 from …";
 
-export class Editor {
+export class Editor extends Form {
   /**
    * `save(plan)` may throw, and the edit is then kept. `pick()` resolves to a target clicked on the screen.
    * `items` has the rows that each begun `each` goes through, by its index.
    */
   constructor(root, { plan, finished, title, saveLabel, save, close, pick, values = {}, items = {} }) {
+    super();
     Object.assign(this, { root, title, saveLabel, save, close, pick, values, items, draft: new Draft(plan, finished) });
     this.draw();
     root.querySelector(".line input:enabled")?.focus();
@@ -40,7 +42,7 @@ export class Editor {
   }
 
   draw() {
-    const focused = this.controls?.find(({ element }) => element === document.activeElement);
+    const focused = this.controls.find(({ element }) => element === document.activeElement);
     const scrollers = () => [...this.root.querySelectorAll(".scroller, .waiting")];
     const scrolled = scrollers().map((list) => list.scrollTop);
     this.controls = [];
@@ -235,53 +237,8 @@ export class Editor {
     return this.select(step, "Takes", step.take ?? "", Object.keys(TAKES), (take) => TAKES[take], keep);
   }
 
-  query(step, name, key, placeholder) {
-    const box = h("textarea", { className: "sql", rows: 1, spellcheck: false, placeholder, value: step[key] ?? "" });
-    box.oninput = () => (step[key] = box.value);
-    return this.control(step, name, box);
-  }
-
-  flag(step, key, name, title) {
-    const box = h("input", { type: "checkbox", checked: step[key], onchange: () => (step[key] = box.checked) });
-    return h("label", { className: "flag", title }, this.control(step, name, box), name);
-  }
-
   number(step) {
     return h("span", { className: "number" }, this.numbers.get(step));
-  }
-
-  input(owner, name, placeholder, value = "", keep) {
-    const tag = `${value}`.includes("\n") ? "textarea" : "input"; // an <input> would drop the line breaks
-    const input = h(tag, { placeholder, value, oninput: () => keep(input.value) });
-    return this.control(owner, name, input);
-  }
-
-  select(step, name, chosen, choices, wordsFor, keep) {
-    const options = choices.map((value) => h("option", { value, selected: value === chosen }, wordsFor(value)));
-    const select = h("select", {}, options);
-    select.onchange = () => this.change(() => keep(select.value));
-    return this.control(step, name, select);
-  }
-
-  /** A button that changes the draft; without a `change` it is disabled. */
-  tool(owner, name, face, change) {
-    const button = this.button(owner, name, face, () => this.change(change), "quiet");
-    return Object.assign(button, { disabled: !change, title: name });
-  }
-
-  change(apply) {
-    apply();
-    this.draw();
-  }
-
-  button(owner, name, face, onclick, style = "") {
-    return this.control(owner, name, h("button", { className: `button ${style}`, onclick }, face));
-  }
-
-  /** Remembered so that the same control has the focus after a redraw. */
-  control(owner, name, element) {
-    this.controls.push({ owner, name, element });
-    return Object.assign(element, { ariaLabel: name });
   }
 }
 
