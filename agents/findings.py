@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict
 
 from ..device.screen import Box, Point
+from .plans.sql import folded
 
 Source = Literal["tree", "ocr", "model", "operator"]
 Verdict = Literal["pass", "fail", "unsure"]
@@ -86,6 +87,10 @@ class Table(BaseModel):
     name: str
     rows: list[Row] = []
     gap: str = ""  # why it may not be the whole list
+
+    @property
+    def key(self) -> str:
+        return folded(self.name)
 
 
 Cell = str | int | float | None

@@ -1,11 +1,26 @@
 """How far an `each` has got with its items, read from the run's state."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from .plans import Step
+from .findings import Result
+from .plans import Expectation, Step
 from .state import RunState, StepState
 
 PASSIVE = ("wait", "read", "collect", "compute", "back", "scroll")
+
+
+class Source(NamedTuple):
+    """What an item stands for."""
+
+    collect: int | None  # the index of the step that collected its row, where the row is known
+    n: int
+    text: str  # of that row, or else the item's value
+
+    def is_same(self, other: "Source") -> bool:
+        if self.collect is None or other.collect is None:
+            return self.text in other.text or other.text in self.text
+        return self.n == other.n if self.collect == other.collect else self.text == other.text
 
 
 @dataclass
@@ -14,6 +29,7 @@ class Item:
     steps: list[Step]
     results: list[StepState]  # of those that have begun
     commits: bool  # a risky step of it was taken, and led to no further question
+    source: Source
 
     @property
     def failure(self) -> str:
@@ -48,23 +64,55 @@ def items_of(state: RunState, index: int) -> tuple[StepState, list[Item]]:
         own.setdefault(number, []).append(end)
         end += 1
     items, is_cut_short = [], end == len(steps) or steps[end].action != "tally"
-    for number, token in enumerate(each.items, 1):
+    sources = sources_of(state, at, each.result or Result())
+    for number, (token, source) in enumerate(zip(each.items, sources, strict=True), 1):
         indices = own.get(number, [])
         results = [state.steps[one] for one in indices if one in state.steps]
         risky = (one for one in results if one.action and one.action.risk)
         commits = any(not (one.judged and state.page(one.judged.frame).dialog) for one in risky)
         dropped = steps[at].steps[len(indices) :] if is_cut_short else []
-        items.append(Item(token, [*(steps[one] for one in indices), *dropped], results, commits))
+        items.append(Item(token, [*(steps[one] for one in indices), *dropped], results, commits, source))
     return each, items
 
 
-def rows_of(state: RunState, each: StepState, values: list[str]) -> list[str]:
-    """For each item's value, the whole row that it came from where that is known, and else the value."""
-    if not (each.result and each.result.sources):
-        return values
-    earlier = (one.table for at, one in state.steps.items() if at < each.started.step and one.table)
-    table = {table.name.lower(): table for table in earlier}[each.result.tables[0]]
-    rows = (table.rows[n - 1 : n] for n in each.result.sources)
+def sources_of(state: RunState, index: int, result: Result) -> list[Source]:
+    """For the rows of the result that the step at that index got."""
+    earlier = {one.table.key: (at, one.table) for at, one in state.steps.items() if at < index and one.table}
+    if not result.sources:
+        return [Source(None, 0, str(row[0])) for row in result.rows]
+    at, table = earlier[result.tables[0]]
+    texts = ("".join(row.text for row in table.rows[n - 1 : n]) for n in result.sources)
     return [
-        next((row.text for row in own if value in row.text), value) for value, own in zip(values, rows, strict=True)
+        Source(at, n, text) if str(row[0]) in text else Source(None, 0, str(row[0]))
+        for row, n, text in zip(result.rows, result.sources, texts, strict=True)
     ]
+
+
+def left_over(state: RunState, index: int) -> list[Item]:
+    """The items of the `each` at that index that nothing has seen through: not itself, a later one, or other steps."""
+    assert state.plan
+    steps, left = state.plan.steps, [item for item in items_of(state, index)[1] if not item.is_done]
+    for at, later in state.steps.items() if left else ():
+        if at > index and later.items and is_same_deed(steps[index], steps[at]):
+            for done in filter(lambda item: item.is_done, items_of(state, at)[1]):
+                twin = next((item for item in left if item.source.is_same(done.source)), None)
+                left = [item for item in left if item is not twin]
+        elif at > index and later.verdict == "pass" and later.carried_out and not steps[at].item:
+            checks = (steps[at].expect or Expectation(say="none")).checks
+            left = [item for item in left if not any(item.token in label for one in checks for label in one.any)]
+    return left
+
+
+def is_same_deed(one: Step, other: Step) -> bool:
+    """Whether the steps of two `each` name a control or type a text in common, beside the item itself."""
+
+    def words(each: Step) -> set[str]:
+        targets = (target for step in each.steps for target in step.targets)
+        named = [
+            *(text for target in targets for text in target.labels or [target.say]),
+            *(s.typed for s in each.steps),
+        ]
+        own = {text.casefold() for text in named if text and text != each.text}
+        return own or {step.action for step in each.steps}
+
+    return not words(one).isdisjoint(words(other))

@@ -155,7 +155,7 @@ class RunState:
     @property
     def tables(self) -> dict[str, Table]:
         """The latest under each name."""
-        return {step.table.name.lower(): step.table for step in self.steps.values() if step.table}
+        return {step.table.key: step.table for step in self.steps.values() if step.table}
 
     def placeholders_at(self, step: StepState) -> Mapping[str, ev.Placeholder]:
         """An `each` reads or computes into the same placeholder for every item."""

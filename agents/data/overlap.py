@@ -54,6 +54,11 @@ def period(pieces: list[Piece]) -> int | None:
     return next((shift for shift in shifts if shift > SLACK and _fit(units, last, -shift)[1] == 0), None)
 
 
+def is_worded(leaf: Leaf) -> bool:
+    """A price or a time may stand in every row, so it does not tell which row it is."""
+    return sum(map(str.isalpha, leaf.text)) > 1
+
+
 def is_same(one: Leaf, other: Leaf) -> bool:
     """In the same place, though one may be cut."""
     return one.text == other.text and one.box.overlap(other.box) > 0
@@ -68,13 +73,13 @@ def _units(pieces: list[Piece]) -> list[Piece]:
 def _fit(old: list[Piece], new: list[Piece], shift: int) -> tuple[int, int]:
     """How many of the new rows agree with what stood in their place, and how many do not."""
     known = [leaf for piece in old for leaf in piece.leaves]
-    same = other = 0
+    same, other, has_words = 0, 0, any(map(is_worded, known))
     for piece in new:
         leaves = [leaf.moved(shift) for leaf in piece.leaves]
         met = [(leaf, under) for leaf in leaves if (under := [o for o in known if _is_level(leaf, o)])]
         if not all(any(leaf.text == one.text for one in under) for leaf, under in met):
             other += 1
-        elif len(met) >= min(2, len(leaves)):
+        elif len(met) >= min(2, len(leaves)) and (not has_words or any(is_worded(leaf) for leaf, _ in met)):
             same += 1
     return same, other
 

@@ -3,18 +3,27 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from ..findings import Cell, Data, Result, Table
-from ..plans.sql import PART, quote
+from ..plans.sql import PART, folded, quote
 from ..privacy.task.shapes import kind_of_content
 from ..privacy.vault.placeholders import PLACEHOLDER, kind_of, mentions
 from .parsing import Parser
 from .sandbox import Answer, QueryError, ask
-from .tables import PARSED, Columns, columns_of
+from .tables import CELLS, PARSED, Columns, columns_of, usual_kind
 
 CALENDAR = {"date", "time", "datetime", "julianday", "strftime", "unixepoch"}
 MAX_TRIALS = 12  # values that are tried in place of those that could not be parsed
+_PLAIN = (*PARSED, "n", "checked")
+_FUNCTIONS = {"AMOUNT": "amount", "NUMBER": "number", "DURATION": "minutes", "DATE": "day", "TIME": "clock"}
+_NAME = re.compile(r"(?P<string>'(?:[^']|'')*+')|(?:\w+\.)?`?(?P<name>[^\W\d]\w*)`?")
+_SUMMED = re.compile(r"(?i)\b(?:sum|avg|total|abs|round|cast)\s*\(\s*-?$")
+_ORDERED = re.compile(r"(?i)(?:\b(?:min|max)\s*\(|\border\s+by|(?<![<])[<>]=?|[-+*/])\s*$")
+_COUNTED = re.compile(r"(?i)\s*(?:<(?!>)|[-+*/>]|between\b)")
+_GROUPS = re.compile(r"(?i)\bgroup\s+by\b|\bdistinct\b")
 _AS_TEXT = re.compile(r"(?i)(?:\|\||\blike|\b(?:text|title|heading|marks|c\d)\s*(?:[!=]?=|<>|,))\s*$")
 _COMPARES = re.compile(r"(?i)(?:\blike|\bglob|=|<>|\bin\s*\((?:[^()]*,)?|\binstr\s*\([^()]*,)\s*$")
 
@@ -31,14 +40,13 @@ class Query:
         self._columns = {name: columns_of(table) for name, table in tables.items()}
         self._values: dict[str, Cell] = {}
         self.tokens: list[str] = []  # the placeholders that it uses
-        self._sql = PART.sub(self._bind, sql).strip().rstrip(";")
+        self._sql = self._with_cells_parsed(PART.sub(self._bind, sql).strip().rstrip(";"))
+        self._parsed: dict[tuple[str, str], Cell] = {}  # what the functions gave, by function and text
 
     def run(self) -> Result:
         answer = self._ask(self._sql, self._columns)
-        for name, column in self._used(answer, [*PARSED, "checked"]):
-            if self._tables[name].rows and all(value is None for value in self._columns[name][column]):
-                raise QueryError(f"{column} is null in every row of {name}")
-        note, doubt = next(self._passed_over(answer), ""), ""
+        self._refuse_what_is_all_null(answer)
+        note, doubt = next(chain(self._passed_over(answer), self._unread(answer)), ""), ""
         if gap := next((self._tables[name].gap for name in answer.read if self._tables[name].gap), ""):
             note, doubt = f"The list may not be whole: {gap}.", f"the list may not be whole: {gap}"
         elif note and not re.search(r"(?i)\bis (?:not )?null\b", self._written):
@@ -67,6 +75,9 @@ class Query:
         return sought if shown and not is_found else []
 
     def _bind(self, part: re.Match[str]) -> str:
+        if part["quoted"] is not None:  # SQLite would take a column that is not there for a text
+            is_a_text = _COMPARES.search(part.string[: part.start()][-200:]) or part["quoted"] == ""
+            return quote(part["quoted"]) if is_a_text else "`" + part["quoted"].replace("`", "") + "`"
         before, after = part.string[: part.start()][-40:], part.string[part.end() :]
         as_text = bool(_AS_TEXT.search(before)) or after.lstrip().startswith("||")
         if part["bound"] or (part["bare"] or "").startswith("<"):
@@ -101,14 +112,52 @@ class Query:
         value = next((value for read in own if (value := read(text)) is not None), text)
         return int(value) if isinstance(value, float) and value.is_integer() else value
 
-    def _ask(self, sql: str, columns: Mapping[str, Columns]) -> Answer:
+    def _with_cells_parsed(self, sql: str) -> str:
+        """SQLite takes "$7" for 0 in a sum, and for more than "$10" in an order."""
+        texts = {name: values for own in self._columns.values() for name, values in own.items() if name not in _PLAIN}
+
+        def parsed(found: re.Match[str]) -> str:
+            before, after = sql[: found.start()][-40:], sql[found.end() :][:12]
+            if found["string"] or (name := folded(found["name"])) not in texts or after.lstrip().startswith("("):
+                return found[0]
+            is_summed = _SUMMED.search(before)
+            is_ordered = is_summed or _ORDERED.search(before) or _COUNTED.match(after)
+            function = _FUNCTIONS.get(usual_kind(texts[name]), "number" * bool(is_summed)) if is_ordered else ""
+            return f"{function}({found[0]})" if function else found[0]
+
+        return _NAME.sub(parsed, sql)
+
+    def _ask(self, sql: str, columns: Mapping[str, Columns], unread: Cell = None) -> Answer:
+        """`unread` takes the place of what a function cannot parse."""
         parser = self._parser
-        functions = {"number": parser.number, "amount": parser.amount, "minutes": parser.minutes}
-        return ask(sql, columns, self._values, functions | {"day": parser.date, "clock": parser.time})
+        own = {"number": parser.number, "minutes": parser.minutes, "day": parser.date, "clock": parser.time}
+        own["amount"] = lambda text: parser.number(text) if (found := parser.amount(text)) is None else found
+
+        def call(name: str, text: str) -> Cell:
+            if (name, text) not in self._parsed:
+                self._parsed[name, text] = own[name](text)
+            return unread if self._parsed[name, text] is None else self._parsed[name, text]
+
+        return ask(sql, columns, self._values, {name: partial(call, name) for name in own})
+
+    def _refuse_what_is_all_null(self, answer: Answer) -> None:
+        has_fallback = re.search(r"(?i)coalesce|ifnull", self._sql)
+        for name, column in self._used(answer, [*PARSED, "checked", *([] if has_fallback else CELLS)]):
+            if self._tables[name].rows and all(value is None for value in self._columns[name][column]):
+                raise QueryError(f"{column} is null in every row of {name}")
+        for function in [] if has_fallback else {name for name, _ in self._parsed}:
+            if all(value is None for (name, _), value in self._parsed.items() if name == function):
+                raise QueryError(f"{function}() could read none of its texts")
+
+    def _unread(self, answer: Answer) -> Iterator[str]:
+        given = [*self._parsed.values()]
+        trials = [1e9, -1e9, *[value for value in given if isinstance(value, str)][:MAX_TRIALS]] * (None in given)
+        if any(self._ask(self._sql, self._columns, trial).rows != answer.rows for trial in trials):
+            yield "Some texts could not be read as values, and were passed over."
 
     def _used(self, answer: Answer, among: list[str]) -> list[tuple[str, str]]:
         """`select *` reads every column, and asks for none."""
-        named = set(re.findall(r"\w+", self._sql.lower()))
+        named = set(re.findall(r"\w+", folded(self._sql)))
         return [(name, one) for name, used in answer.read.items() for one in among if one in used & named]
 
     def _passed_over(self, answer: Answer) -> Iterator[str]:
@@ -126,7 +175,9 @@ class Query:
 
     def _sources(self, answer: Answer) -> list[int]:
         """Found by asking for `n` as well, so that one of two rows with the same title is not taken for the other."""
-        for word in re.finditer(r"(?i)\bfrom\b", self._sql) if len(answer.read) == 1 else ():
+        for word in (
+            re.finditer(r"(?i)\bfrom\b", self._sql) if len(answer.read) == 1 and not _GROUPS.search(self._sql) else ()
+        ):
             with suppress(QueryError):
                 rows = self._ask(f"{self._sql[: word.start()]}, n {self._sql[word.start() :]}", self._columns).rows
                 if [row[:-1] for row in rows] == answer.rows and all(isinstance(row[-1], int) for row in rows):
@@ -142,5 +193,6 @@ def text_of(result: Result) -> str:
 
 def data_of(result: Result) -> Data:
     if len(result.columns) > 1:
-        return [dict(zip(result.columns, row, strict=True)) for row in result.rows]
+        names = [name + f" {at + 1}" * (name in result.columns[:at]) for at, name in enumerate(result.columns)]
+        return [dict(zip(names, row, strict=True)) for row in result.rows]
     return result.rows[0][0] if len(result.rows) == 1 else [row[0] for row in result.rows]

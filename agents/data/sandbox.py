@@ -9,6 +9,7 @@ from typing import NamedTuple
 import psutil
 
 from ..findings import Cell
+from ..plans.sql import folded
 from .tables import PARSED, Columns
 
 MAX_SECONDS = 2.0
@@ -38,8 +39,8 @@ def ask(
     called: set[str] = set()
 
     def authorize(action: int, first: str | None, second: str | None, *_: object) -> int:
-        if action == sqlite3.SQLITE_READ and (first or "").lower() in tables:
-            read.setdefault((first or "").lower(), set()).add((second or "").lower())
+        if action == sqlite3.SQLITE_READ and folded(first or "") in tables:
+            read.setdefault(folded(first or ""), set()).add(folded(second or ""))
         elif action == sqlite3.SQLITE_FUNCTION:
             called.add((second or "").lower())
         reads = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
@@ -48,6 +49,8 @@ def ask(
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:
         database.executescript("pragma temp_store = memory")
         for name, columns in tables.items():
+            if name.startswith("sqlite_"):
+                raise QueryError(f"SQLite keeps the name {name} for itself; collect it under another")
             _load(database, name, columns)
         for name, parse in functions.items():
             database.create_function(name, 1, lambda text, parse=parse: parse(text) if isinstance(text, str) else text)

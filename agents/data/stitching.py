@@ -10,7 +10,7 @@ from statistics import median
 from ...device.screen import Box
 from ..findings import Row
 from .overlap import SLACK, is_same
-from .pieces import Leaf, Piece, moved
+from .pieces import WIDTH_STEP, Leaf, Piece, moved, shape_of
 
 MOST_COLUMNS = 5  # a wider grid is a month or a keypad, and gives way to any other list
 
@@ -60,8 +60,9 @@ class Stitching:
             self.guessed = True
             texts = [one for one in self._pieces[None] if one.leaves[0][:2] not in self._fixed]
             return _by_spacing([one for one in texts if self.offset or not self._is_wording(one.leaves[0].text)])
-        rows = sorted(self._pieces[sort], key=lambda piece: (round(piece.box.top / SLACK), piece.box.left))
-        return _without_headings(rows)
+        rows = _without_headings(self._pieces[sort])
+        rows += [] if self._is_a_grid(sort) else self._others(sort, rows)
+        return sorted(rows, key=lambda piece: (round(piece.box.top / SLACK), piece.box.left))
 
     def rows(self) -> list[Row]:
         pieces = self.pieces()
@@ -77,14 +78,30 @@ class Stitching:
             rows.append(Row(cells=piece.cells, heading=heading, checked=piece.checked, marks=piece.marks))
         return rows
 
+    def _others(self, sort: Sort, rows: list[Piece]) -> list[Piece]:
+        """The list's entries of other sorts that are rows too: those like the rest, and cards that take a tap."""
+        shapes, found = {shape_of(row.cells) for row in rows}, []
+        rest = (own for other, own in self._pieces.items() if other not in (None, sort) and not self._is_a_grid(other))
+        for piece in (piece for own in rest for piece in own if piece.listed):
+            takes_a_tap, has_cells = piece.element.clickable, _worded(piece) > 1
+            is_alike = shape_of(piece.cells) in shapes and (has_cells or takes_a_tap == sort[0])
+            is_a_card = takes_a_tap and has_cells and 2 * piece.box.width > sort[1] * WIDTH_STEP
+            if (is_alike or is_a_card) and not any(_is_over(piece, row) for row in (*rows, *found)):
+                found.append(piece)
+        return found
+
+    def _is_a_grid(self, sort: Sort | None) -> bool:
+        """A month or a keypad."""
+        tops = Counter(round(piece.box.top / SLACK) for piece in self._pieces[sort][: 4 * MOST_COLUMNS])
+        return max(tops.values(), default=0) > MOST_COLUMNS
+
     def _sort(self) -> Sort | None:
         """The sort of row that accounts for the most text. One that takes a tap or is a list's entry counts more."""
 
         def weight(sort: Sort) -> tuple[bool, bool, float, int]:
             pieces = self._pieces[sort]
             texts = sum(len(piece.leaves) * (1 + piece.listed) for piece in pieces)
-            columns = len({round(piece.box.left / SLACK) for piece in pieces[: 4 * MOST_COLUMNS]})
-            return sort == self._preferred, columns <= MOST_COLUMNS, texts * (1 + sort[0]), sort[1]
+            return sort == self._preferred, not self._is_a_grid(sort), texts * (1 + sort[0]), sort[1]
 
         return max((sort for sort, pieces in self._pieces.items() if sort and pieces), key=weight, default=None)
 
@@ -94,7 +111,15 @@ def _is_same_piece(old: Piece, new: Piece) -> bool:
         return False
     if not old.sort:
         return is_same(old.leaves[0], new.leaves[0])
-    return old.box.overlap(new.box) > SLACK * min(old.box.width, new.box.width)
+    return _is_over(old, new)
+
+
+def _is_over(one: Piece, other: Piece) -> bool:
+    return one.box.overlap(other.box) > SLACK * min(one.box.width, other.box.width)
+
+
+def _worded(piece: Piece) -> int:
+    return sum(any(map(str.isalnum, cell)) for cell in piece.cells)
 
 
 def _complete(old: Piece, new: Piece) -> None:
@@ -118,7 +143,7 @@ def _without_headings(rows: list[Piece]) -> list[Piece]:
         return {leaf.id or round((leaf.box.left - row.box.left) / SLACK) for leaf in row.leaves}
 
     if len(rows) < 3:
-        return rows
+        return [*rows]
     heights = sorted(row.box.height for row in rows)
     height = heights[len(rows) * 2 // 3]
     tall = [row for row in rows if row.box.height >= 0.85 * height]
@@ -127,7 +152,8 @@ def _without_headings(rows: list[Piece]) -> list[Piece]:
 
     def is_a_heading(row: Piece) -> bool:
         is_bare = len(row.leaves) < texts and len(row.leaves) == 1 and not row.element.clickable
-        return row.box.height < 0.85 * height and (is_bare or bool(usual and usual.isdisjoint(slots(row))))
+        is_odd = bool(usual) and usual.isdisjoint(slots(row)) and not (row.element.clickable and _worded(row) > 1)
+        return row.box.height < 0.85 * height and (is_bare or is_odd)
 
     return [row for row in rows if not is_a_heading(row)]
 

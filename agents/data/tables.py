@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from ..findings import Cell, Table
+from ..plans.sql import folded
 from ..privacy.task.shapes import kind_of_content
 
 PARSED = {"number": "numeric", "amount": "numeric", "minutes": "numeric", "date": "text", "time": "text"}
@@ -21,8 +22,13 @@ def columns_of(table: Table) -> Columns:
     for at, name in enumerate(CELLS):
         columns[name] = [row.cells[at] if at < len(row.cells) else None for row in rows]
     for name in dict.fromkeys(name for row in rows for name in row.details):
-        columns[name.lower()] = [row.details.get(name) for row in rows]
+        columns[folded(name)] = [row.details.get(name) for row in rows]
     return columns
+
+
+def usual_kind(values: list[Cell]) -> str:
+    kinds = Counter(kind_of_content(str(value)) for value in values[:200] if value not in (None, ""))
+    return max(kinds, key=kinds.__getitem__, default="TEXT")
 
 
 def schema_of(table: Table, is_wording: Callable[[str], bool]) -> str:
@@ -38,10 +44,10 @@ def schema_of(table: Table, is_wording: Callable[[str], bool]) -> str:
         if name == "amount":
             notes.append("signed" if any(row.amount and row.amount < 0 for row in table.rows) else "never negative")
         elif name == "marks":
-            marks = dict.fromkeys(mark for row in table.rows for mark in row.marks)
-            notes += sorted(filter(is_wording, marks))[:MAX_MARKS]
+            marks = Counter(mark for row in table.rows for mark in row.marks if mark not in row.text)
+            notes += sorted(mark for mark, count in marks.items() if count > 1 and is_wording(mark))[:MAX_MARKS]
         elif name not in (*PARSED, "checked"):
-            notes.insert(0, Counter(kind_of_content(str(value)) for value in filled).most_common(1)[0][0].lower())
+            notes.insert(0, usual_kind(values).lower())
         told.append(name + f" ({', '.join(notes)})" * bool(notes))
     gap = f" It may not be whole: {table.gap}." * bool(table.gap)
     return f"Table {table.name} has n, text, title, {', '.join(told)}. Other columns are null.{gap}"

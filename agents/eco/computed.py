@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..data.query import data_of
 from ..findings import Data
+from ..items import left_over
 from ..state import RunState
 from ..step.data import results_behind
 from .moves import Move
@@ -17,17 +18,12 @@ def answer_of(state: RunState, answer: Move) -> tuple[str, Data]:
     return f"{answer.step.text}" + f" ({notes})" * bool(notes), data_of(quoted[0]) if len(quoted) == 1 else None
 
 
-def about_data(moves: list[Move]) -> Iterator[str]:
+def about_data(state: RunState, moves: list[Move]) -> Iterator[str]:
     """An `each` must have seen all its items through, or a later one for it. A doubtful result must not be entered."""
-    open_each: Move | None = None
     for move in moves:
-        result = move.result.result
-        if move.step.action == "each" and result:
-            open_each = move if move.result.items or result.doubt else None
-        elif move.step.action == "tally" and move.passed:
-            open_each = None
-    if open_each:
-        yield f"Step {open_each.index + 1} was not seen through for all its items."
+        result = move.result.result if move.step.action == "each" else None
+        if result and (result.doubt or (move.result.items and left_over(state, move.index))):
+            yield f"Step {move.index + 1} was not seen through for all its items."
     for move in entered_results(moves):
         if move.result.result and move.result.result.doubt:
             yield f"What step {move.index + 1} computed was entered, though {move.result.result.doubt}."

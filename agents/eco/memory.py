@@ -77,7 +77,7 @@ class Memory:
                 schema_of(step.table, partial(privacy.is_wording, package=state.page(step.before).package))
             )
             for step in state.steps.values()
-            if step.table and step.table is state.tables[step.table.name.lower()]
+            if step.table and step.table is state.tables[step.table.key]
         ]
 
     def _released(self) -> list[str]:

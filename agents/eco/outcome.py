@@ -28,7 +28,7 @@ def conclude(state: RunState) -> ev.RunEnded:
     text, data = answer_of(state, answer) if answer else (None, None)
 
     doubts = [*_about_steps(moves, proofs, evidence), *_about_the_rest(moves, proofs, intent)]
-    doubts += [*_about_all(state, moves, intent), *about_data(moves)]
+    doubts += [*_about_all(state, moves, intent), *about_data(state, moves)]
     proof, lack = _result(moves, proofs, answer, intent, task)
     if lack and not intent.question and (needless := nothing_was_needed(moves)):
         proof, lack = needless, ""

@@ -38,3 +38,8 @@ def bracketed(query: str) -> str:
 
 def quote(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
+
+
+def folded(name: str) -> str:
+    """SQLite tells the cases of letters apart, except in ASCII."""
+    return name.encode().lower().decode()

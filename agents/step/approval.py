@@ -7,7 +7,7 @@ from ...device.screen import Screen
 from .. import events as ev
 from ..control import Halt
 from ..findings import Location
-from ..items import items_of, rows_of
+from ..items import items_of
 from ..plans import Step
 from .context import Context
 from .risk import IN_A_DIALOG, risk_of
@@ -36,7 +36,7 @@ def clear_to_act(
     control, tracker, request = context.control, context.tracker, context.request
     screen = tracker.screen
     risk = known_risk or _risk(context, step, location)
-    repeats = risk and not step.item and _may_repeat(context, risk)  # an `each` sees to that itself
+    repeats = risk and _may_repeat(context, risk) and (not step.item or _was_begun(context, index))
     is_covered = risk and step.item and _is_approved_for_all(context, index, risk)
     needs_consent = risk and (repeats or not (request.allow_risky or is_covered))
     asks = needs_consent or request.mode == "step"
@@ -101,10 +101,16 @@ def _is_approved_for_all(context: Context, index: int, risk: str) -> bool:
 
 def _items_left(context: Context, index: int) -> list[str]:
     """One line each, with its whole row where that is known. Those that the operator skips are left out."""
-    each, items = items_of(context.state, index)
-    texts = rows_of(context.state, each, [context.privacy.vault.fill(item.token) for item in items])
-    left = [*zip(items, texts, strict=True)][(context.steps[index].item or 1) - 1 :]
-    return [" ".join(text.split()) for item, text in left if not all(step.skip for step in item.steps)]
+    left = items_of(context.state, index)[1][(context.steps[index].item or 1) - 1 :]
+    return [" ".join(item.source.text.split()) for item in left if not all(step.skip for step in item.steps)]
+
+
+def _was_begun(context: Context, index: int) -> bool:
+    """Whether an earlier `each` may have dealt with this step's item."""
+    state, (each, items) = context.state, items_of(context.state, index)
+    source = items[(context.steps[index].item or 1) - 1].source
+    earlier = (items_of(state, at)[1] for at, one in state.steps.items() if one.items and one is not each)
+    return any(item.may_be_done and item.source.is_same(source) for own in earlier for item in own)
 
 
 def _scene(screen: Screen) -> tuple[str, list[tuple[str, bool]]]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from fastapi import APIRouter, Body, Depends, Request
 
 from ...agents.events import Decision
-from ...agents.items import rows_of
+from ...agents.items import items_of
 from ...agents.perception.vision import Role
 from ...agents.plans import Plan, Step
 from ...agents.plans.sql import bracketed
@@ -85,11 +85,10 @@ def _run_routes(router: APIRouter, hub: Hub) -> None:
             return {"plan": plan, "task": started.task, "marked": marked(started.task, started.marks)}
         plan = version and version.plan.as_data()
         values = {token: one.value and clipped(one.value) for token, one in state.placeholders.items()}
-        items = {
-            index: rows_of(state, each, [values.pop(token) or token for token in each.items])
-            for index, each in state.steps.items()
-            if each.items
-        }
+        eaches = {index: items_of(state, index)[1] for index, step in state.steps.items() if step.items}
+        for item in (item for own in eaches.values() for item in own):
+            del values[item.token]
+        items = {index: [clipped(item.source.text) for item in own] for index, own in eaches.items()}
         return {"question": awaited, "plan": plan, "finished": state.finished, "values": values, "items": items}
 
     @router.post("/edit")

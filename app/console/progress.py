@@ -6,7 +6,7 @@ from typing import Literal
 
 from ...agents.events import PlanProposed
 from ...agents.findings import Verdict
-from ...agents.items import Item, items_of, rows_of
+from ...agents.items import Item, items_of
 from ...agents.state import RunState
 from .diff import Row
 
@@ -63,10 +63,11 @@ def progress(state: RunState, index: int, shown: PlanProposed | None = None) -> 
     for at, step in enumerate(state.plan.added_from(index + 1), index + 1):
         own.setdefault(step.item, []).append(Row(step, at))
     turn = None if shown or state.ended else len(state.steps) - bool(state.current)
-    each, items = items_of(state, index)
+    items = items_of(state, index)[1]
     values = [state.placeholders[item.token].value or "" for item in items]
     listed = []
-    for number, (item, value, text) in enumerate(zip(items, values, rows_of(state, each, values), strict=True), 1):
+    for number, (item, value) in enumerate(zip(items, values, strict=True), 1):
+        text = item.source.text
         beside, rows = " · ".join(cell for cell in text.split(" | ") if cell != value), own.get(number, [])
         listed.append(ItemRow(number, item.token, beside * (text != value), _state(item, rows, turn), rows))
     tally = next(iter(own.get(None, [])), None)

@@ -1,7 +1,10 @@
 """`collect`: a whole list becomes a table on the device."""
 
+from collections import Counter
+
 from ... import events as ev
-from ...findings import Judgement, Table
+from ...data.pieces import Piece
+from ...findings import Judgement, Row, Table
 from ...perception.pages import main_list, same_page
 from ...perception.reading import read
 from ...plans import Step, Target
@@ -24,22 +27,29 @@ def collect(context: Context, index: int, recovery: Recovery, step: Step) -> Jud
     def storable(text: str) -> str:
         return context.privacy.storable_text(text, view)
 
-    rows = [
-        row.model_copy(update={"cells": [*map(storable, row.cells)], "heading": storable(row.heading)})
-        for row in stitching.rows()[:MAX_ROWS]
-    ]
-    is_doubtful = stitching.guessed and 0 < len(rows) < FEWEST_GUESSED
-    is_mute = not rows and (shown := main_list(context.tracker.screen)) is not None and len(shown.children) > 2
-    table = Table(
-        name=step.table or "",
-        rows=context.parser.rows(rows),
-        gap=scanner.gap or "its rows could not be told apart, or have no text" * (is_doubtful or is_mute),
-    )
+    def stored(row: Row) -> Row:
+        texts = {"cells": [*map(storable, row.cells)], "marks": [*map(storable, row.marks)]}
+        return row.model_copy(update={**texts, "heading": storable(row.heading)})
+
+    rows, pieces = context.parser.rows([*map(stored, stitching.rows()[:MAX_ROWS])]), stitching.pieces()
+    is_a_notice = len(rows) == len(rows[0].cells) == 1 and not pieces[0].element.clickable if rows else False
+    if is_a_notice and context.privacy.is_wording(rows[0].text, view.screen.package):
+        rows = []
+    elif not rows:
+        shown = main_list(context.tracker.screen)
+        scanner.gap = scanner.gap or "its rows have no text" * bool(shown and len(shown.children) > 2)
+    elif is_a_notice or (stitching.guessed and len(rows) < FEWEST_GUESSED):
+        scanner.gap = scanner.gap or "its texts may be no rows"
+    elif _has_a_stranger(pieces):
+        scanner.gap = scanner.gap or "one entry is unlike the others, and may be an advertisement"
+    elif _ends_with_a_total(rows):
+        scanner.gap = scanner.gap or "its last row may be a total"
+    table = Table(name=step.table or "", rows=rows, gap=scanner.gap)
     if step.details:
         table = _with_details(context, index, recovery, step, table)
     context.emit(ev.ListCollected(step=index, table=table))
     count = f"{len(rows):,} row{'s' * (len(rows) != 1)}"
-    by = "ocr" if any(piece.element.class_name == "ocr" for piece in stitching.pieces()) else "tree"
+    by = "ocr" if any(piece.element.class_name == "ocr" for piece in pieces) else "tree"
     if table.gap:
         return Judgement(verdict="unsure", by=by, evidence=f"read {count}, which may not be all: {table.gap}")
     return Judgement(verdict="pass", by=by, evidence=f"read {count}, from the list's start to its end")
@@ -55,6 +65,18 @@ def return_to_list(context: Context, recovery: Recovery, frame: str) -> bool:
             break
         recovery.touch("Go back to the list", context.phone.press, "back")
     return False
+
+
+def _has_a_stranger(pieces: list[Piece]) -> bool:
+    """A row whose texts all have ids that hardly another row has."""
+    ids = [{leaf.id for leaf in piece.leaves} for piece in pieces]
+    counts = Counter(id for own in ids for id in own)
+    return any(all(id and counts[id] < len(ids) / 8 for id in own) for own in ids)
+
+
+def _ends_with_a_total(rows: list[Row]) -> bool:
+    *parts, last = (row.amount or 0 for row in rows)
+    return sum(map(bool, parts)) > 2 and bool(last) and abs(abs(sum(parts)) - abs(last)) < 0.005
 
 
 def _with_details(context: Context, index: int, recovery: Recovery, step: Step, table: Table) -> Table:

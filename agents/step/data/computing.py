@@ -5,6 +5,7 @@ from ... import events as ev
 from ...data.query import Query, Values, text_of
 from ...data.sandbox import QueryError
 from ...findings import Judgement, Result
+from ...items import sources_of
 from ...privacy.vault.placeholders import mentions
 from ...state import RunState, StepState
 from ..context import Context, StepFailed
@@ -62,7 +63,7 @@ def is_blind(state: RunState, result: Result) -> bool:
     """Whether the query was written before the planner had been told of its tables."""
     if not (state.adopted and state.adopted.author == "planner"):
         return False
-    told = {step.table.name.lower() for at, step in state.steps.items() if step.table and at < state.adopted.finished}
+    told = {step.table.key for at, step in state.steps.items() if step.table and at < state.adopted.finished}
     return not told.issuperset(result.tables)
 
 
@@ -104,8 +105,8 @@ def source_of(context: Context, token: str) -> tuple[int, int] | None:
     done = results_of(context.state).get(token)
     if not (done and done.result and done.result.sources and (done.items or len(done.result.rows) == 1)):
         return None
-    n, name = done.result.sources[done.items.index(token) if done.items else 0], done.result.tables[0]
-    earlier = [(at, one.table) for at, one in context.state.steps.items() if one.table and at < done.started.step]
-    at, table = next((at, table) for at, table in reversed(earlier) if table.name.lower() == name)
-    row = table.rows[n - 1] if 0 < n <= len(table.rows) else None
-    return (at, n) if row and context.privacy.vault.fill(token) in (row.title, row.text, *row.cells) else None
+    at, n, text = sources_of(context.state, done.started.step, done.result)[
+        done.items.index(token) if done.items else 0
+    ]
+    is_a_cell = context.privacy.vault.fill(token) in (text, *text.split(" | "))
+    return (at, n) if at is not None and is_a_cell else None

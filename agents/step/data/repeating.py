@@ -1,12 +1,11 @@
 """`each`: its steps are copied into the plan for every item, so that they pause, lock and resume like any other."""
 
 import re
-from collections import Counter
 from itertools import count, islice
 
 from ... import events as ev
 from ...findings import Judgement, Result
-from ...items import Item, items_of
+from ...items import is_same_deed, items_of, left_over, sources_of
 from ...plans import Step
 from ...privacy.vault.placeholders import Span, mentions, splice
 from ...state import RunState
@@ -84,21 +83,14 @@ def _for(step: Step, name: str, token: str, item: int) -> Step:
 
 def _without_those_begun(context: Context, index: int, result: Result) -> Result:
     """An `each` that takes over from unfinished ones leaves out the items that they may have dealt with."""
-    state, steps, doubt = context.state, context.steps, result.doubt
-    left, begun = Counter(str(row[0]) for row in result.rows), Counter[str]()
-    for at in reversed([at for at in range(index) if state.steps[at].items]):
-        closing = at + len(state.steps[at].items) * len(steps[at].steps) + 1
-        if closing < index and steps[closing].action == "tally" and state.steps[closing].verdict != "fail":
-            break
-        items: list[Item] = items_of(state, at)[1]
-        values = {item.token: context.privacy.vault.fill(item.token) for item in items}
-        gone = Counter(values.values()) - left  # of several with one value, those that the query no longer finds
-        begun += Counter(values[item.token] for item in items if item.may_be_done) - gone
-        if any(item.may_be_done and not item.is_done and left[values[item.token]] for item in items):
-            doubt = doubt or "an item that failed earlier may have taken effect, so it was not done again"
+    state, steps = context.state, context.steps
+    earlier = [at for at in range(index) if state.steps[at].items and is_same_deed(steps[at], steps[index])]
+    first = next((at for at in earlier if left_over(state, at)), index)
+    begun = [item for at in earlier if at >= first for item in items_of(state, at)[1] if item.may_be_done]
     kept = []
-    for at, row in enumerate(result.rows):
-        begun[str(row[0])] -= 1
-        kept += [at] * (begun[str(row[0])] < 0)
+    for at, source in enumerate(sources_of(state, index, result)):
+        twin = next((item for item in begun if item.source.is_same(source)), None)
+        begun = [item for item in begun if item is not twin]
+        kept += [at] * (twin is None)
     rows, sources = ([whole[at] for at in kept] if whole else [] for whole in (result.rows, result.sources))
-    return result.model_copy(update={"rows": rows, "sources": sources, "doubt": doubt})
+    return result.model_copy(update={"rows": rows, "sources": sources})

@@ -23,6 +23,7 @@ class RowLocator:
     ) -> None:
         self._context, self._index, self._recovery, self._target = context, index, recovery, target
         self._scanner, self._rows, self._n = Scanner(context, recovery, collect), table.rows, n
+        self.done: list[int] = []  # the rows that an `each` has dealt with
 
     def turns_up(self) -> bool:
         return self._seek() is not None
@@ -48,21 +49,21 @@ class RowLocator:
             return Location(evidence=GONE)
         return self._context.executor.locate_in(piece.element, self._target, view)
 
-    def is_gone(self, removed: list[int]) -> bool:
-        """Whether the list has one such row fewer, after the rows with those numbers. A changed row is not gone."""
+    def is_gone(self) -> bool:
+        """Whether the list has one more such row fewer. A changed row is not gone."""
         row = self._rows[self._n - 1]
         namesakes = {n for n, other in enumerate(self._rows, 1) if row.title in other.cells}
         twins = {n for n in namesakes if _looks(self._rows[n - 1]) == _looks(row)}
         *_, whole = self._scanner.scan()
         left = [piece for piece in whole.pieces() if row.title in piece.cells]
-        are_fewer = sum(_looks(piece) == _looks(row) for piece in left) < len(twins - {*removed})
-        return are_fewer and len(left) < len(namesakes - {*removed}) and not self._scanner.gap
+        are_fewer = sum(_looks(piece) == _looks(row) for piece in left) < len(twins - {*self.done})
+        return are_fewer and len(left) < len(namesakes - {*self.done}) and not self._scanner.gap
 
     def _seek(self) -> Element | None:
         row = self._rows[self._n - 1]
         twins = [n for n, other in enumerate(self._rows, 1) if _looks(other) == _looks(row)]
         if len(twins) > 1:
-            return self._twin(row, twins.index(self._n), len(twins))
+            return self._twin(row, twins)
         has_own_title = sum(row.title in other.cells for other in self._rows) == 1
 
         def in_sight() -> Element | None:
@@ -77,10 +78,11 @@ class RowLocator:
             next(filter(None, (in_sight() for _ in self._scanner.scan())), None) if self._recovery.cut_short else None
         )
 
-    def _twin(self, row: Row, rank: int, count: int) -> Element | None:
-        """Those of its twins that have gone or changed are taken to be the ones before it."""
+    def _twin(self, row: Row, twins: list[int]) -> Element | None:
+        """Those of its twins that have gone or changed are taken to be the ones that were dealt with."""
         *_, whole = self._scanner.scan()
-        rank = max(0, rank - count + sum(_looks(piece) == _looks(row) for piece in whole.pieces()))
+        gone = len(twins) - sum(_looks(piece) == _looks(row) for piece in whole.pieces())
+        rank = twins.index(self._n) - min(max(gone, 0), sum(n < self._n and n in self.done for n in twins))
         for seen in self._scanner.scan():
             for twin in [piece for piece in seen.pieces() if _looks(piece) == _looks(row)][rank:][:1]:
                 if twin.element in self._context.tracker.screen.elements:

@@ -5,7 +5,7 @@ from functools import cache
 from statistics import median
 
 from ....device.screen import Element
-from ...data.overlap import SLACK, period, travel
+from ...data.overlap import SLACK, is_worded, period, travel
 from ...data.pieces import Piece, pieces_of
 from ...data.stitching import Stitching
 from ...perception.matching import row_of
@@ -19,6 +19,7 @@ from ..recovery import Recovery
 MAX_ROWS = 2000
 MAX_SWIPES = 1000  # in one direction
 FIRST_SHARE, LONGEST_SHARE = 0.45, 0.85  # of the list that the finger travels
+MAX_SLIPS = 3  # scrolls back, after one that left no row in sight
 LATE_ROWS = 0.8  # seconds for a list to grow at its end
 
 
@@ -44,7 +45,7 @@ class Scanner:
         named = next((piece.sort for piece in self.look() if piece.element is self._row and piece.sort), None)
         package, forward = self._tracker.screen.package, "right" if self._sideways else "down"
         self._rewind()
-        stitching, look, gain, slips = Stitching(self._is_wording, named), self.look(), 0.0, 0
+        stitching, look, gain = Stitching(self._is_wording, named), self.look(), 0.0
         has_rested = False
         stitching.add(look)
         yield stitching
@@ -57,11 +58,12 @@ class Scanner:
                 return
             if self._tracker.screen.package != package:
                 raise StepFailed("the app was left while its list was read")
-            while (moved := travel(look, new := self.look())) is None and (slips := slips + 1) <= 3:
-                self._scroll("left" if self._sideways else "up", share / 2)  # it flew too far
-                gain = max(gain, self._extent() / share) * 1.5
-            if moved is None:
-                self.gap = "it jumped or changed while it was read"
+            moved, slips = travel(look, new := self.look()), 0
+            while (moved is None or (moved < -SLACK and not slips)) and (slips := slips + 1) <= MAX_SLIPS:
+                self._scroll("left" if self._sideways else "up", share / 3)  # it flew too far
+                moved, gain = travel(look, new := self.look()), max(gain, self._extent() / share) * 1.2
+            if moved is None or (moved <= SLACK and slips) or (len(stitching) and not new):
+                self.gap = "it jumped or changed while it was read, or has rows without text"
                 return
             if moved > SLACK and not slips:
                 gain = max(moved / share, 0.8 * gain)
@@ -112,6 +114,8 @@ class Scanner:
         height = median(piece.box.height for piece in rows)
         shown = max(piece.box.bottom for piece in rows) - min(piece.box.top for piece in rows)
         stride = max(min(extent, shown) - max(1.6 * height, extent / 8), extent / 5)
+        if names := [leaf.box.top for piece in rows for leaf in piece.leaves if is_worded(leaf)]:
+            stride = min(stride, max(max(names) - min(piece.box.top for piece in look) - extent / 20, extent / 5))
         if repeats := period(look):
             return 0.6 * repeats / max(gain, 1.5 * extent)
         return min(stride / gain if gain else FIRST_SHARE * stride / extent * 1.2, LONGEST_SHARE)

@@ -61,12 +61,11 @@ def judge_rows(
     planned, state = context.steps[index], context.state
     if not (planned.item and planned.expect and step.expect):
         return judge(step)
-    each, items = items_of(state, index)
-    token = items[planned.item - 1].token
+    token = items_of(state, index)[1][planned.item - 1].token
     own = [at for at, check in enumerate(planned.expect.checks) if check.kind == "gone" and token in check.any]
     source, value = source_of(context, token), context.privacy.vault.fill(token)
     table = source and state.steps[source[0]].table
-    if not (own and table and each.result and sum(value in row.text for row in table.rows) > 1):
+    if not (own and table and sum(value in row.text for row in table.rows) > 1):
         return judge(step)
     others = [check for at, check in enumerate(step.expect.checks) if at not in own]
     found = judge(
@@ -75,8 +74,7 @@ def judge_rows(
     if others and found.verdict != "pass":
         return found.model_copy(update={"failed_check": None})
     row = _row_for(context, index, recovery, token, Target(say=value))
-    removed = [n for n, item in zip(each.result.sources, items, strict=True) if item.is_done]
-    if row and row.is_gone(removed):
+    if row and row.is_gone():
         return Judgement(verdict="pass", evidence=f'the list has one row "{value}" fewer')
     return Judgement(verdict="fail", evidence=f'the list does not show one row "{value}" fewer', failed_check=own[0])
 
@@ -87,7 +85,10 @@ def _row_for(context: Context, index: int, recovery: Recovery, token: str, targe
     collected = context.state.steps[source[0]]
     if not (collected.table and same_page(context.state.page(collected.before), context.tracker.page)):
         return None
-    return RowLocator(context, index, recovery, _filled(context, source[0]), collected.table, source[1], target)
+    row = RowLocator(context, index, recovery, _filled(context, source[0]), collected.table, source[1], target)
+    eaches = (items_of(context.state, at)[1] for at, one in context.state.steps.items() if one.items)
+    row.done = [item.source[1] for own in eaches for item in own if item.is_done and item.source[0] == source[0]]
+    return row
 
 
 def _filled(context: Context, index: int) -> Step:

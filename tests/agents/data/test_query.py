@@ -36,6 +36,8 @@ def query(sql, bills=None):
         ("select :VALUE_1 > 100, <VALUE_1> * 2", "0 | 25"),
         ("select title from bills where date >= '2027-01-01' order by date", "O'Hara & Sons, Quillon Cafe"),
         ("select c2, count(*) from bills group by 1", "Food | 2\nHome | 1"),
+        ('select sum(c3), max(b.c3), count(*) from bills b where c3 < -5 or c2 = "Food"', "-1114.3 | -4.1 | 3"),
+        ("select title from bills order by c3 limit 1", "O'Hara & Sons"),
         ("select julianday('2027-03-01') - julianday('2027-01-04')", "56"),
         ("select minutes('1 h 5 min') + amount('$2'), day('Yesterday')", "67 | 2027-01-03"),
     ],
@@ -63,6 +65,9 @@ def test_a_result_is_a_value_a_list_or_a_table():
         "with recursive up(x) as (select 1 union all select x + 1 from up) select x from up",
         "with recursive up(x) as (select 1 union all select x + 1 from up) select max(x) from up",
         "select '\0'",
+        "select count(*) from bills where \"status\" = 'paid'",
+        "select count(*) from bills where c7 like '%x%'",
+        "select count(*) from bills where minutes(c2) > 3",
     ],
 )
 def test_a_query_can_only_read_and_only_briefly(sql, tmp_path, monkeypatch):
@@ -84,6 +89,7 @@ def test_a_row_that_could_not_be_parsed_is_a_doubt_only_where_it_could_count():
     whole, food = (query(f"select sum(amount) from bills {where}", bills).run() for where in ("", "where c2 = 'food'"))
     assert (whole.note, bool(whole.doubt)) == ("1 row was passed over, as no amount could be read there.", True)
     assert (food.rows, food.note, food.doubt) == ([[-514.1]], "", "")
+    assert query("select sum(amount(c3)) from bills", bills).run().doubt
     with pytest.raises(QueryError, match="minutes is null in every row"):
         query("select count(*) from bills where minutes > 3").run()
 
@@ -96,7 +102,7 @@ def test_a_part_of_a_list_is_never_the_whole():
 
 def test_a_result_knows_which_of_two_namesakes_it_came_from():
     assert query("select title from bills where amount < -500 order by 1 desc").run().sources == [3, 2]
-    assert query("select distinct title from bills").run().sources == []
+    assert query("select title from bills group by title").run().sources == []
 
 
 def test_only_the_phones_data_and_the_calendar_ground_a_result():

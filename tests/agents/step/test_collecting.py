@@ -3,7 +3,7 @@ from ecoagent.agents import events as ev
 from ecoagent.agents.step.data import collecting, scanner
 from ecoagent.device.screen.frame import Frame
 from support.apps import App
-from support.dumps import node, picture
+from support.dumps import node, picture, text
 
 TOP, BOTTOM = 300, 2300
 COLLECT = {"action": "collect", "as": "rows"}
@@ -168,3 +168,32 @@ class Clocks(Feed):
 def test_rows_whose_clocks_tick_are_still_followed(hub):
     table = collected(hub, Clocks(rows=[(f"City {letter}", "16:{:02}") for letter in "ABCDEFGHIJKLMNOP"]))
     assert ([row.title[-1] for row in table.rows], table.gap) == ([*"ABCDEFGHIJKLMNOP"], "")
+
+
+class Mixed(App):
+    def page(self):
+        def entry(top, left, title, **more):
+            cells = text(title, top + 20, left + 20), text("$10.00", top + 100, left + 20)
+            return node("LinearLayout", (left, top, 1080 - left, top + 190), "", *cells, **more)
+
+        offers = [
+            node("Card", (x, 300, x + 350, 500), "", text("Offer", 400, x, 300), clickable=True) for x in (0, 360)
+        ]
+        rows = [
+            node("RecyclerView", (0, 300, 1080, 500), "", *offers, scrollable=True),
+            entry(500, 30, "Pinned", clickable=True),
+            entry(700, 0, "Pending"),
+            *(entry(900 + 200 * n, 0, f"Shop {n}", clickable=True) for n in range(3)),
+            node("View", (0, 1500, 1080, 1690), desc="Merged\n$10.00", clickable=True),
+        ]
+        return ["Library", node("RecyclerView", (0, 300, 1080, 2300), "", *rows)]
+
+
+def test_rows_of_several_sorts_are_all_rows_and_a_carousel_is_none(hub):
+    titles = [row.title for row in collected(hub, Mixed()).rows]
+    assert titles == ["Pinned", "Pending", "Shop 0", "Shop 1", "Shop 2", "Merged"]
+
+
+def test_a_last_row_that_adds_up_the_others_is_a_doubt(hub):
+    rows = [("Tea", "$2.00"), ("Bun", "$3.00"), ("Jam", "$4.00"), ("Total", "$9.00")]
+    assert "total" in collected(hub, Feed(rows=rows)).gap

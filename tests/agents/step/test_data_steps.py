@@ -138,7 +138,7 @@ def test_a_failed_item_and_a_vanished_one_do_not_stop_the_rest_and_the_run_does_
 def test_after_a_replan_no_item_is_done_twice(hub, provider):
     app = Rows(rows=filler(3), deletes=False)
     provider.will(plan(COLLECT, each("select title from rows")))
-    provider.will(plan(each("select title from rows", [DELETE[0], tap("Delete", "button", shown="Library")])))
+    provider.will(plan(each("select text from rows", [DELETE[0], tap("Delete", "button", shown="Library")])))
     state = app.start(hub, "Delete all my volumes").end()
     assert app.taps == ["Volume 0", "Delete", "Volume 1", "Delete", "Volume 2", "Delete"]
     assert state.status == "unverified"
@@ -161,3 +161,9 @@ def test_a_routine_keeps_the_each_and_not_its_items(hub, provider):
         app = Rows(rows=filler(count))
         assert (app.start(hub, "Delete all my volumes").end().status, app.rows) == ("succeeded", [])
     assert len(provider.requests) == 1
+
+
+def test_an_item_that_failed_stays_open_whatever_a_later_each_finds(hub, provider):
+    provider.will(plan(COLLECT, each("select title from rows")))
+    provider.will(plan(each("select title from rows where n > 99")))
+    assert Stubborn(rows=filler(4)).start(hub, "Delete all my volumes").end().status == "unverified"
