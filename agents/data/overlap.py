@@ -1,7 +1,7 @@
 """How far a list moved between two looks, from the rows that both show."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from .pieces import Leaf, Piece
@@ -32,16 +32,20 @@ def _travel(before: list[Piece], after: list[Piece]) -> int | None:
     places: dict[str, list[Leaf]] = defaultdict(list)
     for leaf in (leaf for piece in old for leaf in piece.leaves):
         places[leaf.text].append(leaf)
-    shifts = {
+    shifts = Counter(
         twin.box.top - leaf.box.top
         for piece in new
         for leaf in piece.leaves
         for twin in places[leaf.text]
         if abs(twin.box.left - leaf.box.left) <= SLACK and abs(twin.box.height - leaf.box.height) <= SLACK
-    }
+    )
     fits = {shift: _fit(old, new, shift) for shift in shifts}
     fitting = [shift for shift, (same, other) in fits.items() if same and same >= 2 * other]
-    return min(fitting, key=lambda shift: (fits[shift][1], shift < -SLACK, -fits[shift][0], abs(shift)), default=None)
+
+    def rank(shift: int) -> tuple[int, ...]:
+        return fits[shift][1], shift < -SLACK, -fits[shift][0], -shifts[shift], abs(shift)
+
+    return min(fitting, key=rank, default=None)
 
 
 def period(pieces: list[Piece]) -> int | None:

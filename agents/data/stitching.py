@@ -115,7 +115,9 @@ def _is_same_piece(old: Piece, new: Piece) -> bool:
 
 
 def _is_over(one: Piece, other: Piece) -> bool:
-    return one.box.overlap(other.box) > SLACK * min(one.box.width, other.box.width)
+    return one.box.overlap(other.box) > min(
+        SLACK * min(one.box.width, other.box.width), one.box.area / 2, other.box.area / 2
+    )
 
 
 def _worded(piece: Piece) -> int:

@@ -155,7 +155,8 @@ class Attempt:
         """Other taps can have an effect that the tree does not show."""
         location = self.context.state.steps[self.index].location
         is_inert = self.step.action == "tap" and location and location.role == "text" and location.by == "tree"
-        return bool(is_inert and self.step.expect and self.confirmation.is_unchanged(result))
+        is_stuck = self.confirmation.is_unchanged(result) and not self.verifier.has_next_target(self.tracker.view)
+        return bool(is_inert and self.step.expect and is_stuck)
 
     def _what_was_hit(self, result: ActionResult) -> str:
         is_a_touch = self.step.action in TOUCHES

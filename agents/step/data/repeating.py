@@ -55,7 +55,7 @@ def tally(state: RunState, index: int) -> Judgement:
         return Judgement(verdict="unsure", evidence=f"{undone} of {len(items)} items were skipped in part")
     if each.result and each.result.doubt:
         return Judgement(verdict="unsure", evidence=f"{len(items)} done, but {each.result.doubt}")
-    return Judgement(verdict="pass", evidence=f"all {len(items)} items are done")
+    return Judgement(verdict="pass", evidence="every item is done")
 
 
 def goes_on(state: RunState) -> bool:
