@@ -44,10 +44,10 @@ class Phone(Protocol):
 
     def press(self, key: Key) -> None: ...
 
-    def replace_text(self, text: str) -> None:
-        """Replace the focused field's text, leaving nothing on the clipboard."""
+    def replace_text(self, text: str, secret: bool = False) -> None:
+        """Replace the focused field's text, leaving nothing on the clipboard. A secret never gets there."""
 
-    def append_text(self, text: str) -> None:
+    def append_text(self, text: str, secret: bool = False) -> None:
         """Add to the end of the focused field's text, likewise."""
 
     def toast(self) -> str:

@@ -36,6 +36,7 @@ def page_of(screen: Screen, mask: Callable[[str], str] = str) -> Page:
             commits = any(COMMITS.fullmatch(text.strip()) for text in texts if title in ("", text))
             pending |= commits and not _is_among_tabs(element)
     titles = headings(screen)
+    filled = [field for field in screen.fields if not (is_empty(field) or field.password)]
     return Page(
         package=screen.package,
         heading=mask(next((one.element.label for one in titles if not one.owner.selected), "")),
@@ -46,7 +47,7 @@ def page_of(screen: Screen, mask: Callable[[str], str] = str) -> Page:
         pending=pending,
         controls=sorted(set(controls) - {""}),
         lines=lines,
-        drafts=[_draft(field, screen, mask) for field in screen.fields if not (is_empty(field) or field.password)],
+        drafts=[_draft(field, screen, mask) for field in filled if field not in screen.code_boxes],
     )
 
 

@@ -28,6 +28,9 @@ def is_bare(screen: Screen) -> bool:
     body = [element for element in _body(screen) if element.box.area < screen.box.area / 3]
     texts = [element for element in body if element.label]
     is_usable = any(e.role in ("field", "switch") or (e.clickable and _has_text(e)) or e.is_slider for e in body)
+    is_usable |= any(
+        element.role == "list" and sum(map(_has_text, element.children)) > 1 for element in screen.elements
+    )
     return not (screen.dialog or screen.is_launcher or is_usable) and len(texts) <= FEW_TEXTS
 
 

@@ -8,6 +8,7 @@ from ...device.screen.covers import spot_on
 from ...device.screen.frame import View
 from ..findings import Location
 from ..perception.matching import is_empty, same_text
+from ..privacy.screen.frames import is_password_field
 from .context import Context, StepFailed
 from .recovery import Recovery
 
@@ -62,7 +63,7 @@ def aim(context: Context, index: int, point: Point | None, text: str) -> Typed:
     screen = context.tracker.screen
     point = screen.focused_field.box.centre if screen.focused_field else point or _implied_field(context, index)
     field = screen.focused_field or screen.element_at(point)
-    if text and field and field.password:
+    if text and field and is_password_field(field):
         context.privacy.vault.hide(text, "SECRET", "typed into a password field", "operator")
     return Typed(text, point, screen, [field] if field and field.role == "field" else [])
 
@@ -72,7 +73,7 @@ def append_to(context: Context, typed: Typed) -> None:
     tracker, added, field = context.tracker, typed.text, next(iter(typed.fields), None)
     old = _held(field) if field else ""
     typed.text = old + added
-    context.phone.append_text(added)
+    context.phone.append_text(added, context.privacy.vault.holds_secret(added))
     tracker.look(after=typed.screen)
     now = field and tracker.screen.counterpart(field, typed.screen)
     if not (field and now) or field.password or same_text(typed.text, now.text) or added.strip() not in now.text:
@@ -80,7 +81,7 @@ def append_to(context: Context, typed: Typed) -> None:
     if not field.hint_is_known and same_text(added, now.text) and len(old) < 40 and "\n" not in old:
         typed.text = added  # what it showed was its hint
     elif ".." not in old or len(now.text) < len(old):  # the cursor was elsewhere, or the old text was selected
-        context.phone.replace_text(typed.text)
+        context.phone.replace_text(typed.text, context.privacy.vault.holds_secret(typed.text))
         tracker.look(after=tracker.screen)
 
 
@@ -95,9 +96,16 @@ def first_box(found: Location, screen: Screen) -> Location:
     return Location(evidence=evidence, point=point, box=boxes[0].box, role="field", covered=not is_clear)
 
 
-def _send(context: Context, text: str, keep: bool = False) -> None:
+def fills_code_boxes(text: str, location: Location | None, screen: Screen) -> bool:
+    """A box for each character is made for a code, though it shows it."""
+    field = screen.element_at(location.point) if location and location.point else screen.focused_field
+    return field in screen.code_boxes and len(text) == len(screen.code_boxes)
+
+
+def _send(context: Context, text: str, keep: bool = False, part_of: str = "") -> None:
     context.control.proceed()
-    (context.phone.append_text if keep else context.phone.replace_text)(text)
+    send = context.phone.append_text if keep else context.phone.replace_text
+    send(text, context.privacy.vault.holds_secret(part_of or text))
     context.tracker.look(after=context.tracker.screen)
 
 
@@ -115,8 +123,8 @@ def _prepare_boxes(context: Context, index: int, point: Point, text: str) -> Poi
     """A code begins in its first box. An old one is cleared first, as the app may submit whenever all are full."""
     screen = context.tracker.screen
     field = screen.element_at(point)
-    boxes = _boxes(field, screen) if field else []
-    if len(boxes) < 3 or len(boxes) != len(text) or any(box.box.width > 1.5 * box.box.height for box in boxes):
+    boxes = screen.code_boxes
+    if field not in boxes or len(boxes) != len(text):
         return point
     for box in reversed(boxes[1:]):
         if (now := context.tracker.screen.counterpart(box, screen)) and _held(now):
@@ -138,13 +146,15 @@ def _spread(context: Context, index: int, typed: Typed, boxes: list[Element]) ->
     moved_on = tracker.screen.focused_field in now()[1:]
     if not (moved_on or (len(boxes) > 2 and len({box.hint for box in boxes}) == 1) or len(whole) == len(boxes)):
         return typed  # its neighbours are fields of their own
+    if not any(map(_held, now())):
+        return typed  # the app may have taken the whole code and refused it, and must not get it again
     rest, size = whole, 1 if len(whole) == len(boxes) else len(whole)
     for place in range(len(boxes)):
         if len(now()) < len(boxes):
             break  # the app has taken the code
         if not kept(box := now()[place], rest) or not _held(box):
             _focus(context, index, box.box.centre, trusting=True)
-            _send(context, rest[:size], keep=not _held(box))
+            _send(context, rest[:size], keep=not _held(box), part_of=typed.text)
         taken = kept(now()[place], rest) if len(now()) == len(boxes) else 0
         if not (taken and (rest := rest[taken:])):
             return replace(typed, text=whole, fields=boxes[: place + 1] if taken else boxes)

@@ -1,6 +1,7 @@
 """Types any text without installing an app or changing the keyboard."""
 
 import string
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -12,10 +13,14 @@ from .automation import Automation
 from .waiting import wait_for
 
 KEY_WAIT = 1.0  # seconds; injected keys are handled some time after the call returns
+CLOSE_WAIT = 3.0  # seconds for a paste that is under way
 TO_THE_END = (123, 0x1000)  # End, with Ctrl
 NO_WAY = (
     "The text could be neither pasted nor set, and it has characters that plain keys cannot type. "
     "Allow clipboard access for the Shell app, or type it on the phone itself."
+)
+NO_WAY_FOR_A_SECRET = (
+    "The field refused the secret, which has characters that plain keys cannot type. Type it on the phone."
 )
 
 # Android's key codes for the characters of a US keyboard, without and with Shift.
@@ -30,35 +35,56 @@ KEYS: dict[str, tuple[int, ...]] = {
 
 
 class TextEntry:
-    """Tries the clipboard, then the field's accessibility action, then plain keys."""
+    """Tries the clipboard, then the field's accessibility action, then plain keys.
+
+    A secret skips the clipboard: a killed process could not wipe it, and keyboards keep a history of it.
+    """
 
     def __init__(self, automation: Automation, dump: Callable[[], Screen]) -> None:
         self._automation = automation
         self._dump = dump
-        self._wipe_owed = False
+        self._wipe_owed = self._closed = False
+        self._not_pasting = threading.Event()
+        self._not_pasting.set()
 
-    def replace(self, text: str) -> None:
+    def replace(self, text: str, secret: bool = False) -> None:
         screen = self._ready()
+        secret = secret or bool(screen.focused_field and screen.focused_field.password)
         if not text:
             if _holds_text(self._clear(screen)):
                 self._set("")
-        elif not (self._paste(text, screen) or self._set(text) or self._press_keys(text)):
-            raise PhoneError(NO_WAY)
+        elif not ((not secret and self._paste(text, screen)) or self._set(text) or self._press_keys(text)):
+            raise PhoneError(NO_WAY_FOR_A_SECRET if secret else NO_WAY)
 
-    def append(self, text: str) -> None:
+    def append(self, text: str, secret: bool = False) -> None:
         """What the field holds is typed again only as a last resort: a dump has neither its styles nor its emoji."""
         screen = self._ready()
         field = screen.focused_field
+        secret = secret or bool(field and field.password)
         old = field.text if field and _holds_text(screen) else ""
         can_retype = field and ".." not in old and not (field.password and old)
         if old or not field:
             self._automation.act("pressKeyCode", *TO_THE_END)
         try:
-            is_in = self._paste(text, screen, keep=True) or self._press_keys(text, keep=True)
+            is_in = (not secret and self._paste(text, screen, keep=True)) or self._press_keys(text, keep=True)
             if not (is_in or (can_retype and self._set(old + text))):
-                raise PhoneError(NO_WAY)
+                raise PhoneError(NO_WAY_FOR_A_SECRET if secret else NO_WAY)
         except PhoneLost:
             raise OutcomeUnknown("The phone was lost while text was being added.") from None
+
+    def close(self) -> None:
+        """Another thread may be pasting, and the process will not wait for it."""
+        self._closed = True
+        if not self._not_pasting.wait(CLOSE_WAIT):
+            self._wipe_owed = True
+        self.wipe_clipboard()
+
+    def close(self) -> None:
+        """Another thread may be pasting, and the process will not wait for it."""
+        self._closed = True
+        if not self._not_pasting.wait(CLOSE_WAIT):
+            self._wipe_owed = True
+        self.wipe_clipboard()
 
     def wipe_clipboard(self) -> None:
         """If the phone is away, the wipe stays owed until this is called again."""
@@ -74,7 +100,10 @@ class TextEntry:
 
     def _paste(self, text: str, screen: Screen, keep: bool = False) -> bool:
         """False if the phone refused the clipboard, or the field ignored the paste."""
+        self._not_pasting.clear()
         try:
+            if self._closed:
+                raise PhoneLost("The connection to the phone has been closed, so nothing was typed.")
             self._automation.read("setClipboard", None, text)
             if self._automation.read("getClipboard") != text:
                 return False
@@ -93,8 +122,9 @@ class TextEntry:
         before = self._dump()
         if not self._automation.offer("setText", Selector(focused=True), text):
             return False
-        is_there = before.focused_field is not None and before.focused_field.text == text
-        return is_there or _may_have_landed(before, self._changed_from(before))
+        field = before.focused_field
+        is_there = field is not None and field.text in (text, "•" * len(text) * field.password)
+        return (bool(text) and is_there) or _may_have_landed(before, self._changed_from(before))
 
     def _press_keys(self, text: str, keep: bool = False) -> bool:
         if not KEYS.keys() >= set(text):
@@ -126,8 +156,7 @@ def _holds_text(screen: Screen) -> bool:
 
 def _may_have_landed(before: Screen, after: Screen) -> bool:
     """A code field may have submitted and emptied itself, and must not be filled twice."""
-    field = before.focused_field
-    return not field or field.password or after.signature != before.signature
+    return not before.focused_field or after.signature != before.signature
 
 
 def _contents(screen: Screen) -> list[str]:

@@ -151,6 +151,13 @@ class Screen:
         looks = [(*e.box, e.text, e.description, e.checked, e.selected, e.focused) for e in self.elements]
         return zlib.crc32(repr(looks).encode())
 
+    @cached_property
+    def code_boxes(self) -> list[Element]:
+        """Four or more small fields in a line, from the left, which take a code between them."""
+        small = [field for field in self.fields if field.box.width < 1.6 * field.box.height < self.height / 6]
+        line = [field for field in small if field.box.is_level_with(small[0].box)]
+        return sorted(line, key=lambda field: field.box.left) if len(line) > 3 else []
+
     @property
     def focused_field(self) -> Element | None:
         return next((element for element in self.elements if element.role == "field" and element.focused), None)

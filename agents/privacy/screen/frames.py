@@ -30,6 +30,7 @@ def without_secrets(view: View, vault: Vault) -> Frame | None:
     secret = [
         e for e in elements if is_password_field(e) or (exposed and vault.find(texts.get(e, ""), secrets_only=True))
     ]
+    secret += view.screen.code_boxes  # no one of them holds enough of the code to be known by it
     if not (view.frame and secret):
         return view.frame
     return _painted(view.frame.image.copy(), secret, view.scale)

@@ -114,7 +114,7 @@ def test_an_endless_feed_stops_at_its_limit_and_its_count_is_not_given_as_the_wh
     assert (ended.status, ended.answer) == ("unverified", "20 (The list may not be whole: it goes on beyond 20 rows.)")
 
 
-def test_an_empty_list_has_no_rows(hub):
+def test_an_empty_list_has_no_rows(hub, impatient):
     table = collected(hub, Feed(rows=[]))
     assert (table.rows, table.gap) == ([], "")
 

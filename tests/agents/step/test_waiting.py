@@ -1,0 +1,92 @@
+"""Waiting follows the app, and nothing that may have acted is done again. The apps count looks in place of seconds."""
+
+import pytest
+from ecoagent.agents.step import confirmation, recovery
+from support.runs import plan, step, tap
+from support.stage import Stage, View, button, label, page
+
+pytestmark = pytest.mark.usefixtures("instant")
+
+WAITS = {
+    "splash": [View("ImageView", (440, 1000, 640, 1200)), label("Daily news", 1300)],
+    "no results": [View("EditText", (40, 100, 1040, 220), "ferry"), label("No results", 900)],
+    "skeleton": [View("View", (40, 400 + 120 * n, 900, 460 + 120 * n)) for n in range(6)],
+}
+
+
+class Slow(Stage):
+    looks, opened = 0, False
+
+    def dump(self):
+        self.looks += 1
+        return super().dump()
+
+    def windows(self):
+        if self.looks < 12:
+            return [View("FrameLayout", (0, 0, 1080, 2400), "", *WAITS[self.wait])]
+        return [page("Read" if self.opened else "Stories", button("Harbour", 500, self.setter(opened=True)))]
+
+
+@pytest.fixture
+def patient(monkeypatch):
+    monkeypatch.setattr(recovery, "POLL_SECONDS", 0)
+    monkeypatch.setattr(recovery, "SPLASH_SECONDS", 60)
+
+
+@pytest.mark.parametrize("wait", WAITS)
+def test_a_page_that_is_not_ready_is_waited_out(hub, patient, wait):
+    app = Slow(wait=wait)
+    app.run(hub, tap("Harbour"))
+    assert app.opened and app.gestures == ["tap"]
+
+
+def test_a_look_describes_the_page_and_not_its_splash(hub, patient, provider):
+    hub.configure(max_replans=1)
+    provider.will(plan(step("give_up", text="Enough")))
+    state = Slow(wait="splash").run(hub, step("look"))
+    assert state.page(state.steps[0].judged.frame).heading == "Stories"
+
+
+def test_the_phone_is_looked_at_again_after_a_slow_search(hub, monkeypatch):
+    app = Slow(wait="splash", looks=-1000)
+    monkeypatch.setattr(
+        "ecoagent.agents.perception.executor.with_ocr", lambda view: app.setter(looks=99)() or view.screen
+    )
+    app.run(hub, tap("Harbour"))
+    assert app.opened
+
+
+class Menu(Stage):
+    """A tap on a dish adds it to the basket. `answer` is a toast's words, or the looks until a badge comes up."""
+
+    basket, since = 0, 0
+
+    def add(self):
+        self.basket, self.said = self.basket + 1, self.answer if isinstance(self.answer, str) else ""
+
+    def windows(self):
+        self.since += bool(self.basket)
+        rows = [
+            View("LinearLayout", (0, top, 1080, top + 200), "", label(dish, top + 60), tap=self.add)
+            for dish, top in (("Soup", 300), ("Salad", 500), ("Stew", 700))
+        ]
+        badge = [label("Added", 2000)] * (isinstance(self.answer, int) and self.since > self.answer)
+        return [page("Menu", View("RecyclerView", (0, 300, 1080, 1900), "", *rows), *badge)]
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [(15, "succeeded"), ("Added to the basket", "succeeded"), ("Noted", "unverified"), ("", "failed")],
+)
+def test_a_tap_that_answers_late_or_with_a_toast_is_made_once(hub, patient, monkeypatch, answer, status):
+    monkeypatch.setattr(confirmation, "LATE_PATIENCE", 60 * (answer == 15))
+    monkeypatch.setattr(recovery, "SPLASH_SECONDS", 0)
+    app = Menu(answer=answer)
+    assert (app.run(hub, tap("Soup", shown="Added"), task="Add Soup").status, app.basket) == (status, 1)
+
+
+def test_a_replan_that_taps_it_again_asks_first(hub, provider):
+    hub.configure(max_replans=1)
+    provider.will(plan(tap("Soup", shown="Basket")))
+    app = Menu(answer="")
+    assert (app.run(hub, tap("Soup", shown="Added"), allow_risky=False).status, app.basket) == ("needs_operator", 1)
