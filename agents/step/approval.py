@@ -32,7 +32,7 @@ def clear_to_act(
 ) -> tuple[ev.ActionStarted, Location | None] | None:
     """The action's record and where it lands now, or None when the screen has become another one meanwhile.
 
-    `again` finds a target that is more than one element on the present screen.
+    `again` finds the target on the present screen.
     """
     control, tracker, request = context.control, context.tracker, context.request
     screen = tracker.screen

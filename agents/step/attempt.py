@@ -120,7 +120,7 @@ class Attempt:
             if self.verifier.already_done(step, location):
                 self._skipped = True
                 return Judgement(verdict="pass", evidence=ALREADY, read_back=step.action == "set")
-            again = locator.here if isinstance(locator, ControlLocator) else None
+            again = partial(locator.here, use_model=True) if isinstance(locator, Locator) else None
             risk = to.risk(self.context, location) if to and location else None
             if cleared := clear_to_act(self.context, self.index, step, location, again, risk):
                 started, location = cleared

@@ -37,7 +37,8 @@ def is_bare(screen: Screen) -> bool:
 def _is_a_skeleton(screen: Screen) -> bool:
     """Grey bars in the place of lines of text, by their ids or by being all that a page has."""
     mute = [element for element in _body(screen) if not _has_text(element) and not element.clickable]
-    if any(SKELETON_ID.search(f"{element.resource_id} {element.class_name}") for element in mute):
+    named = [element.box.area for element in mute if SKELETON_ID.search(f"{element.resource_id} {element.class_name}")]
+    if len(named) > 2 or sum(named) > screen.box.area / 3:  # one may stay for good, around a picture
         return True
     bars = [e.box for e in mute if not e.children and e.role == "group" and e.box.width > 3 * e.box.height > 60]
     return max(Counter(box.height for box in bars).values(), default=0) >= 3 and is_bare(screen)

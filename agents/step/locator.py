@@ -61,7 +61,8 @@ class Locator:
         executor, target, view = self._context.executor, self._target, self._tracker.view
         if self._reading:
             return read(executor, target, view)
-        return first_box(executor.locate(target, view, use_model), view.screen)
+        found = executor.locate(target, view, use_model)
+        return first_box(found, view.screen) if target.role == "field" else found
 
     def _search(self, use_model: bool = False) -> bool:
         self._found = self._context.control.abandonable(lambda: self.here(use_model))

@@ -117,7 +117,8 @@ class Recovery:
         """
         tracker, screen = self._tracker, self._tracker.screen
         if direction == "up":
-            is_a_form = len(screen.fields) > 1 or any(draft.field == "other" for draft in tracker.page.drafts)
+            looks = (page for page in self._context.state.pages if page.drafts and same_page(page, tracker.page))
+            is_a_form = len(screen.fields) > 1 or any(one.field == "other" for page in looks for one in page.drafts)
             share = tracker.headroom.limit(list_element, screen, share, is_a_form)
         if not (path := free_path(list_element, screen, OPPOSITE[direction], share)):
             return False

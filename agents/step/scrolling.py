@@ -1,5 +1,6 @@
 """How far a list has moved, and how far it may be pulled down before that reloads the page."""
 
+import re
 from collections import Counter
 from statistics import median_low, mode
 
@@ -18,9 +19,10 @@ def contents(scroller: Element | None, screen: Screen) -> Contents:
 
 
 def has_moved(before: Contents, after: Contents) -> bool:
-    """One text that changes in its place is a clock."""
+    """One text whose digits change in their place is a clock."""
     changed = [(old, new) for old, new in zip(before, after, strict=False) if old != new]
-    return len(before) != len(after) or len(changed) > 1 or any(old[1] != new[1] for old, new in changed)
+    is_a_clock = len(changed) == 1 and len({(top, re.sub(r"\d", "", label)) for _, top, label in changed[0]}) == 1
+    return len(before) != len(after) or (bool(changed) and not is_a_clock)
 
 
 def rise(before: Contents, after: Contents) -> int | None:
@@ -28,7 +30,7 @@ def rise(before: Contents, after: Contents) -> int | None:
 
     def tops(parts: Contents) -> dict[str, int]:
         counts = Counter(label for *_, label in parts)
-        return {label: top for _, top, label in parts if label and counts[label] == 1}
+        return {label: top for _, top, label in parts if label and counts[label] == 1 and top > parts[0][1]}  # not cut
 
     old, new = tops(before), tops(after)
     moves = [old[label] - new[label] for label in old.keys() & new.keys() if old[label] != new[label]]
@@ -54,7 +56,7 @@ class Headroom:
     def note(self, before: Contents, after: Contents, travel: int, screen: Screen) -> None:
         """`travel` is how far the finger went up."""
         risen = rise(before, after)
-        risen = travel * has_moved(before, after) if risen is None else risen
+        risen = min(2 * travel, 0) * has_moved(before, after) if risen is None else risen  # the least that it can be
         known = max(self._pixels.get(hash(before), 0) + risen, 0)
         self._pixels.setdefault(hash(after), known)
         followed_a_short_pull = 0 < -travel <= _safe_pull(screen) + 2 and risen <= 0.75 * travel

@@ -49,10 +49,10 @@ def type_into(context: Context, index: int, point: Point | None, text: str) -> T
     now = field and tracker.screen.counterpart(field, before)
     if not (text and field and now) or same_text(text, now.text):
         return typed
-    if len(boxes := _boxes(field, before)) > 1:
-        return _spread(context, index, typed, boxes[boxes.index(field) :])
     if cents := _in_cents(text, now.text):
         _send(context, cents)
+    elif len(boxes := _boxes(field, before)) > 1:
+        return _spread(context, index, typed, boxes[boxes.index(field) :])
     return typed
 
 
@@ -86,10 +86,10 @@ def append_to(context: Context, typed: Typed) -> None:
 
 
 def first_box(found: Location, screen: Screen) -> Location:
-    """Where the boxes of one code fit a target equally, it begins in the first."""
-    rivals = [screen.element_at(point) for point in found.rivals if found.ambiguous]
-    boxes = _boxes(rivals[0], screen) if rivals and rivals[0] else []
-    if len(boxes) < 3 or not set(rivals) <= set(boxes):
+    """For a field that was not found: where the boxes of one value fit equally, or are all there is, the first."""
+    rivals = [screen.element_at(point) for point in found.rivals if found.ambiguous] or screen.code_boxes
+    boxes = _boxes(rivals[0], screen) if rivals and rivals[0] and not (found.point or found.covered) else []
+    if len(boxes) < 3 or not set(rivals if found.ambiguous else screen.fields) <= set(boxes):
         return found
     point, is_clear = spot_on(boxes[0], screen)
     evidence = f"the first of {len(boxes)} boxes"

@@ -79,13 +79,6 @@ class TextEntry:
             self._wipe_owed = True
         self.wipe_clipboard()
 
-    def close(self) -> None:
-        """Another thread may be pasting, and the process will not wait for it."""
-        self._closed = True
-        if not self._not_pasting.wait(CLOSE_WAIT):
-            self._wipe_owed = True
-        self.wipe_clipboard()
-
     def wipe_clipboard(self) -> None:
         """If the phone is away, the wipe stays owed until this is called again."""
         if self._wipe_owed:
@@ -115,16 +108,22 @@ class TextEntry:
         finally:
             self._wipe_owed = True
             self.wipe_clipboard()
+            self._not_pasting.set()
         return _may_have_landed(cleared, pasted)
 
     def _set(self, text: str) -> bool:
-        """The server answers true also when the app refuses, so only the screen can tell."""
+        """A field that looks the same has refused the text, or has submitted it. One character tells which."""
         before = self._dump()
+        field = before.focused_field
+        is_there = bool(text) and field is not None and field.text in (text, "•" * len(text) * field.password)
         if not self._automation.offer("setText", Selector(focused=True), text):
             return False
-        field = before.focused_field
-        is_there = field is not None and field.text in (text, "•" * len(text) * field.password)
-        return (bool(text) and is_there) or _may_have_landed(before, self._changed_from(before))
+        if is_there or _may_have_landed(before, self._changed_from(before)):  # its true says nothing
+            return True
+        if len(text) < 2 or _holds_text(before) or not self._set(text[0]):
+            return False
+        self._clear(self._dump())
+        return True
 
     def _press_keys(self, text: str, keep: bool = False) -> bool:
         if not KEYS.keys() >= set(text):

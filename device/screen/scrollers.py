@@ -40,8 +40,9 @@ def is_sideways(element: Element) -> bool:
     """Whether it scrolls left and right: by its class, or because all its entries stand side by side."""
     if "Horizontal" in element.class_name or is_pager(element):
         return True
+    height = element.box.height
     while len(element.children) == 1:
         element = element.children[0]
     boxes = sorted(child.box for child in element.children)
     is_in_line = all(a.right <= b.centre.x and a.top < b.centre.y < a.bottom for a, b in pairwise(boxes))
-    return len(boxes) > 1 and is_in_line and max(box.height for box in boxes) > 0.6 * element.box.height
+    return len(boxes) > 1 and is_in_line and max(box.height for box in boxes) > 0.6 * height

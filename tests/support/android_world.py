@@ -132,8 +132,12 @@ def issue_generic_request(args, env, timeout_sec=10):
             env.selected = True
         case ["shell", "input", "keyevent", "KEYCODE_DEL"]:
             demo.touch(Display.replace if vars(env).pop("selected", False) else Display.backspace)
-        case ["shell", "monkey", *_]:
-            shell.run(demo, " ".join(args[1:]))
+        case ["shell", "input", "draganddrop", *numbers]:
+            env.env.hand.call("drag", *map(int, numbers[:4]), 100)
+        case ["shell", "input", "keycombination", "KEYCODE_CTRL_LEFT", "KEYCODE_MOVE_END"]:
+            pass
+        case ["shell", "monkey" | "am" | "cmd", *_]:
+            output = shell.run(demo, " ".join(args[1:]))
         case _:
             raise AssertionError(f"the stand-in does not know {args}")
     return Fields(generic=Fields(output=output))

@@ -100,11 +100,12 @@ class Stage(App):
 class Scrolling(Stage):
     """Has a page that scrolls through `length` pixels, and glides on by a third."""
 
-    offset, length, reloads = 0, 4000, 0
+    offset, length, reloads, long_pulls = 0, 4000, 0, 0
 
     def scroller(self, *children, box=(0, 240, 1080, 2400), kind="ScrollView"):
         def drag(start, end):
             self.reloads += end.y - start.y - self.offset > 170  # what is left of the pull at the top
+            self.long_pulls += end.y - start.y > 170 and not self.offset
             self.offset = max(0, min(self.length - (box[3] - box[1]), self.offset + (start.y - end.y) * 4 // 3))
 
         def moved(view):

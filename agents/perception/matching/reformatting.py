@@ -58,7 +58,7 @@ def _same_characters(typed: str, shown: str) -> bool:
     if AMOUNT.fullmatch(typed) and re.search(r"^[-−]|^[^.,]*[.,]\d{1,2}\D*$", typed):
         return False
     if meant == held:
-        is_prose = len(re.findall(r"[^\W\d]{4,}", typed)) > 1
+        is_prose = " " in typed and any(word.isalpha() and not word.isupper() for word in typed.split())
         return not is_prose and (len(meant) >= SHORTEST_CODE or meant == typed.casefold() or typed.count(" ") > 0)
     is_a_phone_number = meant.isdigit() and len(meant) >= SHORTEST_PHONE_NUMBER
     return is_a_phone_number and bool(re.fullmatch(rf"\+\d{{1,3}}0?{meant.removeprefix('0')}", held))

@@ -39,7 +39,7 @@ class Shop(Scrolling):
         }
         if self.cover == "web header":  # it comes first in the page, and is drawn last
             header = cover("Button", (0, 240, 1080, 520))
-            content = self.scroller(label("Canvas", 400), target, kind="WebView")
+            content.kind = "WebView"
             content.children, content.at = (header, *content.children), self.on_top(content.at, header)
         over = [inside[self.cover]] if self.cover in inside else []
         return [
@@ -68,8 +68,8 @@ class Shop(Scrolling):
 )
 def test_a_covered_target_is_brought_clear(hub, cover, state):
     app = Shop(cover=cover, **state)
-    assert app.run(hub, tap("Medium", selected="Medium")).status == "succeeded"
-    assert (app.chosen, app.strays) == (True, 0)
+    state = app.run(hub, tap("Medium", selected="Medium"))
+    assert (app.chosen, app.strays, state.status) == (True, 0, "succeeded"), state.steps[0].judged
 
 
 def test_a_target_that_cannot_be_brought_clear_is_not_tapped(hub):
@@ -133,10 +133,10 @@ def test_looking_for_what_is_not_there_changes_nothing(hub):
     assert (app.reloads, app.moved, app.offset) == (0, 0, 0)
 
 
-def test_a_target_above_the_first_view_is_found_without_a_reload(hub):
+def test_a_target_above_the_first_view_is_found_without_a_pull_at_the_top(hub):
     app = Form(offset=900)
     app.run(hub, tap("Top"))
-    assert (app.reloads, app.moved) == (0, -1)
+    assert (app.long_pulls, app.moved) == (0, -1)
 
 
 class Strips(Scrolling):

@@ -143,3 +143,14 @@ def test_the_command_says_what_is_missing(provider, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "android_world", None)
     assert main(["androidworld"]) == 2 and "needs a planner" in capsys.readouterr().err
     assert main(["androidworld", "--base-url", provider.url]) == 2 and "Install it" in capsys.readouterr().err
+
+
+def test_links_the_shade_and_stopping_go_through_the_harness(env, demo):
+    actions, link = [], "sms:2025550100?body=a;b&c"
+    phone = importlib.import_module(OURS[1]).AndroidWorldPhone(env, actions.append)
+    phone.open_link(link)
+    assert demo.actions[-1].params[-1] == link
+    phone.append_text("d")
+    assert phone.stop_app(phone.dump().package) and phone.dump().is_launcher
+    phone.open_notifications()
+    assert phone.dump().is_shade and actions == ["open_link", "type", "stop_app", "notifications"]

@@ -85,7 +85,16 @@ def test_a_secure_window_is_black_and_still_reads(phone, hand):
     assert is_secure(view) and labels(view.screen) - {""}
 
 
-@pytest.mark.parametrize(("windows", "secure"), [(WINDOWS % "true", True), (WINDOWS % "false", False), ("", False)])
+@pytest.mark.parametrize(
+    ("windows", "secure"),
+    [
+        (WINDOWS % "true", True),
+        (WINDOWS % "false", False),
+        ("", False),
+        ("Window #1 fl=81812100 isVisible=true", True),
+        ("Window #1 fl=#81810100 isVisible=true", False),
+    ],
+)
 def test_no_picture_means_secure_only_when_a_visible_window_says_so(phone, demo, wire, windows, secure):
     demo.faults.null_screenshots = 1
     wire.shell("screencap", "Capturing failed.")
@@ -150,3 +159,8 @@ def test_the_notification_shade_is_no_lock_screen(phone, wire, basic):
         wire.only_the_basics()
     wire.rpc("deviceInfo", lambda usual: {"result": usual()["result"] | {"currentPackageName": "com.android.systemui"}})
     assert not phone.is_locked()
+
+
+def test_a_dump_is_asked_for_as_deep_as_it_can_be_read(phone, demo):
+    phone.dump()
+    assert sent(demo, "dumpWindowHierarchy")[0][1] > 200

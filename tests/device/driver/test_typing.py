@@ -109,9 +109,10 @@ def test_a_look_from_another_thread_does_not_wipe_the_clipboard_early(phone, not
 def test_a_password_field_that_empties_itself_is_not_filled_twice(phone, demo, hand, wire):
     hand.open("Settings").tap("Network & internet", "Internet", "Juniper Cafe", "Password")
     tries = []
-    wire.rpc("setText", lambda _: tries.append(1) or {"result": True})
+    wire.rpc("setText", lambda usual: usual() if tries else tries.append(1) or {"result": True})
     phone.replace_text("4821")
-    assert tries == [1] and not sent(demo, "pressKeyCode") and not sent(demo, "setClipboard")
+    assert [text for _, text in sent(demo, "setText")] == ["4"]  # which showed that it takes text
+    assert not sent(demo, "pressKeyCode") and not sent(demo, "setClipboard")
 
 
 def test_a_screen_without_a_field_gets_no_select_all_and_delete(phone, demo):
