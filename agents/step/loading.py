@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from ...device.screen import Element, Screen
+from ..perception.matching import is_empty
 
 BUSY = re.compile(r"loading|please wait|加载中|正在加载|请稍", re.I)
 SKELETON_ID = re.compile(r"shimmer|skeleton", re.I)
@@ -25,7 +26,9 @@ def is_bare(screen: Screen) -> bool:
 
     A finished page can look the same, so this is only a reason to wait for something that is missing.
     """
-    body = [element for element in _body(screen) if element.box.area < screen.box.area / 3]
+    is_a_search = any(field.box.bottom < screen.height / 6 and not is_empty(field) for field in screen.fields)
+    top = screen.height / 4 * is_a_search  # below a query come its tabs and filters
+    body = [e for e in _body(screen) if e.box.area < screen.box.area / 3 and e.box.centre.y > top]
     texts = [element for element in body if element.label]
     is_usable = any(e.role in ("field", "switch") or (e.clickable and _has_text(e)) or e.is_slider for e in body)
     is_usable |= any(

@@ -50,7 +50,7 @@ def type_into(context: Context, index: int, point: Point | None, text: str) -> T
     if not (text and field and now) or same_text(text, now.text):
         return typed
     if cents := _in_cents(text, now.text):
-        _send(context, cents)
+        _send(context, cents, part_of=text)
     elif len(boxes := _boxes(field, before)) > 1:
         return _spread(context, index, typed, boxes[boxes.index(field) :])
     return typed

@@ -19,9 +19,7 @@ NO_WAY = (
     "The text could be neither pasted nor set, and it has characters that plain keys cannot type. "
     "Allow clipboard access for the Shell app, or type it on the phone itself."
 )
-NO_WAY_FOR_A_SECRET = (
-    "The field refused the secret, which has characters that plain keys cannot type. Type it on the phone."
-)
+NO_WAY_FOR_A_SECRET = "The field refused the secret, which has characters that keys cannot type. Type it on the phone."
 
 # Android's key codes for the characters of a US keyboard, without and with Shift.
 _CODES = [*range(7, 17), *range(29, 57), *range(68, 77)]
@@ -49,7 +47,7 @@ class TextEntry:
 
     def replace(self, text: str, secret: bool = False) -> None:
         screen = self._ready()
-        secret = secret or bool(screen.focused_field and screen.focused_field.password)
+        secret = secret or _takes_a_password(screen)
         if not text:
             if _holds_text(self._clear(screen)):
                 self._set("")
@@ -59,8 +57,7 @@ class TextEntry:
     def append(self, text: str, secret: bool = False) -> None:
         """What the field holds is typed again only as a last resort: a dump has neither its styles nor its emoji."""
         screen = self._ready()
-        field = screen.focused_field
-        secret = secret or bool(field and field.password)
+        field, secret = screen.focused_field, secret or _takes_a_password(screen)
         old = field.text if field and _holds_text(screen) else ""
         can_retype = field and ".." not in old and not (field.password and old)
         if old or not field:
@@ -146,6 +143,10 @@ class TextEntry:
         seen: list[Screen] = []
         wait_for(lambda: seen.append(self._dump()) or ready(seen[-1]), KEY_WAIT)
         return seen[-1]
+
+
+def _takes_a_password(screen: Screen) -> bool:
+    return screen.focused_field is not None and screen.focused_field.password
 
 
 def _holds_text(screen: Screen) -> bool:

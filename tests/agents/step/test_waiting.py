@@ -9,7 +9,11 @@ pytestmark = pytest.mark.usefixtures("instant")
 
 WAITS = {
     "splash": [View("ImageView", (440, 1000, 640, 1200)), label("Daily news", 1300)],
-    "no results": [View("EditText", (40, 100, 1040, 220), "ferry"), label("No results", 900)],
+    "no results": [
+        View("EditText", (40, 100, 1040, 220), "ferry"),
+        button("Near", 300, list),
+        label("No results", 900),
+    ],
     "skeleton": [View("View", (40, 400 + 120 * n, 900, 460 + 120 * n)) for n in range(6)],
 }
 

@@ -123,12 +123,13 @@ def test_a_screen_without_a_field_gets_no_select_all_and_delete(phone, demo):
 
 def test_a_secret_never_reaches_the_clipboard(phone, demo, note, wire):
     phone.replace_text("hunter2你", secret=True)
-    assert note() == "hunter2你"
+    phone.append_text("好", secret=True)
+    assert note() == "hunter2你好"
     wire.only_the_basics()
     phone.replace_text("a", secret=True)
     with pytest.raises(PhoneError, match="refused the secret"):
         phone.replace_text("你", secret=True)
-    assert sent(demo, "pressKeyCode") == [[29]] and not sent(demo, "setClipboard")
+    assert sent(demo, "pressKeyCode")[-1] == [29] and not sent(demo, "setClipboard")
 
 
 def test_closing_wipes_the_clipboard_under_a_paste_that_hangs(phone, demo, note, wire, monkeypatch):
