@@ -5,10 +5,10 @@ import json
 from ...device.screen import Screen
 from ...device.screen.frame import View
 from ..findings import Judgement, Location
-from ..perception.matching import checks_of, find, is_empty, mentions, names_a_page, phrase, same_text
+from ..perception.matching import checks_of, find, headings, is_empty, mentions, names_a_page, phrase, same_text
 from ..perception.observer import Observer, changed
 from ..plans import Check, Expectation, Step, Target
-from .actions import TYPING, ActionResult
+from .actions import TOUCHES, TYPING, ActionResult
 from .context import Context
 from .controls import is_set
 from .loading import is_busy
@@ -102,7 +102,9 @@ class StepVerifier:
         following = self._following()
         if not (view and following and following.target) or following.action == "open_app":
             return False
-        return find(following.target.rewrite(self._context.privacy.vault.fill_known), view.screen).is_by_name
+        match = find(following.target.rewrite(self._context.privacy.vault.fill_known), view.screen)
+        titles = [one.element for one in headings(view.screen) if one.inert and following.action in TOUCHES]
+        return match.is_by_name and not all(one.element in titles for one in match.candidates)  # it is the page itself
 
     def reason(self, judgement: Judgement) -> str:
         """Why the step failed, from the plan's own words and never the screen's."""

@@ -206,7 +206,7 @@ class Form(App):
         self.editing, self.keyboard = label != "Save", self.editing and label != "Save"
         self.draft, self.loses = ("", False) if label == "Save" else (self.draft, self.loses)
 
-    def replace_text(self, words):
+    def replace_text(self, words, secret=False):
         self.draft = words
 
     def pressed(self, key):
