@@ -52,7 +52,7 @@ def test_text_that_stayed_in_its_field_shows_nothing():
 @pytest.mark.parametrize(("says", "verdict"), [("pass", "unsure"), ("fail", "fail")])
 def test_a_vision_model_cannot_pass_an_unchanged_screen(says, verdict):
     class Model:
-        ready = True
+        ready = reliable = True
 
         def judge(self, statement, frame):
             return Judgement(by="model", verdict=says, evidence="scripted")
