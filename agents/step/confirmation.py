@@ -13,7 +13,7 @@ from .verifier import StepVerifier
 
 CHANGE_PATIENCE = 2.5  # seconds for a screen that has not reacted at all
 CONTENT_PATIENCE = 0.8  # seconds for one that has, but is not yet as expected
-LATE_PATIENCE = 5.5  # since the action, before one to which nothing has answered is a failure
+LATE_PATIENCE = 5.5  # since the action, before one that has not left its page is a failure
 WAIT_PATIENCE = 10.0
 PLAIN_WAIT = 1.0
 
@@ -37,23 +37,26 @@ class Confirmation:
                 return not (step.expect and step.expect.checks and harmless_dismissal(tracker.screen))
             return self._found.verdict == "pass"
 
-        def is_answered() -> bool:
-            if step.action in TOUCHES and self.is_unchanged(result):
-                result.toast = result.toast or self._context.phone.toast()
-            return settled() or bool(result.toast)
+        def stays() -> bool:
+            return same_page(result.page, tracker.page)
+
+        def toast() -> str:
+            result.toast = result.toast or (self._context.phone.toast() if step.action in TOUCHES and stays() else "")
+            return result.toast
 
         if result.read_back and result.read_back.verdict != "unsure":
             self.judged_on = tracker.latest
             return result.read_back
         reacts = step.action in TOUCHES | {"enter", "back", "open_app", "open_link"}
         is_silent = reacts and self.is_unchanged(result)
-        patience = CHANGE_PATIENCE if is_silent else CONTENT_PATIENCE
-        is_over = recovery.wait_until(is_answered, patience, splash=reacts and not is_silent)
-        if not is_over and reacts and self._found.verdict == "fail" and self.is_unchanged(result):
-            is_over = recovery.wait_until(is_answered, LATE_PATIENCE - tracker.since_action) or is_answered()
+        is_over = recovery.wait_until(settled, CONTENT_PATIENCE, splash=reacts and not is_silent)
+        if not is_over and is_silent and not toast():
+            is_over = recovery.wait_until(settled, CHANGE_PATIENCE - CONTENT_PATIENCE)
+        if not is_over and reacts and self._found.verdict == "fail" and stays() and not toast():
+            is_over = recovery.wait_until(settled, LATE_PATIENCE - tracker.since_action)
         if not is_over:
             self._tracker.require_unlocked()
-            if self._repeat(step, result):
+            if not toast() and self._repeat(step, result):
                 recovery.wait_until(settled, CONTENT_PATIENCE)
             if self._found.verdict == "fail" and self._is_behind_keyboard(step) and recovery.close_keyboard():
                 settled()
@@ -102,7 +105,7 @@ class Confirmation:
                 self._recovery.touch("Go back again, as that only closed the keyboard", phone.press, "back")
             return is_same
         element = tracker.screen.element_at(result.point) if result.point and step.action == "tap" else None
-        if not element or result.risky or result.toast or self._recovery.popups or self._found.by != "tree":
+        if not element or result.risky or self._recovery.popups or self._found.by != "tree":
             return False
         checks = checks_of(step.expect)
         is_a_row = row_of(element, tracker.screen) is element and any(part.text for part in element.subtree())

@@ -40,8 +40,8 @@ class StepVerifier:
             return self._typed(step, result, final)
         if result.read_back:
             return self._moved(step, result, result.read_back, final)
-        if result.toast:
-            return self._toasted(step, result, final)
+        if result.toast and final:
+            return self._toasted(step, result)
         if step.action == "stop_app" and result.package:
             is_open = screen.package == result.package
             return Judgement(verdict="fail" if is_open else "pass", evidence=STOPPED[is_open].format(result.package))
@@ -145,9 +145,9 @@ class StepVerifier:
         is_a_guess = expected.verdict == "fail" and step.action == "set" and not self._tracker.screen.dialog
         return read_back if expected.verdict == "unsure" or is_a_guess else expected
 
-    def _toasted(self, step: Step, result: ActionResult, final: bool) -> Judgement:
+    def _toasted(self, step: Step, result: ActionResult) -> Judgement:
         """The app has answered, so the action is no failure, which would invite doing it again."""
-        found = self.expectation(step, result.before, final)
+        found = self.expectation(step, result.before)
         said = f'the app answered "{result.toast}"'
         checks = checks_of(step.expect) if step.expect else []
         if checks and all(c.kind == "shown" and any(mentions(one, result.toast) for one in c.any) for c in checks):

@@ -75,7 +75,10 @@ class Menu(Stage):
             for dish, top in (("Soup", 300), ("Salad", 500), ("Stew", 700))
         ]
         badge = [label("Added", 2000)] * (isinstance(self.answer, int) and self.since > self.answer)
-        return [page("Menu", View("RecyclerView", (0, 300, 1080, 1900), "", *rows), *badge)]
+        dishes = View(
+            "RecyclerView", (0, 300, 1080, 1900), "", *rows, focused=self.answer == "Noted" and self.basket > 0
+        )
+        return [page("Menu", dishes, *badge)]
 
 
 @pytest.mark.parametrize(
