@@ -12,6 +12,7 @@ from ..plans import Step
 from .context import Context
 from .risk import IN_A_DIALOG, risk_of
 from .side_effects import side_effect_of
+from .text_input import fills_code_boxes
 
 FOR_ALL = "the operator approved it for all the items"
 CLOCK = re.compile(r"\d+:\d\d")
@@ -31,7 +32,7 @@ def clear_to_act(
 ) -> tuple[ev.ActionStarted, Location | None] | None:
     """The action's record and where it lands now, or None when the screen has become another one meanwhile.
 
-    `again` finds a target that is more than one element on the present screen.
+    `again` finds the target on the present screen.
     """
     control, tracker, request = context.control, context.tracker, context.request
     screen = tracker.screen
@@ -79,6 +80,7 @@ def _risk(context: Context, step: Step, location: Location | None) -> str | None
     text = step.text or ""
     typed = [earlier.target for earlier in context.steps[: context.state.finished] if earlier.action == "type"]
     types_secret = context.privacy.vault.mask_secrets(text) != text
+    types_secret &= not fills_code_boxes(text, location, context.tracker.screen)
     risk = risk_of(step, context.tracker.screen, location, types_secret, typed[-1] if typed else None)
     return risk or side_effect_of(context, step, location)
 

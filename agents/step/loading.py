@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from ...device.screen import Element, Screen
+from ..perception.matching import is_empty
 
 BUSY = re.compile(r"loading|please wait|加载中|正在加载|请稍", re.I)
 SKELETON_ID = re.compile(r"shimmer|skeleton", re.I)
@@ -25,16 +26,22 @@ def is_bare(screen: Screen) -> bool:
 
     A finished page can look the same, so this is only a reason to wait for something that is missing.
     """
-    body = [element for element in _body(screen) if element.box.area < screen.box.area / 3]
+    is_a_search = any(field.box.bottom < screen.height / 6 and not is_empty(field) for field in screen.fields)
+    top = screen.height / 4 * is_a_search  # below a query come its tabs and filters
+    body = [e for e in _body(screen) if e.box.area < screen.box.area / 3 and e.box.centre.y > top]
     texts = [element for element in body if element.label]
     is_usable = any(e.role in ("field", "switch") or (e.clickable and _has_text(e)) or e.is_slider for e in body)
+    is_usable |= any(
+        element.role == "list" and sum(map(_has_text, element.children)) > 1 for element in screen.elements
+    )
     return not (screen.dialog or screen.is_launcher or is_usable) and len(texts) <= FEW_TEXTS
 
 
 def _is_a_skeleton(screen: Screen) -> bool:
     """Grey bars in the place of lines of text, by their ids or by being all that a page has."""
     mute = [element for element in _body(screen) if not _has_text(element) and not element.clickable]
-    if any(SKELETON_ID.search(f"{element.resource_id} {element.class_name}") for element in mute):
+    named = [element.box.area for element in mute if SKELETON_ID.search(f"{element.resource_id} {element.class_name}")]
+    if len(named) > 2 or sum(named) > screen.box.area / 3:  # one may stay for good, around a picture
         return True
     bars = [e.box for e in mute if not e.children and e.role == "group" and e.box.width > 3 * e.box.height > 60]
     return max(Counter(box.height for box in bars).values(), default=0) >= 3 and is_bare(screen)

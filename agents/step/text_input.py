@@ -49,10 +49,10 @@ def type_into(context: Context, index: int, point: Point | None, text: str) -> T
     now = field and tracker.screen.counterpart(field, before)
     if not (text and field and now) or same_text(text, now.text):
         return typed
-    if len(boxes := _boxes(field, before)) > 1:
-        return _spread(context, index, typed, boxes[boxes.index(field) :])
     if cents := _in_cents(text, now.text):
         _send(context, cents, part_of=text)
+    elif len(boxes := _boxes(field, before)) > 1:
+        return _spread(context, index, typed, boxes[boxes.index(field) :])
     return typed
 
 
@@ -86,20 +86,26 @@ def append_to(context: Context, typed: Typed) -> None:
 
 
 def first_box(found: Location, screen: Screen) -> Location:
-    """Where the boxes of one code fit a target equally, it begins in the first."""
-    rivals = [screen.element_at(point) for point in found.rivals if found.ambiguous]
-    boxes = _boxes(rivals[0], screen) if rivals and rivals[0] else []
-    if len(boxes) < 3 or not set(rivals) <= set(boxes):
+    """For a field that was not found: where the boxes of one value fit equally, or are all there is, the first."""
+    rivals = [screen.element_at(point) for point in found.rivals if found.ambiguous] or screen.code_boxes
+    boxes = _boxes(rivals[0], screen) if rivals and rivals[0] and not (found.point or found.covered) else []
+    if len(boxes) < 3 or not set(rivals if found.ambiguous else screen.fields) <= set(boxes):
         return found
     point, is_clear = spot_on(boxes[0], screen)
     evidence = f"the first of {len(boxes)} boxes"
     return Location(evidence=evidence, point=point, box=boxes[0].box, role="field", covered=not is_clear)
 
 
+def fills_code_boxes(text: str, location: Location | None, screen: Screen) -> bool:
+    """A box for each character is made for a code, though it shows it."""
+    field = screen.element_at(location.point) if location and location.point else screen.focused_field
+    return field in screen.code_boxes and len(text) == len(screen.code_boxes)
+
+
 def _send(context: Context, text: str, keep: bool = False, part_of: str = "") -> None:
     context.control.proceed()
-    secret = context.privacy.vault.holds_secret(part_of or text)
-    (context.phone.append_text if keep else context.phone.replace_text)(text, secret)
+    send = context.phone.append_text if keep else context.phone.replace_text
+    send(text, context.privacy.vault.holds_secret(part_of or text))
     context.tracker.look(after=context.tracker.screen)
 
 
@@ -117,8 +123,8 @@ def _prepare_boxes(context: Context, index: int, point: Point, text: str) -> Poi
     """A code begins in its first box. An old one is cleared first, as the app may submit whenever all are full."""
     screen = context.tracker.screen
     field = screen.element_at(point)
-    boxes = _boxes(field, screen) if field else []
-    if len(boxes) < 3 or len(boxes) != len(text) or any(box.box.width > 1.5 * box.box.height for box in boxes):
+    boxes = screen.code_boxes
+    if field not in boxes or len(boxes) != len(text):
         return point
     for box in reversed(boxes[1:]):
         if (now := context.tracker.screen.counterpart(box, screen)) and _held(now):
@@ -140,6 +146,8 @@ def _spread(context: Context, index: int, typed: Typed, boxes: list[Element]) ->
     moved_on = tracker.screen.focused_field in now()[1:]
     if not (moved_on or (len(boxes) > 2 and len({box.hint for box in boxes}) == 1) or len(whole) == len(boxes)):
         return typed  # its neighbours are fields of their own
+    if not any(map(_held, now())):
+        return typed  # the app may have taken the whole code and refused it, and must not get it again
     rest, size = whole, 1 if len(whole) == len(boxes) else len(whole)
     for place in range(len(boxes)):
         if len(now()) < len(boxes):

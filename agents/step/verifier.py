@@ -5,10 +5,10 @@ import json
 from ...device.screen import Screen
 from ...device.screen.frame import View
 from ..findings import Judgement, Location
-from ..perception.matching import checks_of, find, is_empty, mentions, names_a_page, phrase, same_text
+from ..perception.matching import checks_of, find, headings, is_empty, mentions, names_a_page, phrase, same_text
 from ..perception.observer import Observer, changed
 from ..plans import Check, Expectation, Step, Target
-from .actions import TYPING, ActionResult
+from .actions import TOUCHES, TYPING, ActionResult
 from .context import Context
 from .controls import is_set
 from .loading import is_busy
@@ -40,8 +40,8 @@ class StepVerifier:
             return self._typed(step, result, final)
         if result.read_back:
             return self._moved(step, result, result.read_back, final)
-        if result.toast:
-            return self._toasted(step, result, final)
+        if result.toast and final:
+            return self._toasted(step, result)
         if step.action == "stop_app" and result.package:
             is_open = screen.package == result.package
             return Judgement(verdict="fail" if is_open else "pass", evidence=STOPPED[is_open].format(result.package))
@@ -102,7 +102,9 @@ class StepVerifier:
         following = self._following()
         if not (view and following and following.target) or following.action == "open_app":
             return False
-        return find(following.target.rewrite(self._context.privacy.vault.fill_known), view.screen).is_by_name
+        match = find(following.target.rewrite(self._context.privacy.vault.fill_known), view.screen)
+        titles = [one.element for one in headings(view.screen) if one.inert and following.action in TOUCHES]
+        return match.is_by_name and not all(one.element in titles for one in match.candidates)  # it is the page itself
 
     def reason(self, judgement: Judgement) -> str:
         """Why the step failed, from the plan's own words and never the screen's."""
@@ -143,9 +145,9 @@ class StepVerifier:
         is_a_guess = expected.verdict == "fail" and step.action == "set" and not self._tracker.screen.dialog
         return read_back if expected.verdict == "unsure" or is_a_guess else expected
 
-    def _toasted(self, step: Step, result: ActionResult, final: bool) -> Judgement:
+    def _toasted(self, step: Step, result: ActionResult) -> Judgement:
         """The app has answered, so the action is no failure, which would invite doing it again."""
-        found = self.expectation(step, result.before, final)
+        found = self.expectation(step, result.before)
         said = f'the app answered "{result.toast}"'
         checks = checks_of(step.expect) if step.expect else []
         if checks and all(c.kind == "shown" and any(mentions(one, result.toast) for one in c.any) for c in checks):

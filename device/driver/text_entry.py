@@ -109,12 +109,18 @@ class TextEntry:
         return _may_have_landed(cleared, pasted)
 
     def _set(self, text: str) -> bool:
-        """The server answers true also when the app refuses, so only the screen can tell."""
+        """A field that looks the same has refused the text, or has submitted it. One character tells which."""
         before = self._dump()
+        field = before.focused_field
+        is_there = bool(text) and field is not None and field.text in (text, "•" * len(text) * field.password)
         if not self._automation.offer("setText", Selector(focused=True), text):
             return False
-        is_there = before.focused_field is not None and before.focused_field.text == text
-        return is_there or _may_have_landed(before, self._changed_from(before))
+        if is_there or _may_have_landed(before, self._changed_from(before)):  # its true says nothing
+            return True
+        if len(text) < 2 or _holds_text(before) or not self._set(text[0]):
+            return False
+        self._clear(self._dump())
+        return True
 
     def _press_keys(self, text: str, keep: bool = False) -> bool:
         if not KEYS.keys() >= set(text):
@@ -150,8 +156,7 @@ def _holds_text(screen: Screen) -> bool:
 
 def _may_have_landed(before: Screen, after: Screen) -> bool:
     """A code field may have submitted and emptied itself, and must not be filled twice."""
-    field = before.focused_field
-    return not field or field.password or after.signature != before.signature
+    return not before.focused_field or after.signature != before.signature
 
 
 def _contents(screen: Screen) -> list[str]:

@@ -34,8 +34,6 @@ class RowLocator:
             found = context.executor.locate_in(row, self._target, context.tracker.view)
         if row and found.covered:
             found = uncover(context, self._recovery, found, None, partial(self._near, row))
-        if found.covered:
-            found = uncover(context, self._recovery, found, self._target, lambda: Location(evidence=GONE))
         context.emit(ev.TargetSought(step=self._index, frame=context.tracker.frame, location=found))
         if not found.point:
             raise StepFailed("the target is not in that row, so nothing was done" if row else GONE)

@@ -140,7 +140,7 @@ def test_on_the_demo_phone_a_budget_is_set_and_goals_are_sorted(hub, phone):
         tap("Goals", "tab"), drag(last, role="item", nth=1),
     )  # fmt: skip
     assert Run.start(hub, "Do it", plan=plan(*steps)).end().status == "succeeded"
-    assert (phone.data.wallet.budget, phone.data.wallet.goals[0].name) == (1850, last)
+    assert (phone.data.wallet.budget, phone.data.wallet.goals[0].name) == (185_000, last)
 
 
 def test_on_the_demo_phone_an_alarm_is_set_by_the_dial_and_the_keyboard(hub, phone):

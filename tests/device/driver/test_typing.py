@@ -109,9 +109,10 @@ def test_a_look_from_another_thread_does_not_wipe_the_clipboard_early(phone, not
 def test_a_password_field_that_empties_itself_is_not_filled_twice(phone, demo, hand, wire):
     hand.open("Settings").tap("Network & internet", "Internet", "Juniper Cafe", "Password")
     tries = []
-    wire.rpc("setText", lambda _: tries.append(1) or {"result": True})
+    wire.rpc("setText", lambda usual: usual() if tries else tries.append(1) or {"result": True})
     phone.replace_text("4821")
-    assert tries == [1] and not sent(demo, "pressKeyCode") and not sent(demo, "setClipboard")
+    assert [text for _, text in sent(demo, "setText")] == ["4"]  # which showed that it takes text
+    assert not sent(demo, "pressKeyCode") and not sent(demo, "setClipboard")
 
 
 def test_a_screen_without_a_field_gets_no_select_all_and_delete(phone, demo):
@@ -152,3 +153,15 @@ def test_the_servers_log_is_silenced_before_it_starts_and_after_a_restart(server
     wire.shell("setprop| setprop", "Failed to set property", status=1)
     with closing(AndroidPhone(server.address, demo.serial)) as phone:
         assert "logcat" in phone.caution
+
+
+def test_keys_are_pressed_when_the_server_only_says_that_it_set_the_text(phone, demo, note, wire):
+    wire.rpc("setText", lambda _: {"result": True})
+    phone.replace_text("a1", secret=True)
+    assert sent(demo, "pressKeyCode") == [[29], [8]]
+
+
+def test_added_text_is_pasted_behind_what_is_there(phone, demo, note):
+    phone.append_text(" 🙂")
+    assert note() == "old .." and sent(demo, "pressKeyCode") == [[123, 0x1000]]
+    assert not sent(demo, "clearInputText") and demo.clipboard == ""
