@@ -11,6 +11,7 @@ from ..perception.pages import COMMITS, LEAVES, same_page
 from ..plans import Check, Step
 from ..privacy import Vault
 from ..state import RunState, StepState
+from ..step.risk import has_effect
 
 Kind = Literal["nothing", "navigation", "input", "change"]
 
@@ -49,7 +50,7 @@ class Move:
 
     @property
     def risky(self) -> bool:
-        return bool(self.result.action and self.result.action.risk)
+        return has_effect(self.result.action and self.result.action.risk)
 
     @property
     def is_asked(self) -> bool:

@@ -8,7 +8,7 @@ from ..perception.matching import mentions, phrase
 from ..privacy import Vault
 from ..state import RunState
 from ..step.context import intent_of_run
-from ..step.risk import risk_in
+from ..step.risk import deed_in
 from .evidence import NAVIGATION_KEYS, Evidence
 from .moves import Move, moves_of
 
@@ -126,7 +126,7 @@ def _at_stake(move: Move, moves: list[Move], evidence: Evidence) -> list[str] | 
         is_last = not any(one.kind in ("input", "change") for one in moves[move.index :])
         acts = step.action in ("tap", "long_press", "enter", "swipe", "ask") and not step.optional
         matters = step.action in ("type", "clear") or (
-            acts and (is_last or sets_a_state or move.is_asked or risk_in(move.tapped))
+            acts and (is_last or sets_a_state or move.is_asked or deed_in(move.tapped))
         )
         return subjects if matters else None
     if move.kind == "change" and move.returns and (typed := _saved_by(move, moves)):
@@ -174,7 +174,7 @@ def _about_all(state: RunState, moves: list[Move], intent: Intent) -> Iterator[s
 def _is_a_deed(move: Move) -> bool:
     """Whether it sent, paid, deleted or switched something. Granting a permission only clears the way."""
     risk = move.result.action and move.result.action.risk
-    return move.kind == "change" and (move.role == "switch" or bool(risk and not risk.startswith("grant")))
+    return move.kind == "change" and (move.role == "switch" or (move.risky and not str(risk).startswith("grant")))
 
 
 def _evidence(move: Move) -> str:

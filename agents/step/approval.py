@@ -8,7 +8,7 @@ from ..control import Halt
 from ..findings import Location
 from ..plans import Step
 from .context import Context
-from .risk import IN_A_DIALOG, risk_of
+from .risk import IN_A_DIALOG, may_be_the_same, risk_of
 
 CLOCK = re.compile(r"\d+:\d\d")
 
@@ -59,10 +59,12 @@ def clear_to_act(
 
 
 def _risk(context: Context, step: Step, location: Location | None) -> str | None:
-    text = step.text or ""
-    typed = [earlier.target for earlier in context.steps[: context.state.finished] if earlier.action == "type"]
-    types_secret = context.privacy.vault.mask_secrets(text) != text
-    return risk_of(step, context.tracker.screen, location, types_secret, typed[-1] if typed else None)
+    text, vault = step.text or "", context.privacy.vault
+    begun = [earlier for index, earlier in enumerate(context.steps) if (done := context.state.steps.get(index)) and done.action]
+    typing = [earlier for earlier in begun if earlier.typed]
+    typed = [vault.fill_known(earlier.typed) for earlier in typing]
+    types_secret, typed_into = vault.mask_secrets(text) != text, typing[-1].target if typing else None
+    return risk_of(step, context.tracker.screen, location, types_secret, typed_into, typed)
 
 
 def _may_repeat(context: Context, risk: str) -> bool:
@@ -70,7 +72,7 @@ def _may_repeat(context: Context, risk: str) -> bool:
     state = context.state
     before_failure = max((version.finished for version in state.versions.values() if version.failure), default=0)
     done = [step.action.risk for index, step in state.steps.items() if index < before_failure and step.action]
-    alike = [earlier for earlier in done if earlier and earlier.partition(" (")[0] == risk.partition(" (")[0]]
+    alike = [earlier for earlier in done if earlier and may_be_the_same(risk, earlier)]
     return any(IN_A_DIALOG in earlier or IN_A_DIALOG not in risk for earlier in alike)
 
 

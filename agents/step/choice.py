@@ -8,7 +8,7 @@ from ..plans import Target
 from ..privacy.vault.placeholders import kind_of
 from .context import Context, StepFailed
 from .recovery import MAX_SCROLLS, Recovery
-from .risk import risk_in
+from .risk import deed_in
 
 MOST_OPTIONS = 12
 
@@ -45,7 +45,7 @@ class RowChoice:
     def _leads_to_deleting(self) -> bool:
         """Then even a row with just that title may have a namesake further down."""
         targets = [step.target for step in self._context.steps[self._index :][:3] if step.target]
-        return not self._target.nth and any(risk_in(label) == "delete" for one in targets for label in one.labels[:1])
+        return not self._target.nth and any(deed_in(label) == "delete" for one in targets for label in one.labels[:1])
 
     def _name_in(self, row: Element) -> str | None:
         """The task's name for this row. "The first result" of a search for a person must be that person too."""

@@ -12,7 +12,7 @@ from .. import events as ev
 from ..perception.pages import main_list, same_page
 from ..plans import Direction
 from .context import Context, StepFailed
-from .risk import PERMISSION_APPS, RISKS
+from .risk import puts_something_at_stake
 
 DECLINE = re.compile(
     r"not now|no,? thanks?( you)?|(maybe |remind me )?later|dismiss|close|skip|got it"
@@ -35,16 +35,17 @@ MAX_POPUPS = 3
 
 def harmless_dismissal(screen: Screen) -> Element | None:
     """The "Not now" of a dialog that asks for no permission, consent or input."""
-    if not screen.dialog or PERMISSION_APPS.search(screen.package):
+    if not screen.dialog:
         return None
     words = " ".join(element.label for element in screen.elements)
-    if CONSENT.search(words) or any(RISKS[kind].search(words) for kind in ("grant a permission", "delete")):
+    if CONSENT.search(words):
         return None
     if any(element.role == "field" or WAY_BACK.fullmatch(element.label.strip()) for element in screen.elements):
         return None
     buttons = [element for element in screen.elements if DECLINE.fullmatch(element.label.strip())]
     prose = " ".join(element.label for element in screen.elements if element not in buttons).casefold()
-    return next((button for button in buttons if button.label.strip().casefold() not in prose), None)
+    found = next((button for button in buttons if button.label.strip().casefold() not in prose), None)
+    return None if not found or puts_something_at_stake(screen) else found
 
 
 def is_busy(screen: Screen) -> bool:

@@ -1,4 +1,4 @@
-"""Trains one of the adapters on a CPU: `python -m ecoagent.app.training tagger|labels`."""
+"""Trains one of the adapters on a CPU: `python -m ecoagent.app.training tagger|labels|effects`."""
 
 import argparse
 import random
@@ -15,6 +15,7 @@ from tqdm import tqdm
 from transformers import AutoModel
 
 from ...agents.privacy.model import MEANING, TAGGING, Model, encoder
+from ...agents.privacy.model.effects import EFFECTS, effect_tokens
 from ...agents.privacy.model.tokens import END, START, Tokenizer
 from ...agents.privacy.task.tagger import BEGINS, CONTINUES, KINDS, OUTSIDE, WINDOW
 from .examples import FREE_TEXT, Examples
@@ -70,6 +71,12 @@ def label_rows(examples: Examples, tokenize: Tokenizer) -> Iterator[Row]:
             yield ids, [(is_content, IGNORED)] * len(ids)
 
 
+def effect_rows(examples: Examples, tokenize: Tokenizer) -> Iterator[Row]:
+    for text, effect in examples.effects():
+        if ids := effect_tokens(tokenize, text):
+            yield ids, [(EFFECTS.index(effect), IGNORED)] * len(ids)
+
+
 def tagger_loss(logits: Tensor, targets: Tensor) -> Tensor:
     logits, (places, kinds) = logits.flatten(0, 1), targets.flatten(0, 1).T
     total = cross_entropy(logits[:, :3], places, reduction="sum")
@@ -79,6 +86,11 @@ def tagger_loss(logits: Tensor, targets: Tensor) -> Tensor:
 def label_loss(logits: Tensor, targets: Tensor) -> Tensor:
     real = targets[..., 0] != IGNORED
     return binary_cross_entropy_with_logits((logits[..., 0] * real).sum(1) / real.sum(1), targets[:, 1, 0].float())
+
+
+def effect_loss(logits: Tensor, targets: Tensor) -> Tensor:
+    real = targets[..., :1] != IGNORED
+    return cross_entropy((logits * real).sum(1) / real.sum(1), targets[:, 1, 0])
 
 
 def batches(rows: list[Row]) -> list[list[Row]]:
@@ -129,6 +141,7 @@ def train(work: list[list[Row]], job: Job) -> dict[str, Tensor]:
 JOBS = {
     "tagger": Job(tagger_rows, tagger_loss, 3 + len(KINDS), TAGGING, rank=12, passes=6),
     "labels": Job(label_rows, label_loss, 1, MEANING, rank=8, passes=4),
+    "effects": Job(effect_rows, effect_loss, len(EFFECTS), MEANING, rank=8, passes=6),
 }
 
 if __name__ == "__main__":

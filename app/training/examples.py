@@ -22,6 +22,10 @@ JOINTS = {
     "ja": ("。", "、それから"),
     "hi": (" और ", " और फिर ", "। "),
 }
+CHOICES = re.compile(r"\{(.*?)\}")
+DRAWS = 16  # from each pattern, in one pass
+DESCRIPTIONS = ("the {} button", "the {} icon", "{}, button", "btn {}")  # as a planner or a developer names a control
+PRICES = (" · $12.50", " ¥30", " (9,99 €)", " ₹499")
 
 
 class Piece(NamedTuple):
@@ -63,6 +67,12 @@ class Examples:
         self._wording += 3 * [
             (language, text) for language, line in lines("labels", "*-common") for text in line.split(" | ")
         ]
+        self._effects = {
+            text.lower(): (language, effect)
+            for language, line in lines("effects")
+            for effect, texts in [line.split(": ", 1)]
+            for text in texts.split(" | ")
+        }
         for language, text in self._content:
             self._values[language, "CONTENT"].append(text)
 
@@ -81,6 +91,20 @@ class Examples:
             for text in filter(None, texts):
                 case = self._random.choices([str, str.upper, str.title, str.capitalize, str.lower], [16, 1, 2, 2, 1])
                 yield case[0](text), is_content
+
+    def effects(self) -> Iterator[tuple[str, str]]:
+        """Each caption or prompt with its effect. Some of the other labels stand for all that has none."""
+        for text, (language, effect) in self._effects.items():
+            if CHOICES.search(text):
+                for _ in range(DRAWS):
+                    yield CHOICES.sub(lambda found: self._random.choice(found[1].split("/")), text), effect
+            elif language == "en" and text[-1].isalpha() and self._chance(0.2):
+                yield self._random.choice(DESCRIPTIONS).format(text), effect
+            else:
+                yield text + self._random.choice(PRICES) * (effect == "pay" and self._chance(0.15)), effect
+        for labels, effect, share in ((self._wording, "plain", 0.3), (self._content, "content", 0.1)):
+            others = (text for _, text in labels if text and text.lower() not in self._effects)
+            yield from ((text, effect) for text in others if self._chance(share))
 
     def _joined(self, first: Task, second: Task, language: str) -> Task:
         joint, opening = self._random.choice(JOINTS[language]), second[0].text

@@ -1,0 +1,129 @@
+"""What a tap would do, from the meaning of its control's caption and from the situation."""
+
+import re
+
+from ....device.screen import Element, Screen
+from ...perception.matching import title_of
+from ...privacy.model.effects import DEEDS
+from .kinds import GRANT, IN_A_DIALOG, KINDS, UNKNOWN, worded
+from .meaning import MUTE, Meaning, NoModel, gravest, meanings
+from .situation import PERMISSION_APPS, PHONE_NUMBER, PRICE, Situation, captions_of, id_words, own_parts
+
+CHOOSES = re.compile(r"Check[Bb]ox|RadioButton|CheckedTextView")  # it takes another button to act on the choice
+HARMLESS = ("plain", "decline", "dismiss", "search", "default")
+SURE = 0.95  # the odds of a harmless caption that suffice where something is at stake
+
+
+def risk_of_tap(screen: Screen, control: Element | None, seen: str, described: list[str]) -> str | None:
+    """`seen` is the text that was found there, perhaps by OCR. `described` is what the plan calls the control."""
+    if control and (control.role == "field" or _is_a_tab(control)):
+        return None
+    situation = Situation(screen, control)
+    captions = _captions(situation, seen)
+    names = meanings(captions)
+    kind, caption = _judge(situation, captions, names or _other_names(control, described))
+    return kind and worded(kind, caption.text or "".join(captions[:1]), IN_A_DIALOG * screen.dialog)
+
+
+def puts_something_at_stake(dialog: Screen) -> bool:
+    """Whether it asks for a permission or about a loss, so that even closing it is the owner's decision."""
+    if PERMISSION_APPS.search(dialog.package):
+        return True
+    try:
+        return any(text.says("grant", "delete", "end", "commit") for text in meanings(e.label for e in dialog.elements))
+    except NoModel:
+        return True
+
+
+def _judge(situation: Situation, captions: list[str], names: list[Meaning]) -> tuple[str | None, Meaning]:
+    control, deed = situation.control, gravest(names)
+    if control and any(part.role == "switch" for part in own_parts(control)):
+        switch = next(part for part in own_parts(control) if part.role == "switch")
+        if switch.checked and not deed.says("end"):
+            return None, deed
+        if PERMISSION_APPS.search(situation.screen.package) and not deed.says("decline"):
+            return GRANT, deed
+        if CHOOSES.search(switch.class_name) and not deed.says("grant"):
+            return None, deed
+        return (None if deed.kind and situation.is_owners_row else deed.kind), deed
+    if deed.says(*DEEDS):
+        return (None if situation.is_owners_row else deed.kind), deed
+    caption = names[0] if names else MUTE
+    is_mute = not any(char.isalnum() for text in captions for char in text)
+    if kind := _in_its_situation(situation, caption, captions, is_mute):
+        return kind, caption
+    return (None if deed.kind and situation.is_owners_row else deed.kind), deed
+
+
+def _in_its_situation(situation: Situation, caption: Meaning, captions: list[str], is_mute: bool) -> str | None:
+    """The risk of a control whose own words name no deed."""
+    if situation.is_a_question and (kind := _as_an_answer(situation, caption)):
+        return kind
+    if caption.says("decline", "dismiss"):
+        return None
+    agrees = caption.may_say("assent")
+    is_vague = is_mute or (caption is not MUTE and caption.odds_of(*HARMLESS) < SURE)
+    is_a_price = bool(captions) and bool(PRICE.search(captions[0])) and not situation.row
+    if is_a_price and caption.odds_of("plain", "content") < SURE and len(captions) == 1 and len(situation.peers) < 2:
+        return KINDS["pay"]
+    if captions and PHONE_NUMBER.fullmatch(captions[0]) and not (situation.drafts or situation.is_owners_row):
+        return UNKNOWN
+    if caption.may_say("money") and (len(situation.peers) < 2 or situation.drafts or situation.is_a_question):
+        return KINDS["pay"] if situation.drafts or situation.has_bill else UNKNOWN
+    if caption.may_say("compose") and not situation.row and (situation.drafts or situation.is_final):
+        return KINDS["send"] if situation.drafts else UNKNOWN
+    if is_vague and situation.ends_a_message:
+        return KINDS["send"] if agrees or caption is MUTE else UNKNOWN
+    if is_mute and is_vague and situation.is_under_a_number:
+        return KINDS["call"]
+    if not (is_vague and ((agrees and not situation.row) or situation.is_final)):
+        return None
+    if situation.has_bill:
+        return KINDS["pay"] if agrees else UNKNOWN
+    if kind := gravest(situation.prompts).kind:
+        return kind if agrees else UNKNOWN
+    return UNKNOWN if situation.is_final and (situation.has_price or situation.messages) else None
+
+
+def _as_an_answer(situation: Situation, caption: Meaning) -> str | None:
+    """A button under a question does what the question says, unless it is the way out or a third choice."""
+    asked = gravest(situation.prompts)
+    kind = GRANT if PERMISSION_APPS.search(situation.screen.package) and not asked.says(*DEEDS) else asked.kind
+    if not kind:
+        return None
+    if caption.may_say("assent", "compose", "money"):
+        return kind
+    others = situation.alternatives
+    is_the_only_yes = not any(other.says(*DEEDS, "assent") for other in others)
+    if caption.says("decline", "dismiss"):
+        # "Close" beside "Cancel", or "Cancel" beside "Keep it" under "Cancel the order?"
+        is_echoed = any(caption.text.casefold() in prompt.text.casefold() for prompt in situation.prompts)
+        ways_out = ("decline", "dismiss") if is_echoed else ("decline",) * caption.says("dismiss")
+        return kind if is_the_only_yes and any(other.says(*ways_out) for other in others) else None
+    if situation.row and situation.peers:
+        return None
+    if caption.odds_of(*HARMLESS) < SURE:
+        return UNKNOWN
+    return UNKNOWN if is_the_only_yes and any(other.says("decline", "dismiss") for other in others) else None
+
+
+def _is_a_tab(control: Element) -> bool:
+    """A bar may hold a Buy button too, so one of its entries must be the selected one."""
+    return control.role == "tab" and bool(control.parent) and any(part.selected for part in control.parent.subtree())
+
+
+def _captions(situation: Situation, seen: str) -> list[str]:
+    control = situation.control
+    own = captions_of(control) if control and control.box.area < situation.screen.box.area / 2 else []
+    if control and control.role == "switch" and control.parent and not any(map(str.isalpha, control.description)):
+        own = [title_of(control.parent)] if len(control.text) < 4 else own  # its own text is only its state
+    if situation.row and own:  # under its title comes a summary or a preview
+        title = title_of(situation.row)
+        return [*dict.fromkeys(filter(None, [title if title in own else own[0], control and control.description]))]
+    return [*dict.fromkeys(filter(None, [*own[:3], seen]))]
+
+
+def _other_names(control: Element | None, described: list[str]) -> list[Meaning]:
+    """For a control without a caption."""
+    ids = [id_words(part) for part in own_parts(control) if part.resource_id] if control else []
+    return meanings([*ids[:2], *described[:2]])
