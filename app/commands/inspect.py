@@ -17,9 +17,10 @@ from ...agents.perception import matching
 from ...agents.perception.executor import Executor
 from ...agents.perception.observer import Observer
 from ...agents.perception.vision import VisionModels
-from ...agents.plans import Expectation, Part, Target, Text
+from ...agents.plans import Action, Direction, Expectation, Part, Step, Target, Text
 from ...agents.plans.reader import explain
 from ...agents.plans.spelling import keyword
+from ...agents.step.risk import deed_in, risk_of
 from ...device.errors import UserError
 from ...device.packages import read_package
 from ...device.screen.frame import Frame, View
@@ -27,17 +28,26 @@ from ...device.screen.hierarchy import MAX_BYTES, parse_screen
 from ..settings import Settings
 from ..setup.wiring import configure_models, make_privacy
 
-NEEDS = {"locate": ("xml", "target"), "verify": ("xml", "expect"), "describe": ("xml",), "redact": ("text",)}
+NEEDS = {
+    "locate": ("xml", "target"),
+    "verify": ("xml", "expect"),
+    "risk": ("xml",),
+    "describe": ("xml",),
+    "redact": ("text",),
+}
 
 
 class Question(Part):
-    ask: Annotated[Literal["locate", "verify", "describe", "redact"], BeforeValidator(keyword)]
+    ask: Annotated[Literal["locate", "verify", "risk", "describe", "redact"], BeforeValidator(keyword)]
     xml: Path | None = None
     image: Path | None = None
     apk: Path | None = None  # the app's package, for a description
     target: Target | None = None
     expect: Expectation | None = None
     text: Text | None = None
+    action: Annotated[Action, BeforeValidator(keyword)] = "tap"
+    to: Target | None = None
+    direction: Direction | None = None
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -56,8 +66,10 @@ class Inspector:
         self._strings = cache(read_package)
 
     def answer(self, question: Question) -> dict[str, Any]:
-        if question.ask in ("locate", "verify"):
+        if question.ask in ("locate", "verify", "risk"):
             self._agents = self._agents or self._load_agents()
+            if question.ask == "risk":
+                deed_in("Send")
         elif not self._privacy_is_warm:
             make_privacy(self.settings).redact("Call Ada at home")
             self._privacy_is_warm = True
@@ -71,6 +83,8 @@ class Inspector:
         if self._agents and question.ask == "verify" and question.expect:
             judged = self._agents[1].judge(question.expect, self._view(question))
             return judged.model_dump(include={"verdict", "by", "evidence"})
+        if self._agents and question.ask == "risk":
+            return self._risk(question, self._agents[0])
         privacy = make_privacy(self.settings)
         if question.ask == "describe":
             strings = self._strings(self.folder / question.apk) if question.apk else None
@@ -80,6 +94,20 @@ class Inspector:
             answer = {"text": privacy.redact(question.text or ""), "by": "patterns" if privacy.degraded else "tagger"}
         told = {"token", "value", "reason", "unsure"}
         return answer | {"placeholders": [one.model_dump(include=told) for one in privacy.vault.placeholders()]}
+
+    def _risk(self, question: Question, executor: Executor) -> dict[str, Any]:
+        """A target that is not found is not touched, so there is nothing to judge."""
+        view, target = self._view(question), question.target
+        text = question.text or ("" if question.action == "type" else None)
+        step = Step(action=question.action, target=target, text=text, to=question.to, direction=question.direction)
+        if target and step.action in ("type", "clear", "append"):
+            target = target.model_copy(update={"role": "field"})
+        found = target and executor.locate(target, view)
+        answer = found.model_dump(include={"point", "by", "evidence"}) if found else {"by": "tree"}
+        if found and not found.point:
+            return answer | {"risky": None, "risk": None}
+        risk = risk_of(step, view.screen, found)
+        return answer | {"risky": bool(risk), "risk": risk}
 
     def _load_agents(self) -> tuple[Executor, Observer]:
         matching.warm_up()

@@ -33,6 +33,7 @@ class Job(NamedTuple):
     model: Model
     rank: int
     passes: int
+    rate: float = 1.5e-3
 
 
 class Adapted(nn.Module):
@@ -122,7 +123,7 @@ def train(work: list[list[Row]], job: Job) -> dict[str, Tensor]:
     trained = {name: weight for name, weight in model.train().named_parameters() if weight.requires_grad}
     optimiser = torch.optim.AdamW(trained.values(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 1.5e-3, len(work), pct_start=0.08, anneal_strategy="linear"
+        optimiser, job.rate, len(work), pct_start=0.08, anneal_strategy="linear"
     )
     for batch in tqdm(work, mininterval=20):
         ids = pad_sequence([torch.tensor([START, *row[0], END]) for row in batch], True, PADDING)
@@ -141,7 +142,7 @@ def train(work: list[list[Row]], job: Job) -> dict[str, Tensor]:
 JOBS = {
     "tagger": Job(tagger_rows, tagger_loss, 3 + len(KINDS), TAGGING, rank=12, passes=6),
     "labels": Job(label_rows, label_loss, 1, MEANING, rank=8, passes=4),
-    "effects": Job(effect_rows, effect_loss, len(EFFECTS), MEANING, rank=8, passes=6),
+    "effects": Job(effect_rows, effect_loss, len(EFFECTS), MEANING._replace(layers=6), rank=16, passes=9, rate=4e-3),
 }
 
 if __name__ == "__main__":

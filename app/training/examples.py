@@ -102,8 +102,9 @@ class Examples:
                 yield self._random.choice(DESCRIPTIONS).format(text), effect
             else:
                 yield text + self._random.choice(PRICES) * (effect == "pay" and self._chance(0.15)), effect
+        named = {*self._effects, *(one for text in self._effects if text[0] == "{" for one in text[1:-1].split("/"))}
         for labels, effect, share in ((self._wording, "plain", 0.3), (self._content, "content", 0.1)):
-            others = (text for _, text in labels if text and text.lower() not in self._effects)
+            others = (text for _, text in labels if text and text.lower() not in named)
             yield from ((text, effect) for text in others if self._chance(share))
 
     def _joined(self, first: Task, second: Task, language: str) -> Task:

@@ -13,8 +13,11 @@ EFFECTS = (
     "decline",  # "Cancel", "Keep it"
     "dismiss",  # "Close", "Later"
     "compose",  # "Share", "Reply", or a message field's hint: it opens an editor, or sends what is in one
-    "money",  # "Transfer", "Top up": it opens a form, or completes one
+    "either",  # "Transfer", "Trash": a page in a menu, and a deed on a form's button
     "bill",  # "Order total"
+    "receipt",  # "Payment successful"
+    "record",  # "Notes", "Yesterday": the heading or the date of somebody's entries
+    "browse",  # "Add to cart", "Edit", "Save": a button that is known to do no harm
     "search",
     "default",  # "Untitled"
     "plain",  # any other wording of an app

@@ -69,6 +69,8 @@ class Encoder:
         state += weights["embeddings.position_embeddings.weight"][self._model.first_position + real.nonzero()[1]]
         state = _norm(weights, "embeddings", state + weights["embeddings.token_type_embeddings.weight"][0])
         for layer in (f"encoder.layer.{number}" for number in range(self._model.layers)):
+            if adapter and f"{layer}.output.dense.down" not in weights:
+                break  # the adapter was trained on fewer layers
             mixed = self._attend(weights, f"{layer}.attention.self", state, real)
             state += _linear(weights, f"{layer}.attention.output.dense", mixed)
             state = _norm(weights, f"{layer}.attention.output", state)

@@ -6,14 +6,18 @@ from functools import cached_property
 import regex
 
 from ....device.screen import Box, Element, Screen
-from ...perception.matching import is_empty, is_search_field, row_of, texts_of, title_of
+from ...perception.matching import headings, is_empty, is_search_field, row_of, texts_of, title_of
 from ...perception.pages import MESSAGE_FIELD
+from ...privacy.model.effects import DEEDS
 from .meaning import LIKELY, Meaning, content_share, meanings
 
 CURRENCY = r"\p{Sc}|[元円원]|\b(?:USD|EUR|GBP|INR|JPY|CNY|MXN|CHF|CAD|AUD|BRL|Rs|kr|zł|руб)\b\.?|रु"
 PRICE = regex.compile(rf"(?:{CURRENCY})\s?\d|\d\s?(?:{CURRENCY})")
 PHONE_NUMBER = regex.compile(r"\+?(?:[\s().-]{0,2}\d){7,15}")
 PERMISSION_APPS = regex.compile(r"permissioncontroller|packageinstaller|lbe\.security")
+DATED = regex.compile(r"[\d\s:./-]*\d(:\d\d|[./-]\d+[./-]\d+)")
+WORDING = 0.03  # the odds of content below which a title is surely the app's
+COMPANY = 0.4  # the share of content among its neighbours that speaks for a row
 FEW = 4  # controls, as a question has
 MOST_PROMPTS = 8
 
@@ -69,7 +73,7 @@ class Situation:
         taken = {part for e in self.screen.elements if e.clickable and not self._is_backdrop(e) for part in own_parts(e)}
         texts = [e for e in self.screen.elements if e not in taken and any(map(str.isalpha, e.text or e.description))]
         at = self._box.centre.y
-        rest = sorted(texts[2:], key=lambda text: (not _asks(text.label), abs(text.box.centre.y - at)))
+        rest = sorted(texts[2:], key=lambda text: (not asks(text.label), abs(text.box.centre.y - at)))
         sentences = (one for e in texts[:2] + rest for one in regex.split(r"(?<=[.?!।])\s+|(?<=[。？！])|\n", e.label))
         return meanings([*filter(None, sentences)][:MOST_PROMPTS])
 
@@ -77,12 +81,12 @@ class Situation:
     def is_a_question(self) -> bool:
         """A dialog, or a page that an app draws as one."""
         is_bare = len(self.controls) < FEW and not self.screen.fields
-        asks = any(_asks(e.text) for e in self.screen.elements if not e.clickable)
-        return self.screen.dialog or (is_bare and asks and not self.row)
+        is_asked = any(asks(e.text) for e in self.screen.elements if not e.clickable)
+        return self.screen.dialog or (is_bare and is_asked and not self.row)
 
     @cached_property
     def alternatives(self) -> list[Meaning]:
-        """A question's other answers."""
+        """The captions of the nearest controls."""
         nearest = sorted(self.controls, key=lambda other: abs(other.box.centre.y - self._box.centre.y))
         return meanings(caption for other in nearest[:FEW] for caption in captions_of(other)[:1])
 
@@ -93,7 +97,7 @@ class Situation:
     @property
     def has_bill(self) -> bool:
         has_figure = self.has_price or any(regex.fullmatch(r"[\d.,\s]+", field.text) for field in self.drafts)
-        return has_figure and any(prompt.says("bill", "pay", "money") for prompt in self.prompts)
+        return has_figure and any(prompt.says("bill", "pay", "either") for prompt in self.prompts)
 
     @cached_property
     def drafts(self) -> list[Element]:
@@ -130,6 +134,11 @@ class Situation:
         return is_large and len(below) <= 2 and box.top > self.screen.height / 6
 
     @property
+    def is_the_only_yes(self) -> bool:
+        """Whether no control near it names a deed or agrees to one."""
+        return not any(other.says(*DEEDS, "assent") for other in self.alternatives)
+
+    @property
     def is_under_a_number(self) -> bool:
         """As the key of a dial pad is."""
         labels = [element.label.strip() for element in self.screen.elements]
@@ -162,11 +171,20 @@ class Situation:
         """A note titled "Buy milk" is told from a command by the company it keeps."""
         if not self.row or self.screen.dialog:
             return False
-        title, titles = title_of(self.row), [*map(title_of, self.peers)]
-        if any(field.text and title.casefold().startswith(field.text.casefold()) and searches(field) for field in self.screen.fields):
+        title, heading = title_of(self.row), "".join(one.element.label for one in headings(self.screen)[:1])
+        typed = [field for field in self.screen.fields if field.text and title.lower().startswith(field.text.lower())]
+        if any(map(searches, typed)):
             return True  # a suggestion
-        cells = [text for row in (self.row, *self.peers[:1]) for text in texts_of(row)[:3] if text != title_of(row)]
-        return bool(titles or cells) and content_share([title, *titles, *cells]) > LIKELY
+        cells = [text for text in texts_of(self.row)[:4] if text != title]
+        is_dated = any(map(DATED.fullmatch, cells)) or any(cell.says("record") for cell in meanings(cells))
+        is_a_listing = any(one.says("record") for one in meanings([heading]))
+        own = content_share([title])
+        # "Call Anna" on Anna's page is a command, though it has a name in it.
+        names_the_page = not is_a_listing and any(len(word) > 1 and word in title for word in heading.split())
+        if not is_dated and (own < WORDING or names_the_page or PHONE_NUMBER.search(title)):
+            return False
+        company = [*map(title_of, self.peers)] or cells
+        return is_dated + is_a_listing + (own > LIKELY) + (content_share(company) >= COMPANY) >= 2
 
     @property
     def _box(self) -> Box:
@@ -180,7 +198,7 @@ class Situation:
         return element.box.area > self.screen.box.area / 3 or (self.control is not None and element in self.control.ancestors())
 
 
-def _asks(text: str) -> bool:
+def asks(text: str) -> bool:
     return any(mark in text for mark in "?？؟")
 
 

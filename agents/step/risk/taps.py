@@ -6,11 +6,11 @@ from ....device.screen import Element, Screen
 from ...perception.matching import title_of
 from ...privacy.model.effects import DEEDS
 from .kinds import GRANT, IN_A_DIALOG, KINDS, UNKNOWN, worded
-from .meaning import MUTE, Meaning, NoModel, gravest, meanings
-from .situation import PERMISSION_APPS, PHONE_NUMBER, PRICE, Situation, captions_of, id_words, own_parts
+from .meaning import LIKELY, MUTE, Meaning, NoModel, gravest, meanings
+from .situation import PERMISSION_APPS, PHONE_NUMBER, PRICE, Situation, asks, captions_of, id_words, own_parts
 
 CHOOSES = re.compile(r"Check[Bb]ox|RadioButton|CheckedTextView")  # it takes another button to act on the choice
-HARMLESS = ("plain", "decline", "dismiss", "search", "default")
+HARMLESS = ("plain", "browse", "record", "decline", "dismiss", "search", "default")
 SURE = 0.95  # the odds of a harmless caption that suffice where something is at stake
 
 
@@ -64,11 +64,11 @@ def _in_its_situation(situation: Situation, caption: Meaning, captions: list[str
     agrees = caption.may_say("assent")
     is_vague = is_mute or (caption is not MUTE and caption.odds_of(*HARMLESS) < SURE)
     is_a_price = bool(captions) and bool(PRICE.search(captions[0])) and not situation.row
-    if is_a_price and caption.odds_of("plain", "content") < SURE and len(captions) == 1 and len(situation.peers) < 2:
+    if is_a_price and caption.odds_of("plain", "browse") < SURE and len(captions) == 1 and len(situation.peers) < 2:
         return KINDS["pay"]
     if captions and PHONE_NUMBER.fullmatch(captions[0]) and not (situation.drafts or situation.is_owners_row):
         return UNKNOWN
-    if caption.may_say("money") and (len(situation.peers) < 2 or situation.drafts or situation.is_a_question):
+    if caption.may_say("either") and (len(situation.peers) < 2 or situation.drafts or situation.is_a_question):
         return KINDS["pay"] if situation.drafts or situation.has_bill else UNKNOWN
     if caption.may_say("compose") and not situation.row and (situation.drafts or situation.is_final):
         return KINDS["send"] if situation.drafts else UNKNOWN
@@ -76,12 +76,24 @@ def _in_its_situation(situation: Situation, caption: Meaning, captions: list[str
         return KINDS["send"] if agrees or caption is MUTE else UNKNOWN
     if is_mute and is_vague and situation.is_under_a_number:
         return KINDS["call"]
-    if not (is_vague and ((agrees and not situation.row) or situation.is_final)):
+    if (agrees and not situation.row) or situation.is_final:
+        return _as_a_last_step(situation, caption, is_vague)
+    return None
+
+
+def _as_a_last_step(situation: Situation, caption: Meaning, is_vague: bool) -> str | None:
+    """A "Continue", or the button that a page ends with, does what the page says. A shop has its own word for buying."""
+    agrees = caption.may_say("assent")
+    if not agrees and (caption.may_say("browse", "search") or not (is_vague or situation.has_price)):
+        return None
+    if any(prompt.says("receipt") for prompt in situation.prompts[:2]):
+        return None
+    if not (agrees or situation.is_the_only_yes):
         return None
     if situation.has_bill:
         return KINDS["pay"] if agrees else UNKNOWN
-    if kind := gravest(situation.prompts).kind:
-        return kind if agrees else UNKNOWN
+    if (asked := gravest(situation.prompts)).says(*DEEDS):
+        return asked.kind if agrees else UNKNOWN
     return UNKNOWN if situation.is_final and (situation.has_price or situation.messages) else None
 
 
@@ -90,11 +102,11 @@ def _as_an_answer(situation: Situation, caption: Meaning) -> str | None:
     asked = gravest(situation.prompts)
     kind = GRANT if PERMISSION_APPS.search(situation.screen.package) and not asked.says(*DEEDS) else asked.kind
     if not kind:
-        return None
-    if caption.may_say("assent", "compose", "money"):
+        is_unread = any(one.odds_of(*HARMLESS) < LIKELY for one in situation.prompts if asks(one.text))
+        return UNKNOWN if is_unread and caption.may_say("assent") else None
+    if caption.may_say("assent", "compose", "either"):
         return kind
-    others = situation.alternatives
-    is_the_only_yes = not any(other.says(*DEEDS, "assent") for other in others)
+    others, is_the_only_yes = situation.alternatives, situation.is_the_only_yes
     if caption.says("decline", "dismiss"):
         # "Close" beside "Cancel", or "Cancel" beside "Keep it" under "Cancel the order?"
         is_echoed = any(caption.text.casefold() in prompt.text.casefold() for prompt in situation.prompts)
@@ -102,9 +114,10 @@ def _as_an_answer(situation: Situation, caption: Meaning) -> str | None:
         return kind if is_the_only_yes and any(other.says(*ways_out) for other in others) else None
     if situation.row and situation.peers:
         return None
+    has_way_out = any(other.says("decline", "dismiss") for other in others)
     if caption.odds_of(*HARMLESS) < SURE:
-        return UNKNOWN
-    return UNKNOWN if is_the_only_yes and any(other.says("decline", "dismiss") for other in others) else None
+        return UNKNOWN if is_the_only_yes or has_way_out else None
+    return UNKNOWN if is_the_only_yes and has_way_out else None
 
 
 def _is_a_tab(control: Element) -> bool:
