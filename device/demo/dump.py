@@ -25,7 +25,7 @@ def dump(displays: list[list[Window]], rotation: int) -> str:
 
 def _add(parent: Element, placed: Placed, window: Window, display: int) -> None:
     node, box = placed.node, placed.visible
-    clickable = bool(node.tap or node.entry)
+    clickable = bool(node.tap or node.double_tap or node.entry)
     flags = {
         "checkable": node.checked is not None,
         "checked": node.checked,
@@ -33,7 +33,7 @@ def _add(parent: Element, placed: Placed, window: Window, display: int) -> None:
         "enabled": node.enabled,
         "focusable": clickable or node.scrolls,
         "focused": node.entry and node.entry.key == window.focus,
-        "scrollable": placed.overflow,
+        "scrollable": placed.overflow or node.refresh,
         "long-clickable": node.hold or node.entry,
         "password": node.entry and node.entry.password,
         "selected": node.selected,

@@ -12,8 +12,9 @@ from .outline import Item, id_name, place_of
 from .wording import BY_MODEL, Wording, tidy
 
 SHARED = "the operator shares this app's content"
+MAY_BE_A_PASSWORD = "may be a password, on a secure screen"
 LONGEST_SHARED = 400  # characters
-_LIKE_A_PASSWORD = re.compile(r"(?=.*[A-Za-z]{2})(?=.*[\d!#%&*])(?!.*\.[a-z]{2,4}$)[!-~]{6,}")
+LIKE_A_PASSWORD = re.compile(r"(?=.*[A-Za-z]{2})(?=.*[\d!#%&*])(?!.*\.[a-z]{2,4}$)[!-~]{6,}")
 
 
 class Phrasing:
@@ -40,7 +41,7 @@ class Phrasing:
     def cells(self, item: Item) -> list[str]:
         """Its texts, and what describes it only where it has none."""
         if item.sort == "field":
-            return [name] if (name := self._field_name(item)) else []
+            return self._field_names(item)
         texts = {label: element for label, element in item.labels.items() if element.text}
         described = {label: e for label, e in item.labels.items() if not texts or self._wording.vouch(label, e)}
         return [self.label(*labelled) for labelled in (texts | described).items()]
@@ -85,12 +86,12 @@ class Phrasing:
     def mentions_the_task(self, item: Item) -> bool:
         return any(map(self._values_in, item.labels))
 
-    def _field_name(self, item: Item) -> str:
+    def _field_names(self, item: Item) -> list[str]:
         field = item.element
         is_empty = not field.text or self._wording.is_prompt(field)
         own = [tidy(name) for name in (field.hint, field.text * is_empty, field.description) if name]
         names = [*((name, field) for name in own if is_empty or name != field.text), *item.labels.items()]
-        return next((self.label(*named) for named in names if self._wording.vouch(*named)), "")
+        return [*dict.fromkeys(self.label(*named) for named in names if self._wording.vouch(*named))]
 
     def _field_content(self, field: Element) -> str:
         if not field.text or self._wording.is_prompt(field):
@@ -100,8 +101,8 @@ class Phrasing:
     def _withhold(self, text: str) -> str:
         """A placeholder, and which of the task's values the text contains."""
         vault = self._vault
-        if self._secure and _LIKE_A_PASSWORD.fullmatch(text):
-            return vault.hide(text, "SECRET", "may be a password, on a secure screen", "screen")
+        if self._secure and LIKE_A_PASSWORD.fullmatch(text):
+            return vault.hide(text, "SECRET", MAY_BE_A_PASSWORD, "screen")
         token = vault.hide(text, kind_of_content(text), "not the app's own wording", "screen")
         is_the_apps = self._source and token not in self._from_task and vault.seen_in(self._source, token, text)
         if is_the_apps and self._shared and (shown := vault.share(token)):

@@ -13,8 +13,11 @@ from ..vault.search import digits, one_line
 from .lists import Table, correspondence, is_control, is_tappable, rows_of, tables_of
 
 LONGEST = 160  # bytes of a label that the model may let through
+MOST_JUDGED = 120  # labels of one screen, from its two ends; no description has room for more
+CAPTION_WORDS = 3  # a longer text on no control may be a message to the owner, in just an app's words
 # The likelihood of content below which the model lets a label through.
 IN_A_MENU, ON_A_CONTROL, ELSEWHERE, CERTAIN = 0.25, 0.08, 0.015, 0.01
+NOT_PACKAGED = 0.5  # the least likelihood of content, for a row that a readable package does not have
 CONTENT_SHARE = 1 / 3  # of a list's titles
 FOREIGN_TOOLKITS = ("WebView", "Flutter")
 BY_MODEL = "judged to be an app's wording by the model on this computer"
@@ -33,11 +36,13 @@ class Wording:
         """`task` is the task as the cloud saw it. A label that only repeats it tells nothing new."""
         self._screen, self._strings, self._task = screen, strings, f" {_squeezed(task)} "
         self.rows = rows_of(screen)
-        labels = {tidy(text) for e in screen.elements for text in (e.text, e.description, e.hint) if not e.password}
+        texts = (text for e in screen.elements for text in (e.text, e.description, e.hint) if not e.password)
+        labels = dict.fromkeys(map(tidy, texts))
         self._packaged = {label: found for label in labels if label and (found := self._in_package(label))}
         self._odds = dict.fromkeys(labels, 1.0)
         self._odds |= {label: _share_in_slots(label, found) for label, found in self._packaged.items()}
-        self._odds |= odds(label for label in labels - self._packaged.keys() if may_be_wording(label))
+        unknown = [label for label in labels if label not in self._packaged and may_be_wording(label)]
+        self._odds |= odds(unknown[: 2 * MOST_JUDGED // 3] + unknown[-MOST_JUDGED // 3 :])
         numbers = {e: int(e.label) for e in screen.elements if e.label.isdecimal() and len(e.label) < 3}
         numbers = {element: number for element, number in numbers.items() if element.role != "field"}
         self.keys = _counting(numbers, 8) | _counting(numbers, 8, step=5)  # of a keypad, a dial or a month
@@ -46,6 +51,7 @@ class Wording:
         self.messages = self._letters & self.rows.keys() if screen.fields else set()
         self.content = self._letters & self.rows.keys()  # the owner's, even where it equals a string of the app's
         self._menus: dict[Element, Table] = {}
+        self._titles: set[Element] = set()
         for table in tables_of(self.rows):
             self._place(table)
 
@@ -63,7 +69,12 @@ class Wording:
 
     def packaged(self, label: str, element: Element) -> Vouched | None:
         """The same, by the app's package alone."""
-        return None if element in self.content else self._packaged.get(label)
+        found = self._packaged.get(label)
+        counts = found and found.slots and all(FIGURE.fullmatch(label[start:end]) for start, end in found.slots)
+        is_a_notice = element in self._letters and abs(2 * element.box.centre.x - self._screen.width) < 8
+        is_a_notice = is_a_notice and element.box.left > self._screen.width / 10  # a message stands at a side
+        is_a_remark = is_a_notice or (counts and element not in self._titles and element not in self._letters)
+        return found if is_a_remark or element not in self.content else None
 
     def is_prompt(self, field: Element) -> bool:
         """Whether a field's text is only its hint, which Android reports as text while the field is empty."""
@@ -91,10 +102,17 @@ class Wording:
         """In a list of notes, the one called "Settings" is a note too."""
 
         def foreign(column: list[Element]) -> float:
-            return fmean([self._odds[tidy(cell.text or cell.description)] for cell in column] or [0])
+            odds = {cell: self._odds[tidy(cell.text or cell.description)] for cell in column}
+            lacking = (cell for cell in column if tidy(cell.label) not in self._packaged and self._is_explained(cell))
+            odds |= {cell: max(odds[cell], NOT_PACKAGED) for cell in lacking if odds[cell] >= ELSEWHERE}
+            return fmean([*odds.values()] or [0])
 
+        self._titles.update(table.titles)
         has_details = sum(foreign(column) > 0.5 for column in table.columns) > 1
-        if not (foreign(table.titles) >= CONTENT_SHARE or table.is_dated or (has_details and self._is_stamped(table))):
+        named = {label for title in table.titles if (label := tidy(title.label)) in self._packaged}
+        is_a_form = len(named) >= max(5, 0.8 * len(table.titles))
+        is_stamped = table.is_dated or (has_details and self._is_stamped(table))
+        if foreign(table.titles) < CONTENT_SHARE and (is_a_form or not is_stamped):
             self._menus |= {cell: table for column in table.columns for cell in column}
             return
         for column in table.columns:
@@ -106,7 +124,7 @@ class Wording:
         return any(kind_of_content(column[0].text) in ("DATE", "TIME") for column in table.columns)
 
     def _limit(self, element: Element) -> float:
-        if element in self._letters:
+        if element in self._letters or "WebView" in element.class_name:  # a web view bears its page's title
             return 0
         menu, acts = self._menus.get(element), is_control(element) or is_tappable(element)
         if self._is_explained(element):  # then only what is plainly sent by the app's server is not the owner's
@@ -118,7 +136,9 @@ class Wording:
             return CERTAIN
         if menu and acts and len(menu.rows) > 2:
             return IN_A_MENU
-        return ON_A_CONTROL if acts else ELSEWHERE
+        if acts:
+            return ON_A_CONTROL
+        return ELSEWHERE if self._screen.dialog or len(element.label.split()) <= CAPTION_WORDS else 0
 
     def _is_explained(self, element: Element) -> bool:
         """Whether the package can be expected to hold the app's wording at this place."""

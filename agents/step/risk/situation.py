@@ -129,9 +129,12 @@ class Situation:
         box = self._box
         if not self.control or self.row or self.control.role == "switch" or box.height > self.screen.height / 6:
             return False
-        below = [other for other in self.controls if other.box.top >= box.bottom and other.role != "tab"]
         is_large = box.width > self.screen.width / 4 or (box.top > 0.75 * self.screen.height and self._is_at_the_right)
-        return is_large and len(below) <= 2 and box.top > self.screen.height / 6
+        below = [other for other in self.controls if other.box.top >= box.bottom and other.role != "tab"]
+        if not is_large or len(below) > 2 or box.top < self.screen.height / 6:
+            return False
+        rivals = meanings(text for other in below if other.box.width > 0.8 * box.width for text in captions_of(other)[:1])
+        return all(rival.says("decline", "dismiss", "browse") for rival in rivals)
 
     @property
     def is_the_only_yes(self) -> bool:
@@ -162,8 +165,8 @@ class Situation:
         own = self.row or self.control
         if not (own and own.parent):
             return []
-        shape = own.class_name, own.resource_id, own.box.width // 8
-        alike = [e for e in own.parent.children if e is not own and (e.class_name, e.resource_id, e.box.width // 8) == shape]
+        kin = (e for e in own.parent.children if (e.class_name, e.resource_id) == (own.class_name, own.resource_id))
+        alike = [e for e in kin if e is not own and (abs(e.box.width - own.box.width) < 8 or e.box.top == own.box.top)]
         return sorted(filter(texts_of, alike), key=lambda e: abs(e.box.top - own.box.top))[:FEW]
 
     @property
@@ -176,15 +179,16 @@ class Situation:
         if any(map(searches, typed)):
             return True  # a suggestion
         cells = [text for text in texts_of(self.row)[:4] if text != title]
-        is_dated = any(map(DATED.fullmatch, cells)) or any(cell.says("record") for cell in meanings(cells))
         is_a_listing = any(one.says("record") for one in meanings([heading]))
+        is_dated = any(map(DATED.fullmatch, cells)) or any(cell.says("record") for cell in meanings(cells))
+        is_a_record = is_dated or (is_a_listing and bool(self.peers) and content_share(cells) > LIKELY)
         own = content_share([title])
         # "Call Anna" on Anna's page is a command, though it has a name in it.
         names_the_page = not is_a_listing and any(len(word) > 1 and word in title for word in heading.split())
-        if not is_dated and (own < WORDING or names_the_page or PHONE_NUMBER.search(title)):
+        if not is_a_record and (own < WORDING or names_the_page or PHONE_NUMBER.search(title)):
             return False
         company = [*map(title_of, self.peers)] or cells
-        return is_dated + is_a_listing + (own > LIKELY) + (content_share(company) >= COMPANY) >= 2
+        return is_a_record + is_a_listing + (own > LIKELY) + (content_share(company) >= COMPANY) >= 2
 
     @property
     def _box(self) -> Box:

@@ -68,7 +68,8 @@ def _in_its_situation(situation: Situation, caption: Meaning, captions: list[str
         return KINDS["pay"]
     if captions and PHONE_NUMBER.fullmatch(captions[0]) and not (situation.drafts or situation.is_owners_row):
         return UNKNOWN
-    if caption.may_say("either") and (len(situation.peers) < 2 or situation.drafts or situation.is_a_question):
+    is_an_entry = len(situation.peers) > 1 or (situation.control and situation.control.role == "tab")
+    if caption.may_say("either") and (not is_an_entry or situation.drafts or situation.is_a_question):
         return KINDS["pay"] if situation.drafts or situation.has_bill else UNKNOWN
     if caption.may_say("compose") and not situation.row and (situation.drafts or situation.is_final):
         return KINDS["send"] if situation.drafts else UNKNOWN
@@ -86,7 +87,7 @@ def _as_a_last_step(situation: Situation, caption: Meaning, is_vague: bool) -> s
     agrees = caption.may_say("assent")
     if not agrees and (caption.may_say("browse", "search") or not (is_vague or situation.has_price)):
         return None
-    if any(prompt.says("receipt") for prompt in situation.prompts[:2]):
+    if any(prompt.says("receipt", "search") for prompt in situation.prompts[:1]):
         return None
     if not (agrees or situation.is_the_only_yes):
         return None

@@ -45,13 +45,7 @@ def _threads(ui: System, state: State) -> list[Node]:
             w.avatar(name, (16, None, 48, 48)),
             w.label(name, (78, 13, -76, 26), 18, id="conversation_name"),
             w.label(snippet, (78, 40, -20, 22), 14, colour="muted", id="conversation_snippet"),
-            w.label(
-                _when(message),
-                (-16 - (width := text_width(_when(message), 12) + 2), 16, width, 20),
-                12,
-                colour="muted",
-                id="conversation_timestamp",
-            ),
+            w.end_label(_when(message), 16, 16, 12, colour="muted", id="conversation_timestamp"),
         ]
         tap = partial(ui.open, conversation, number=message.number)
         hold = partial(ui.menu, (tr("Delete"), partial(_ask_to_delete, ui, message.number, leave=False)))
@@ -110,8 +104,8 @@ def conversation(ui: System, state: State) -> Node:
     number, draft = state["number"], state.get("draft", "")
 
     def send() -> None:
-        ui.data.messages.append(Message(number, state.pop("draft"), sent=True))
-        ui.top.scrolled.clear()
+        ui.data.messages.append(Message(number, draft, sent=True))
+        state["draft"] = ""
 
     thread = [message for message in ui.data.messages if same_number(message.number, number)]
     items = [w.label(_when(thread[0]), (0, 8, 0, 24), 12, colour="muted", centred=True)] if thread else []
@@ -139,11 +133,13 @@ def conversation(ui: System, state: State) -> Node:
             radius=26,
             id="send_message_button",
             description=tr("Send SMS"),
-            tap=send,
+            tap=lambda: ui.commit(send, ui.top.scrolled.clear),
             enabled=ready,
         ),
     ]
     more = partial(ui.menu, (tr("Delete"), partial(_ask_to_delete, ui, number, leave=True)))
     bar = w.toolbar(_name(ui.data, number), ui.close, [("more_vert", tr("More options"), more)])
     compose = Node("LinearLayout", (0, -height - 8, 0, height), composer, id="message_compose_view")
-    return w.page(bar, items, compose, bottom=height + 12, scrolls="from_end", id="android:id/list")
+    page = w.page(bar, items, compose, bottom=height + 12, scrolls="from_end", id="android:id/list")
+    page.fits_system_windows = True
+    return page
