@@ -67,8 +67,8 @@ def clear_to_act(
 
 def _risk(context: Context, step: Step, location: Location | None) -> str | None:
     text, vault = step.text or "", context.privacy.vault
-    begun = [earlier for index, earlier in enumerate(context.steps) if (done := context.state.steps.get(index)) and done.action]
-    typing = [earlier for earlier in begun if earlier.typed]
+    begun = {index for index, result in context.state.steps.items() if result.action}
+    typing = [earlier for index, earlier in enumerate(context.steps) if index in begun and earlier.typed]
     typed = [vault.fill_known(earlier.typed) for earlier in typing]
     types_secret, typed_into = vault.mask_secrets(text) != text, typing[-1].target if typing else None
     return risk_of(step, context.tracker.screen, location, types_secret, typed_into, typed)

@@ -21,7 +21,7 @@ def risk_of(
     typed_into: Target | None = None,
     typed: Sequence[str] = (),
 ) -> str | None:
-    """Such as: send ("Send SMS"). `typed_into` is the last field that was filled, and `typed` all that the run typed."""
+    """Such as: send ("Send SMS"). `typed` is all that the run has typed, last of all into `typed_into`."""
     try:
         found = _found(step, screen, location, types_secret, typed_into, typed)
     except NoModel:

@@ -40,8 +40,14 @@ def id_words(element: Element) -> str:
     return regex.sub(r"[_.-]|(?<=[a-z])(?=[A-Z])", " ", element.resource_id)
 
 
+def holds_text(field: Element) -> bool:
+    """A hint can stand in a field as its text, but a note can begin like a hint."""
+    text = field.text.strip()
+    return text not in ("", field.hint.strip()) and (not is_empty(field) or content_share([text]) > LIKELY)
+
+
 def field_meaning(field: Element) -> list[Meaning]:
-    return meanings([field.hint or field.description or field.text * is_empty(field) or id_words(field)])
+    return meanings([field.hint or field.description or ("" if holds_text(field) else field.text) or id_words(field)])
 
 
 def searches(field: Element) -> bool:
@@ -63,14 +69,14 @@ class Situation:
     @cached_property
     def controls(self) -> list[Element]:
         """The others that take a tap."""
-        around = {self.control, *self.control.ancestors()} if self.control else set()
         takers = (e for e in self.screen.elements if e.clickable and e.role not in ("field", "list", "switch"))
-        return [e for e in takers if e not in around and not self._is_backdrop(e)]
+        return [e for e in takers if e is not self.control and not self._is_backdrop(e)]
 
     @cached_property
     def prompts(self) -> list[Meaning]:
         """What the page says by itself: its questions and heading, and the texts nearest to the control."""
-        taken = {part for e in self.screen.elements if e.clickable and not self._is_backdrop(e) for part in own_parts(e)}
+        takers = (e for e in self.screen.elements if e.clickable and not self._is_backdrop(e))
+        taken = {part for taker in takers for part in own_parts(taker)}
         texts = [e for e in self.screen.elements if e not in taken and any(map(str.isalpha, e.text or e.description))]
         at = self._box.centre.y
         rest = sorted(texts[2:], key=lambda text: (not asks(text.label), abs(text.box.centre.y - at)))
@@ -102,7 +108,7 @@ class Situation:
     @cached_property
     def drafts(self) -> list[Element]:
         """The fields that hold text, other than a search."""
-        return [field for field in self.screen.fields if not (is_empty(field) or searches(field))]
+        return [field for field in self.screen.fields if holds_text(field) and not searches(field)]
 
     @cached_property
     def messages(self) -> list[Element]:
@@ -110,7 +116,7 @@ class Situation:
 
     @property
     def ends_a_message(self) -> bool:
-        """Whether it stands where a Send button does: last on the line of a message, or in the corner above or below."""
+        """Whether it stands where a Send button does: last on the line of a message, or in the corner above it."""
         box = self._box
         is_last = box.centre.x > 0.75 * self.screen.width and not any(
             other.box.left >= box.centre.x and _is_level(other.box, box) for other in self.controls
@@ -133,7 +139,8 @@ class Situation:
         below = [other for other in self.controls if other.box.top >= box.bottom and other.role != "tab"]
         if not is_large or len(below) > 2 or box.top < self.screen.height / 6:
             return False
-        rivals = meanings(text for other in below if other.box.width > 0.8 * box.width for text in captions_of(other)[:1])
+        wide = (other for other in below if other.box.width > 0.8 * box.width)
+        rivals = meanings(text for other in wide for text in captions_of(other)[:1])
         return all(rival.says("decline", "dismiss", "browse") for rival in rivals)
 
     @property
@@ -199,7 +206,8 @@ class Situation:
         return self._box.right > 0.85 * self.screen.width
 
     def _is_backdrop(self, element: Element) -> bool:
-        return element.box.area > self.screen.box.area / 3 or (self.control is not None and element in self.control.ancestors())
+        holds_it = self.control is not None and element in self.control.ancestors()
+        return holds_it or element.box.area > self.screen.box.area / 3
 
 
 def asks(text: str) -> bool:

@@ -83,13 +83,13 @@ def _in_its_situation(situation: Situation, caption: Meaning, captions: list[str
 
 
 def _as_a_last_step(situation: Situation, caption: Meaning, is_vague: bool) -> str | None:
-    """A "Continue", or the button that a page ends with, does what the page says. A shop has its own word for buying."""
+    """A "Continue", or the button that a page ends with, does what the page says. Shops have their own words."""
     agrees = caption.may_say("assent")
     if not agrees and (caption.may_say("browse", "search") or not (is_vague or situation.has_price)):
         return None
     if any(prompt.says("receipt", "search") for prompt in situation.prompts[:1]):
         return None
-    if not (agrees or situation.is_the_only_yes):
+    if not (caption.says("assent") or situation.is_the_only_yes):
         return None
     if situation.has_bill:
         return KINDS["pay"] if agrees else UNKNOWN
@@ -109,10 +109,11 @@ def _as_an_answer(situation: Situation, caption: Meaning) -> str | None:
         return kind
     others, is_the_only_yes = situation.alternatives, situation.is_the_only_yes
     if caption.says("decline", "dismiss"):
-        # "Close" beside "Cancel", or "Cancel" beside "Keep it" under "Cancel the order?"
+        # Two ways out and no yes: "Close" beside "Cancel", or "Cancel" beside "Keep it" under "Cancel the order?"
+        ways_out = [other for other in others if other.says("decline", "dismiss")] * is_the_only_yes
         is_echoed = any(caption.text.casefold() in prompt.text.casefold() for prompt in situation.prompts)
-        ways_out = ("decline", "dismiss") if is_echoed else ("decline",) * caption.says("dismiss")
-        return kind if is_the_only_yes and any(other.says(*ways_out) for other in others) else None
+        is_the_deed = any(is_echoed or caption.odds_of("decline") < other.odds_of("decline") for other in ways_out)
+        return UNKNOWN if is_the_deed or (caption.says("dismiss") and not others) else None
     if situation.row and situation.peers:
         return None
     has_way_out = any(other.says("decline", "dismiss") for other in others)

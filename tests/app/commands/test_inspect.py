@@ -71,3 +71,11 @@ def test_a_bad_line_is_named_and_loses_no_other_answer(inspect, line, cause):
 def test_a_missing_file(tmp_path, capsys):
     assert main(["inspect", str(tmp_path / "none.jsonl"), "--no-vlm"]) == 2
     assert "Check the path" in capsys.readouterr().err
+
+
+def test_a_risk(inspect, tmp_path):
+    (tmp_path / "screen.xml").write_bytes(dump(window(button("Save", 400), button("Löschen", 600))))
+    asked = [LOCATE | {"ask": "risk", "target": target} for target in ("Save", "Löschen", "Print")]
+    status, answers, _ = inspect("\n".join(map(json.dumps, asked)))
+    expected = [(False, None), (True, 'delete ("Löschen")'), (None, None)]
+    assert (status, [(answer["risky"], answer["risk"]) for answer in answers]) == (0, expected)
