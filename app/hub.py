@@ -1,5 +1,6 @@
 """Everything that one process holds: the store, the models, the phones and their runs."""
 
+import logging
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
@@ -42,6 +43,8 @@ if TYPE_CHECKING:
 
 MAX_VISITORS = 64
 AGENTS: dict[str, AgentFactory] = {"eco": ClosedLoop}
+
+log = logging.getLogger(__name__)
 
 
 class Hub:
@@ -123,8 +126,9 @@ class Hub:
         with self._lock:
             if (address, serial) not in self._attached:
                 phone = AndroidPhone(address, serial, self.settings.display, cache=self._package_cache)
+                log.warning(phone.caution)
                 self._attached[address, serial] = Station(
-                    phone, partial(lease, address, serial), make_mapper=self._mapper(phone)
+                    phone, partial(lease, address, serial), make_mapper=self._mapper(phone), caution=phone.caution
                 )
             return self._attached[address, serial]
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from ....device.screen import Element, Screen
 from ...perception.matching import same_text
-from ...perception.pages import VALUE_WHEELS
 from ...plans import Target
 from .kinds import KINDS, OVERWRITE
 from .meaning import LIKELY, content_share, gravest, meanings
@@ -21,7 +20,7 @@ def risk_of_replacing(field: Element, text: str, typed: Sequence[str]) -> str | 
     for own in sorted(typed, key=len, reverse=True):
         rest = "" if same_text(own, old) else rest.replace(own.strip(), "")
     is_kept = old in text or same_text(text, old)
-    is_a_picker = FIGURE.fullmatch(old) or (field.parent and VALUE_WHEELS.search(field.parent.class_name))
+    is_a_picker = FIGURE.fullmatch(old) or (field.parent and "Picker" in field.parent.class_name)
     if not rest.strip() or is_kept or is_a_picker or not holds_text(field) or searches(field):
         return None
     if any(meaning.says("default") for meaning in meanings([old])):

@@ -119,12 +119,12 @@ class Situation:
         """Whether it stands where a Send button does: last on the line of a message, or in the corner above it."""
         box = self._box
         is_last = box.centre.x > 0.75 * self.screen.width and not any(
-            other.box.left >= box.centre.x and _is_level(other.box, box) for other in self.controls
+            other.box.left >= box.centre.x and other.box.is_level_with(box) for other in self.controls
         )
         in_the_corner = box.bottom < self.screen.height / 6
         return is_last and any(
             abs(box.centre.y - field.box.bottom) < 1.5 * box.height
-            or _is_level(box, field.box)
+            or box.is_level_with(field.box)
             or (in_the_corner and not self.screen.is_composer(field))
             for field in self.messages
         )
@@ -212,7 +212,3 @@ class Situation:
 
 def asks(text: str) -> bool:
     return any(mark in text for mark in "?？؟")
-
-
-def _is_level(one: Box, other: Box) -> bool:
-    return other.top <= one.centre.y <= other.bottom

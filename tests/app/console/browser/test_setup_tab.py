@@ -37,8 +37,11 @@ def test_a_provider_is_saved_once_it_works_and_its_key_stays_with_it(console, pa
         expect(page.get_by_label("API key")).to_have_value("")
         assert KEY not in page.content() + page.request.get(f"{console.url}/config").text()
         planner.get_by_label("Model").fill("small")
+        planner.get_by_label("Extra parameters").fill('{"enable_thinking": false}')
         button(page, "Test and save").click()
         expect(planner).to_contain_text("Saved. small at")
+        assert b'"enable_thinking":false' in first.bodies[-1]
+        assert load_settings().extra_body == {"enable_thinking": False}
 
         page.get_by_label("Base URL").fill(second.url)
         button(page, "Test and save").click()
@@ -107,7 +110,7 @@ def test_privacy_and_vision_models_are_set(console, page):
     button(page, "Save privacy").click()
     expect(privacy).to_contain_text("Saved.")
     assert not store.run(old)
-    assert load_settings().private_words == ["Operation Blue, Phase 2", "flowerpot"]
+    assert load_settings().private_words == ["Operation Blue", "Phase 2", "flowerpot"]
     assert "flowerpot" not in console.hub.preview(console.hub.station(), "Look under the flowerpot").cloud_task
     button(page, "Check this computer").click()
     expect(privacy).to_contain_text("Runs are kept in")
