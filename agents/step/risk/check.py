@@ -7,7 +7,7 @@ from ...findings import Location
 from ...plans import Step, Target
 from .fields import risk_of_enter, risk_of_replacing
 from .kinds import MARKED, UNKNOWN, worded
-from .meaning import NoModel, gravest, meanings
+from .meaning import NoModel
 from .taps import risk_of_tap
 
 TOUCHES = ("tap", "long_press", "double_tap", "drag", "set", "swipe")
@@ -54,7 +54,5 @@ def _found(
         return None
     if step.action == "swipe" and step.direction in ("left", "right") and element and element.role == "item":
         return "swipe a row, which can delete it"
-    if step.to and (goal := gravest(meanings([step.to.say, *step.to.labels[:1]]))).says("delete"):
-        return worded("delete", goal.text)
     described = [step.target.say, *step.target.labels] if step.target else []
     return risk_of_tap(screen, element, location.text, described)
