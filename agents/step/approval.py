@@ -36,7 +36,7 @@ def clear_to_act(
     control, tracker, request = context.control, context.tracker, context.request
     screen = tracker.screen
     risk = known_risk or _risk(context, step, location)
-    repeats = risk and not step.item and _may_repeat(context, risk)  # an `each` sees to that itself
+    repeats = risk and _may_repeat(context, risk) and (not step.item or _was_begun(context, index))
     is_covered = risk and step.item and _is_approved_for_all(context, index, risk)
     needs_consent = risk and (repeats or not (request.allow_risky or is_covered))
     asks = needs_consent or request.mode == "step"
@@ -102,15 +102,17 @@ def _is_approved_for_all(context: Context, index: int, risk: str) -> bool:
 
 
 def _items_left(context: Context, index: int) -> list[str]:
-    """Each with its whole row, where that is known."""
-    each, items = items_of(context.state, index)
-    sources, tables = each.result.sources if each.result else [], each.result.tables if each.result else []
-    rows = [context.state.tables[tables[0]].rows[n - 1 : n] for n in sources] or [[] for _ in items]
-    values = [context.privacy.vault.fill(item.token) for item in items]
-    texts = [
-        next((row.text for row in own if value in row.text), value) for value, own in zip(values, rows, strict=True)
-    ]
-    return texts[(context.steps[index].item or 1) - 1 :]
+    """One line each, with its whole row where that is known. Those that the operator skips are left out."""
+    left = items_of(context.state, index)[1][(context.steps[index].item or 1) - 1 :]
+    return [" ".join(item.source.text.split()) for item in left if not all(step.skip for step in item.steps)]
+
+
+def _was_begun(context: Context, index: int) -> bool:
+    """Whether an earlier `each` may have dealt with this step's item."""
+    state, (each, items) = context.state, items_of(context.state, index)
+    source = items[(context.steps[index].item or 1) - 1].source
+    earlier = (items_of(state, at)[1] for at, one in state.steps.items() if one.items and one is not each)
+    return any(item.may_be_done and item.source.is_same(source) for own in earlier for item in own)
 
 
 def _scene(screen: Screen) -> tuple[str, list[tuple[str, bool]]]:
