@@ -11,6 +11,7 @@ from .situation import PERMISSION_APPS, PHONE_NUMBER, PRICE, Situation, asks, ca
 
 CHOOSES = re.compile(r"Check[Bb]ox|RadioButton|CheckedTextView")  # it takes another button to act on the choice
 HARMLESS = ("plain", "browse", "record", "decline", "dismiss", "search", "default")
+SLID_TO = ("pay", "send", "delete", "end", "commit", "assent")  # any other slider only holds a value, such as "Ring"
 SURE = 0.95  # the odds of a harmless caption that suffice where something is at stake
 
 
@@ -46,6 +47,8 @@ def _judge(situation: Situation, captions: list[str], names: list[Meaning]) -> t
         if CHOOSES.search(switch.class_name) and not deed.says("grant"):
             return None, deed
         return (None if deed.kind and situation.is_owners_row else deed.kind), deed
+    if control and control.is_slider and not deed.says(*SLID_TO):
+        return None, deed
     if deed.says(*DEEDS):
         return (None if situation.is_owners_row else deed.kind), deed
     caption = names[0] if names else MUTE
