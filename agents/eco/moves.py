@@ -12,6 +12,7 @@ from ..perception.pages import COMMITS, LEAVES, same_page
 from ..plans import Check, Step
 from ..privacy import Vault
 from ..state import RunState, StepState
+from ..step.risk import has_effect
 
 Kind = Literal["nothing", "navigation", "input", "change"]
 COMMIT_ID = re.compile(r"(?i)(^|_)(save|done|confirm|apply|ok|button1|check)(_?(btn|button|icon))?$")  # of an icon
@@ -52,7 +53,7 @@ class Move:
 
     @property
     def risky(self) -> bool:
-        return bool(self.result.action and self.result.action.risk)
+        return has_effect(self.result.action and self.result.action.risk)
 
     @property
     def is_asked(self) -> bool:

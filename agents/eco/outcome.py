@@ -9,7 +9,7 @@ from ..privacy import Vault
 from ..state import RunState
 from ..step.actions import TOUCHES, TYPING
 from ..step.context import intent_of_run
-from ..step.risk import risk_in
+from ..step.risk import deed_in
 from .computed import about_data, answer_of, entered_results, nothing_was_needed
 from .evidence import NAVIGATION_KEYS, Evidence
 from .moves import Move, moves_of
@@ -142,7 +142,7 @@ def _at_stake(move: Move, moves: list[Move], evidence: Evidence) -> list[str] | 
         is_last = not any(one.kind in ("input", "change") for one in moves[move.index :])
         acts = step.action in (*TOUCHES, "enter", "swipe", "ask") and not step.optional
         matters = step.action in (*TYPING, "set", "drag") or (
-            acts and (is_last or sets_a_state or move.is_asked or risk_in(move.tapped))
+            acts and (is_last or sets_a_state or move.is_asked or deed_in(move.tapped))
         )
         return subjects if matters else None
     if step.action in ("set", "drag") and result.action and result.verdict != "fail":
@@ -194,7 +194,7 @@ def _about_all(state: RunState, moves: list[Move], intent: Intent) -> Iterator[s
 def _is_a_deed(move: Move) -> bool:
     """Whether it sent, paid, deleted or switched something. Granting a permission only clears the way."""
     risk = move.result.action and move.result.action.risk
-    return move.kind == "change" and (move.role == "switch" or bool(risk and not risk.startswith("grant")))
+    return move.kind == "change" and (move.role == "switch" or (move.risky and not str(risk).startswith("grant")))
 
 
 def _evidence(move: Move) -> str:

@@ -10,7 +10,7 @@ from ..findings import Location
 from ..items import items_of
 from ..plans import Step
 from .context import Context
-from .risk import IN_A_DIALOG, risk_of
+from .risk import IN_A_DIALOG, has_effect, may_be_the_same, risk_of
 from .side_effects import side_effect_of
 from .text_input import fills_code_boxes
 
@@ -77,12 +77,14 @@ def clear_to_act(
 
 
 def _risk(context: Context, step: Step, location: Location | None) -> str | None:
-    text = step.text or ""
-    typed = [earlier.target for earlier in context.steps[: context.state.finished] if earlier.action == "type"]
-    types_secret = context.privacy.vault.mask_secrets(text) != text
+    text, vault = step.text or "", context.privacy.vault
+    begun = {index for index, result in context.state.steps.items() if result.action}
+    typing = [earlier for index, earlier in enumerate(context.steps) if index in begun and earlier.typed]
+    typed = [vault.fill_known(earlier.typed) for earlier in typing]
+    types_secret, typed_into = vault.mask_secrets(text) != text, typing[-1].target if typing else None
     types_secret &= not fills_code_boxes(text, location, context.tracker.screen)
-    risk = risk_of(step, context.tracker.screen, location, types_secret, typed[-1] if typed else None)
-    return risk or side_effect_of(context, step, location)
+    risk = risk_of(step, context.tracker.screen, location, types_secret, typed_into, typed)
+    return risk if has_effect(risk) else side_effect_of(context, step, location) or risk
 
 
 def _may_repeat(context: Context, risk: str) -> bool:
@@ -90,7 +92,7 @@ def _may_repeat(context: Context, risk: str) -> bool:
     state = context.state
     before_failure = max((version.finished for version in state.versions.values() if version.failure), default=0)
     done = [step.action.risk for index, step in state.steps.items() if index < before_failure and step.action]
-    alike = [earlier for earlier in done if earlier and earlier.partition(" (")[0] == risk.partition(" (")[0]]
+    alike = [earlier for earlier in done if earlier and may_be_the_same(risk, earlier)]
     return any(IN_A_DIALOG in earlier or IN_A_DIALOG not in risk for earlier in alike)
 
 
