@@ -11,6 +11,7 @@ from typing import Any, Literal
 from ...agents.agent import Agent, RunContext
 from ...agents.eco.loop import ClosedLoop
 from ...agents.eco.strategy import Strategy
+from ...agents.events import PlanProposed
 from ...agents.findings import Judgement
 from ...agents.ids import new_id
 from ...agents.perception.observer import Observer
@@ -149,7 +150,7 @@ def run_trial(hub: Hub, station: Station, template: Template, condition: Conditi
         tokens_estimated=state.tokens_estimated,
         request_bytes=[exchange.request.size for exchange in state.exchanges.values()],
         step_seconds=[step.seconds for step in state.steps.values() if step.action],
-        exchanges=_exchanges(state),
+        exchanges=recordings_of(state),
     )
 
 
@@ -172,15 +173,22 @@ def _holds(text: str, value: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(value)}(?!\w)", text, re.IGNORECASE))
 
 
-def _exchanges(state: RunState) -> list[dict[str, str]]:
+def recordings_of(state: RunState) -> list[dict[str, str]]:
+    """Each request with the plan that answered it. Its handles are resolved, as another run would number them anew."""
+    requests = [one.request for one in state.exchanges.values() if one.request.purpose != "repair"]
     return [
         {
-            "request": json.loads(exchange.request.body)["messages"][-1]["content"],
-            "reply": json.loads(exchange.reply.body)["choices"][0]["message"]["content"],
+            "request": json.loads(max(asked, key=lambda one: one.at).body)["messages"][-1]["content"],
+            "reply": _as_written(version).model_dump_json(exclude_defaults=True),
         }
-        for exchange in state.exchanges.values()
-        if exchange.reply and exchange.reply.status == 200 and exchange.request.purpose != "repair"
+        for version in state.versions.values()
+        if version.author == "planner" and (asked := [one for one in requests if one.at <= version.at])
     ]
+
+
+def _as_written(version: PlanProposed) -> Plan:
+    goals = version.plan.keeping(lambda index, step: index >= version.finished and not step.is_added)
+    return Plan(thought=version.plan.thought, goals=goals)
 
 
 class _NoObserver(Observer):
