@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict
 from ..device.screen import Box, Point
 from .plans.sql import folded
 
+BETWEEN_CELLS = " | "  # in a collected row's text
+
 Source = Literal["tree", "ocr", "model", "operator"]
 Verdict = Literal["pass", "fail", "unsure"]
 
@@ -76,7 +78,7 @@ class Row(BaseModel):
 
     @property
     def text(self) -> str:
-        return " | ".join(self.cells)
+        return BETWEEN_CELLS.join(self.cells)
 
 
 class Table(BaseModel):

@@ -74,6 +74,20 @@ class Query:
         is_found = any(max(re.split(r"[%_*]", words), key=len).casefold() in shown for words in sought)
         return sought if shown and not is_found else []
 
+    def mixes_signs(self, result: Result) -> bool:
+        """Whether it adds up both money that came in and money that went out."""
+        if not re.search(r"(?i)\b(?:sum|total|avg)\s*\([^;]*\bamount\b", self._sql):
+            return False
+
+        def depends_on(sign: int) -> bool:
+            def doubled(amount: Cell) -> Cell:
+                return 2 * amount if isinstance(amount, float) and amount * sign > 0 else amount
+
+            columns = {name: own | {"amount": [*map(doubled, own["amount"])]} for name, own in self._columns.items()}
+            return self._ask(self._sql, columns).rows != result.rows
+
+        return depends_on(1) and depends_on(-1) and not re.search(r"(?i)\bamount\s*[<>]", self._sql)
+
     def _bind(self, part: re.Match[str]) -> str:
         if part["quoted"] is not None:  # SQLite would take a column that is not there for a text
             is_a_text = _COMPARES.search(part.string[: part.start()][-200:]) or part["quoted"] == ""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ..findings import Line, Page
+from ..findings import BETWEEN_CELLS, Line, Page
 from ..intent import Intent
 from ..perception.matching import mentions, phrase
 from ..perception.pages import COMMITS, same_page
@@ -60,7 +60,8 @@ class Evidence:
             return None
         if check.kind == "gone":
             looks = [one for one in cause.earlier if same_page(one, page) or (cause.risky and self._is_given(check))]
-            was_there = any(_lines(check, one.lines) for one in looks) and cause.kind == "change"
+            is_collected = move.step.item and any(BETWEEN_CELLS in label for label in check.any)
+            was_there = (is_collected or any(_lines(check, one.lines) for one in looks)) and cause.kind == "change"
             return f"{_named(check, page)} was there before, and is gone" if was_there else None
         if check.kind == "field":
             held = [draft for draft in page.drafts if draft.field == "other" and _lines(check, [Line(draft.text)])]

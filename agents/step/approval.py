@@ -8,9 +8,10 @@ from .. import events as ev
 from ..control import Halt
 from ..findings import Location
 from ..items import items_of
+from ..perception.matching import phrase
 from ..plans import Step
-from .context import Context
-from .risk import IN_A_DIALOG, has_effect, may_be_the_same, risk_of
+from .context import Context, StepFailed
+from .risk import IN_A_DIALOG, deed_in, has_effect, may_be_the_same, risk_of
 from .side_effects import side_effect_of
 from .text_input import fills_code_boxes
 
@@ -37,6 +38,8 @@ def clear_to_act(
     control, tracker, request = context.control, context.tracker, context.request
     screen = tracker.screen
     risk = known_risk or _risk(context, step, location)
+    if has_effect(risk) and location and _only_resembles(step, location.text):
+        raise StepFailed("what resembles the target would send, pay or delete, so nothing was done")
     repeats = risk and _may_repeat(context, risk) and (not step.item or _was_begun(context, index))
     is_covered = risk and step.item and _is_approved_for_all(context, index, risk)
     needs_consent = risk and (repeats or not (request.allow_risky or is_covered))
@@ -85,6 +88,14 @@ def _risk(context: Context, step: Step, location: Location | None) -> str | None
     types_secret &= not fills_code_boxes(text, location, context.tracker.screen)
     risk = risk_of(step, context.tracker.screen, location, types_secret, typed_into, typed)
     return risk if has_effect(risk) else side_effect_of(context, step, location) or risk
+
+
+def _only_resembles(step: Step, caption: str) -> bool:
+    """Whether a harmless label, such as "All", was found only inside a longer caption, such as "Delete all"."""
+    labels = [phrase(label) for label in step.target.labels] if step.target and not (step.risky or step.item) else []
+    inside = [label for label in labels if phrase(caption).contains(label)]
+    is_named = any(label.key == phrase(caption).key for label in inside)
+    return bool(inside and not is_named and deed_in(caption)) and not any(map(deed_in, step.labels[: len(labels)]))
 
 
 def _may_repeat(context: Context, risk: str) -> bool:

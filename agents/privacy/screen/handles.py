@@ -4,7 +4,7 @@ import re
 
 from ...plans import Check, Plan, Step, Target
 
-BETWEEN_CELLS = " · "
+BETWEEN_TEXTS = " · "
 _HANDLE = re.compile(r"@\d+\b")
 
 
@@ -44,7 +44,7 @@ class Handles:
         """A row that is quoted as it was described is several texts on the screen."""
         labels = [*map(self._label, check.any)]
         if check.kind == "shown" and len(labels) == 1:
-            return [check.model_copy(update={"any": [cell]}) for cell in labels[0].split(BETWEEN_CELLS)]
+            return [check.model_copy(update={"any": [cell]}) for cell in labels[0].split(BETWEEN_TEXTS)]
         return [check.model_copy(update={"any": labels})]
 
     def _label(self, words: str) -> str:

@@ -8,7 +8,7 @@ from ..task.shapes import kind_of_content
 from ..vault import Vault
 from ..vault.placeholders import PLACEHOLDER, Span, kind_of, splice
 from ..vault.search import plain
-from .handles import BETWEEN_CELLS
+from .handles import BETWEEN_TEXTS
 from .outline import Item, id_name, place_of
 from .wording import BY_MODEL, Wording, tidy
 
@@ -50,7 +50,7 @@ class Phrasing:
     def words(self, item: Item) -> str:
         """The item with its sort and its state, such as: Wi-Fi (switch, on)."""
         element, cells = item.element, self.cells(item)
-        name, is_worded = BETWEEN_CELLS.join(cells), any(not cell.startswith("<") for cell in cells)
+        name, is_worded = BETWEEN_TEXTS.join(cells), any(not cell.startswith("<") for cell in cells)
         if (
             item.acts
             and not is_worded

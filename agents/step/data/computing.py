@@ -4,7 +4,7 @@ from ....device.errors import UserError
 from ... import events as ev
 from ...data.query import Query, Values, text_of
 from ...data.sandbox import QueryError
-from ...findings import Judgement, Result
+from ...findings import BETWEEN_CELLS, Judgement, Result
 from ...items import sources_of
 from ...privacy.vault.placeholders import mentions
 from ...state import RunState, StepState
@@ -52,6 +52,8 @@ def run_query(context: Context, sql: str) -> Result:
         raise StepFailed("the result would hold a secret; read that from the screen instead")
     if is_blind(state, result) and (unmatched := query.unmatched(result)):
         raise StepFailed(f"no row has {' or '.join(map(repr, unmatched))}; if that is no surprise, ask again")
+    if is_blind(state, result) and query.mixes_signs(result):
+        raise StepFailed("it adds amounts of both signs, such as refunds to spending; if that is meant, ask again")
     used = [computed[token].result for token in query.tokens if token in computed]
     from_phone = {one.token for one in vault.placeholders() if one.origin in ("read", "screen")} - computed.keys()
     doubted = next((one for one in (result, *used) if one and one.doubt), result)
@@ -108,5 +110,5 @@ def source_of(context: Context, token: str) -> tuple[int, int] | None:
     at, n, text = sources_of(context.state, done.started.step, done.result)[
         done.items.index(token) if done.items else 0
     ]
-    is_a_cell = context.privacy.vault.fill(token) in (text, *text.split(" | "))
+    is_a_cell = context.privacy.vault.fill(token) in (text, *text.split(BETWEEN_CELLS))
     return (at, n) if at is not None and is_a_cell else None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ....device.errors import UserError
-from ...findings import Judgement
+from ...findings import BETWEEN_CELLS, Judgement
 from ...items import items_of
 from ...perception.pages import same_page
 from ...plans import Action, Step, Target
@@ -57,7 +57,7 @@ def locator_for(context: Context, index: int, recovery: Recovery, target: Target
 def judge_rows(
     context: Context, index: int, recovery: Recovery, step: Step, judge: Callable[[Step], Judgement]
 ) -> Judgement:
-    """Where other rows bear an item's title, `gone` is about its own row. `judge` does the step's other checks."""
+    """Where an item is a whole row or has namesakes, `gone` is about its row. `judge` does the step's other checks."""
     planned, state = context.steps[index], context.state
     if not (planned.item and planned.expect and step.expect):
         return judge(step)
@@ -65,7 +65,8 @@ def judge_rows(
     own = [at for at, check in enumerate(planned.expect.checks) if check.kind == "gone" and token in check.any]
     source, value = source_of(context, token), context.privacy.vault.fill(token)
     table = source and state.steps[source[0]].table
-    if not (own and table and sum(value in row.text for row in table.rows) > 1):
+    is_a_row = BETWEEN_CELLS in value  # and so no one text on the screen
+    if not (own and (is_a_row or (table and sum(value in row.text for row in table.rows) > 1))):
         return judge(step)
     others = [check for at, check in enumerate(step.expect.checks) if at not in own]
     found = judge(

@@ -119,6 +119,13 @@ def test_a_guessed_word_that_no_row_has_is_noticed():
     assert unmatched("c2 in ('Dining', 'food')") == unmatched("title = :TEXT_2") == []
 
 
+def test_a_sum_of_spending_and_refunds_is_noticed():
+    bills = table([*BILLS, ["Quillon Cafe", "Food", "+$4.10", "Dec 29"]])
+    wheres = ("", "where amount < 0", "where c2 = 'Home'")
+    queries = [query(f"select sum(abs(amount)) from bills {where}", bills) for where in wheres]
+    assert [asked.mixes_signs(asked.run()) for asked in queries] == [True, False, False]
+
+
 def test_the_planner_is_told_columns_and_kinds_and_no_cell():
     told = schema_of(table(), lambda label: True)
     assert "amount (signed), date, c1 (text), c2 (text), c3 (amount), c4 (date)" in told

@@ -2,7 +2,8 @@ import pytest
 from ecoagent.agents import events as ev
 from ecoagent.app.runs.driver import drive
 from ecoagent.device.demo.data import Contact
-from support.apps import Rows, filler
+from support.apps import App, Rows, filler
+from support.dumps import button
 from support.runs import Run, open_app, plan, step, tap
 
 pytestmark = pytest.mark.usefixtures("impatient")
@@ -94,3 +95,13 @@ def test_enter_does_not_take_another_persons_suggestion(hub, phone):
     to_anna = open_app("Messages"), tap("Start chat", field=[]), step("type", text="Anna"), step("enter")
     state = Run.start(hub, 'Text Anna "Late"', plan=plan(*to_anna, step("type", text="Late"))).end()
     assert (state.status, state.steps[3].action) == ("failed", None)
+
+
+def test_a_harmless_label_inside_a_risky_caption_is_not_tapped(hub, impatient):
+    class Bin(App):
+        def page(self):
+            return ["Bin", button("Delete all", 600)]
+
+    hub.configure(base_url=None)
+    app = Bin()
+    assert (app.start(hub, "Show every note", tap("All", shown="Notes")).end().status, app.taps) == ("failed", [])

@@ -78,8 +78,8 @@ def test_each_takes_the_very_rows_that_its_query_chose_and_asks_once(hub, wallet
 
 def test_delete_all_reaches_every_row_and_is_not_bound_by_the_limit_of_steps(hub):
     hub.configure(max_steps=5)
-    app = Rows(rows=filler(12))
-    state = app.start(hub, "Delete all my volumes", COLLECT, each("select title from rows")).end()
+    app = Rows(rows=filler(11))
+    state = app.start(hub, "Delete all my volumes", COLLECT, each("select text from rows")).end()
     assert (state.status, app.rows) == ("succeeded", [])
 
 
