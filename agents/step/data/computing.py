@@ -2,8 +2,9 @@
 
 from ....device.errors import UserError
 from ... import events as ev
-from ...data.query import Query, Values, text_of
+from ...data.query import Query, text_of
 from ...data.sandbox import QueryError
+from ...data.statement import Values
 from ...findings import BETWEEN_CELLS, Judgement, Result
 from ...items import sources_of
 from ...privacy.vault.placeholders import mentions

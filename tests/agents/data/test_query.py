@@ -3,8 +3,9 @@ from datetime import date
 import pytest
 from ecoagent.agents.data import sandbox
 from ecoagent.agents.data.parsing import Parser
-from ecoagent.agents.data.query import Query, Values, data_of, text_of
+from ecoagent.agents.data.query import Query, data_of, text_of
 from ecoagent.agents.data.sandbox import QueryError
+from ecoagent.agents.data.statement import Values
 from ecoagent.agents.data.tables import schema_of
 from ecoagent.agents.findings import Row, Table
 from ecoagent.agents.plans import Step
