@@ -55,10 +55,10 @@ class Step(Part):
     risky: bool = False  # the planner's mark, which can add a question and never remove one
     to: Target | None = None  # where a drag ends
     table: Name | None = Field(default=None, alias="as")  # that a collect fills
-    details: dict[Name, Target] = {}  # further columns, which a collect reads on each row's own page
+    details: dict[Name, Target] = Field(default={})  # further columns, which a collect reads on each row's own page
     sql: Text | None = None  # of a compute or an each
     condition: Text | None = Field(default=None, alias="if")  # a query; the step is taken only if its result is true
-    steps: "list[Step]" = []  # what an each does for one item
+    steps: "list[Step]" = Field(default=[])  # what an each does for one item
     item: int | None = None  # on the copies of those steps that the device adds: for which item, from 1
 
     @model_validator(mode="after")
