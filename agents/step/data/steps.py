@@ -84,7 +84,9 @@ def _row_for(context: Context, index: int, recovery: Recovery, token: str, targe
     if not (source := source_of(context, token)):
         return None
     collected = context.state.steps[source[0]]
-    if not (collected.table and same_page(context.state.page(collected.before), context.tracker.page)):
+    if not (collected.table and collected.judged):
+        return None
+    if not same_page(context.state.page(collected.judged.frame), context.tracker.page):
         return None
     row = RowLocator(context, index, recovery, _filled(context, source[0]), collected.table, source[1], target)
     eaches = (items_of(context.state, at)[1] for at, one in context.state.steps.items() if one.items)

@@ -110,7 +110,7 @@ def compare(
 
 def mentions(text: str, value: str) -> bool:
     """Whether the text has this as whole words or numbers, in any case and with any punctuation between."""
-    pattern = r"\W*".join(re.findall(r"\d+|[^\W\d]+", value))
+    pattern = "0?" * (":" in value) + r"\W*".join(re.findall(r"\d+|[^\W\d]+", value))
     return not value or bool(re.search(rf"(?<!\w){pattern}(?!\w)", text, re.IGNORECASE))
 
 
