@@ -111,13 +111,12 @@ def _is_same_piece(old: Piece, new: Piece) -> bool:
         return False
     if not old.sort:
         return is_same(old.leaves[0], new.leaves[0])
-    return _is_over(old, new)
+    return _is_over(old, new) or any(is_same(one, other) for one in old.leaves for other in new.leaves)
 
 
 def _is_over(one: Piece, other: Piece) -> bool:
-    return one.box.overlap(other.box) > min(
-        SLACK * min(one.box.width, other.box.width), one.box.area / 2, other.box.area / 2
-    )
+    """Neighbours may overlap a little."""
+    return 2 * one.box.overlap(other.box) > min(one.box.area, other.box.area)
 
 
 def _worded(piece: Piece) -> int:

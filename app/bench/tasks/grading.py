@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import Decimal
 from itertools import zip_longest
 from typing import NamedTuple
@@ -110,7 +111,9 @@ def compare(
 
 def mentions(text: str, value: str) -> bool:
     """Whether the text has this as whole words or numbers, in any case and with any punctuation between."""
-    pattern = "0?" * (":" in value) + r"\W*".join(re.findall(r"\d+|[^\W\d]+", value))
+    if re.fullmatch(r"\d+:\d\d [AP]M", value) and f"{datetime.strptime(value, '%I:%M %p'):%H:%M}" in text:
+        return not re.search(r"(?i)\d ?[ap]m", text) or value.casefold() in text.casefold()
+    pattern = r"\W*".join(re.findall(r"\d+|[^\W\d]+", value))
     return not value or bool(re.search(rf"(?<!\w){pattern}(?!\w)", text, re.IGNORECASE))
 
 

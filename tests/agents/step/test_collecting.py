@@ -13,6 +13,7 @@ class Feed(App):
     """A list that scrolls by the pixel, `gain` times as far as the finger. A string among its rows is a heading."""
 
     offset, gain, columns, swipes, sticky, clickable, more = 0, 1.3, 1, 0, False, True, ()
+    tucked = 0  # pixels by which a row lies over the one before
 
     def entries(self):
         top, column = TOP - self.offset, 0
@@ -20,7 +21,7 @@ class Feed(App):
             height, width = 100 if isinstance(row, str) else 190, 1080 // self.columns
             yield row, (column * width, top, (column + 1) * width, top + height)
             column = (column + 1) % self.columns
-            top += height * (not column)
+            top += (height - self.tucked) * (not column)
 
     def cut(self, kind, box, text="", *children, **more):
         box = (box[0], max(box[1], TOP), box[2], min(box[3], BOTTOM))
@@ -73,7 +74,7 @@ def cells(table):
 
 @pytest.mark.parametrize(
     "look",
-    [{}, {"offset": 3000}, {"gain": 3.1}, {"gain": 0.9}, {"columns": 2}, {"clickable": False}],
+    [{}, {"offset": 3000}, {"gain": 3.1}, {"gain": 0.9}, {"columns": 2}, {"clickable": False}, {"tucked": 25}],
     ids=str,
 )
 def test_a_list_is_read_whole_wherever_it_stands_and_however_it_flies(hub, look):
