@@ -32,10 +32,15 @@ class Confirmation:
 
         def settled() -> bool:
             self._found = self._verifier.after(step, result, final=False)
+            if is_under_way():
+                return False
             if self._found.verdict == "unsure" and not (self.is_unchanged(result) or is_busy(tracker.screen)):
                 # Without checks to say otherwise, the dialog may be what the step was to open.
                 return not (step.expect and step.expect.checks and harmless_dismissal(tracker.screen))
             return self._found.verdict == "pass"
+
+        def is_under_way() -> bool:
+            return self._verifier.is_under_way(step, result)
 
         def stays() -> bool:
             return same_page(result.page, tracker.page)
@@ -54,6 +59,8 @@ class Confirmation:
             is_over = recovery.wait_until(settled, CHANGE_PATIENCE - CONTENT_PATIENCE)
         if not is_over and reacts and self._found.verdict == "fail" and stays() and not toast():
             is_over = recovery.wait_until(settled, LATE_PATIENCE - tracker.since_action)
+        if not is_over and is_under_way():
+            is_over = recovery.wait_until(lambda: not is_under_way(), WAIT_PATIENCE) and settled()
         if not is_over:
             self._tracker.require_unlocked()
             if not toast() and self._repeat(step, result):

@@ -1,17 +1,20 @@
 """Decides a step's verdict from the screens before and after it. It never touches the phone."""
 
 import json
+from collections.abc import Callable
 
-from ...device.screen import Screen
+from ...device.screen import Element, Screen
 from ...device.screen.frame import View
 from ..findings import Judgement, Location
 from ..perception.matching import checks_of, find, headings, is_empty, mentions, names_a_page, phrase, same_text
 from ..perception.observer import Observer, changed
+from ..perception.pages import same_page
 from ..plans import Check, Expectation, Step, Target
 from .actions import TOUCHES, TYPING, ActionResult
 from .context import Context
 from .controls import is_set
 from .loading import is_busy
+from .notices import under_way, went_wrong
 from .text_input import Typed
 
 UNCHANGED = "the screen did not change, and this already held before the action"
@@ -35,6 +38,44 @@ class StepVerifier:
         self._context, self._index, self._tracker = context, index, context.tracker
 
     def after(self, step: Step, result: ActionResult, final: bool) -> Judgement:
+        """An app may show a result before it has it. That is no failure, which would invite doing it again."""
+        found = self._as_expected(step, result, final)
+        if found.verdict != "pass" or not self._stays(step, result):
+            return found
+        if wrong := self._unexpected(went_wrong, step, result):
+            return found.revised("unsure", f'{found.evidence}, but the app says "{wrong[0].label}"')
+        if self.is_under_way(step, result):
+            return found.revised("unsure", f"{found.evidence}, but the app has not finished")
+        return found
+
+    def is_under_way(self, step: Step, result: ActionResult) -> bool:
+        """By what the touched control says. After a risky action, by what anything on its page shows."""
+        if not (result.before and self._stays(step, result)):
+            return False
+        screen, notices = self._tracker.screen, self._unexpected(under_way, step, result)
+        if result.risky:
+            return bool(notices) or (is_busy(screen) and not is_busy(result.before.screen))
+        touched = result.before.screen.element_at(result.point) if result.point else None
+        return bool(touched) and any(touched.box.is_level_with(notice.box) for notice in notices)
+
+    def _stays(self, step: Step, result: ActionResult) -> bool:
+        return step.action in TOUCHES | {"enter"} and same_page(result.page, self._tracker.page)
+
+    def _unexpected(
+        self, notices: Callable[[Screen, Screen], list[Element]], step: Step, result: ActionResult
+    ) -> list[Element]:
+        """Those that the plan neither waits for nor has typed."""
+        found = notices(result.before.screen, self._tracker.screen) if result.before else []
+        checks = checks_of(step.expect) if found and step.expect else []
+        known = [label for check in checks if check.kind == "shown" for label in check.any]
+        typed = _drafts(result.before) if result.before else set()
+        return [
+            one
+            for one in found
+            if one.label.strip() not in typed and not any(mentions(label, one.label) > 0.8 for label in known)
+        ]
+
+    def _as_expected(self, step: Step, result: ActionResult, final: bool) -> Judgement:
         screen = self._tracker.screen
         if step.action in TYPING:
             return self._typed(step, result, final)

@@ -5,6 +5,8 @@ from functools import partial
 from ....device.screen import Element, Screen
 from ...findings import Judgement
 from ..fingers import Fingers
+from ..notices import under_way
+from ..recovery import BUSY_SECONDS
 from .control import Control
 
 STATES = {"on": True, "true": True, "checked": True, "off": False, "false": False, "unchecked": False}
@@ -30,8 +32,10 @@ def _set(fingers: Fingers, switch: Element, wanted: bool) -> Judgement:
         return not now or now.checked == wanted
 
     if not is_settled():
+        before = fingers.screen
         fingers.tap(switch)
-        fingers.recovery.wait_until(is_settled, SWITCH_PATIENCE)
+        if not fingers.recovery.wait_until(is_settled, SWITCH_PATIENCE) and under_way(before, fingers.screen):
+            fingers.recovery.wait_until(lambda: is_settled() or not under_way(before, fingers.screen), BUSY_SECONDS)
     if not (now := fingers.find(switch)):
         return Judgement(verdict="unsure", evidence="the switch is no longer on the screen")
     evidence = f"the switch is {'on' if now.checked else 'off'}"

@@ -2,7 +2,15 @@
 
 from .check import risk_of
 from .kinds import IN_A_DIALOG, has_effect, may_be_the_same
-from .meaning import deed_in
+from .meaning import deed_in, is_wording
 from .taps import puts_something_at_stake
 
-__all__ = ["IN_A_DIALOG", "deed_in", "has_effect", "may_be_the_same", "puts_something_at_stake", "risk_of"]
+__all__ = [
+    "IN_A_DIALOG",
+    "deed_in",
+    "has_effect",
+    "is_wording",
+    "may_be_the_same",
+    "puts_something_at_stake",
+    "risk_of",
+]

@@ -10,6 +10,7 @@ from .kinds import KINDS, UNKNOWN
 
 LIKELY = 0.5  # from these odds a deed is named
 POSSIBLE = 0.15  # from these, a person is asked
+OWNERS = 0.2  # from these odds of content, a text is not taken for the app's
 MOST_REMEMBERED = 5000
 
 _known: dict[str, Odds] = {}
@@ -68,6 +69,14 @@ def content_share(texts: list[str]) -> float:
     """How much of these texts is somebody's content rather than an app's wording."""
     odds = content_odds(_encoder(), texts)
     return sum(odds.values()) / max(1, len(odds))
+
+
+def is_wording(text: str) -> bool:
+    """Whether the app says it, rather than somebody. Without the model, it may."""
+    try:
+        return content_share([text]) < OWNERS
+    except NoModel:
+        return True
 
 
 def deed_in(caption: str) -> str | None:

@@ -97,3 +97,55 @@ def test_a_replan_that_taps_it_again_asks_first(hub, provider):
     provider.will(plan(tap("Soup", shown="Basket")))
     app = Menu(answer="")
     assert (app.run(hub, tap("Soup", shown="Added"), allow_risky=False).status, app.basket) == ("needs_operator", 1)
+
+
+class Chat(Stage):
+    """Shows a message at once, with `status` under it for some looks, and then `ending`."""
+
+    sent, looks, status, lasts, words = 0, 0, "Sending…", 8, "On my way"
+
+    def windows(self):
+        self.looks += self.sent
+        said = [label(self.words, 500), label(self.status if self.looks < self.lasts else self.ending, 580)]
+        send = button("Send", 2200, self.setter(sent=self.sent + 1), 760)
+        return [page("Maya", label("Where are you?", 400), *said * self.sent, send)]
+
+
+@pytest.mark.parametrize(
+    ("state", "status"),
+    [
+        ({"ending": "Delivered"}, "succeeded"),
+        ({"ending": "Not sent. Tap to try again"}, "unverified"),
+        ({"ending": "Senden fehlgeschlagen", "status": "Wird gesendet…"}, "unverified"),
+        ({"ending": "", "lasts": 10**6}, "unverified"),
+        ({"ending": "I could not come either"}, "succeeded"),
+    ],
+)
+def test_a_result_that_is_shown_early_counts_once_the_app_has_finished(hub, monkeypatch, state, status):
+    monkeypatch.setattr(recovery, "POLL_SECONDS", 0)
+    monkeypatch.setattr(confirmation, "WAIT_PATIENCE", 60 * ("lasts" not in state))
+    app = Chat(**state)
+    assert (app.run(hub, tap("Send", shown=app.words)).status, app.sent) == (status, 1)
+
+
+class Router(Stage):
+    flips, looks = 0, 0
+
+    def windows(self):
+        self.looks += self.flips
+        is_on, flip = self.looks > 12, self.setter(flips=self.flips + 1)
+        summary = label("Turning on…" if self.flips and not is_on else "For visitors", 420)
+        switch = View("Switch", (880, 350, 1030, 470), checkable=True, checked=is_on)
+        return [
+            page(
+                "Network",
+                View("LinearLayout", (0, 300, 1080, 520), "", label("Guests", 330), summary, switch, tap=flip),
+            )
+        ]
+
+
+@pytest.mark.parametrize("action", [tap("Guests", on="Guests"), step("set", text="on") | {"target": "Guests"}])
+def test_a_switch_that_says_it_is_turning_on_is_waited_for(hub, monkeypatch, action):
+    monkeypatch.setattr(recovery, "POLL_SECONDS", 0)
+    app = Router()
+    assert (app.run(hub, action).status, app.flips) == ("succeeded", 1)
