@@ -14,7 +14,7 @@ from .context import Context
 from .recovery import Recovery
 
 MAX_TRIES = 4
-COVER_PATIENCE = 4.0  # seconds; a snackbar or a notification stays for about three
+COVER_PATIENCE = 11.0  # seconds; a long snackbar stays for ten
 
 
 def uncover(

@@ -150,7 +150,22 @@ def _covered_area(element: Element, display: Box) -> Box | None:
     parent = element.parent
     if not parent or element is parent.children[0] or element.box.area < 0.25 * display.area:
         return None
+    if _is_a_scrim(element, parent, display):
+        return element.box
     is_drawer = "DrawerLayout" in parent.class_name and element.box.width < parent.box.width
     if not (is_drawer or element.clickable) or sum(bool(inner.label) for inner in element.subtree()) < 2:
         return None
     return parent.box if is_drawer else element.box
+
+
+def _is_a_scrim(layer: Element, parent: Element, display: Box) -> bool:
+    """An empty layer that takes the touches of the whole page, with a sheet rising from the bottom over it."""
+    if not layer.clickable or layer.children or layer.box.area < 0.8 * display.area:
+        return False
+    return any(
+        sheet.box.bottom >= layer.box.bottom
+        and sheet.box.width >= 0.9 * layer.box.width
+        and 0.2 * layer.box.height < sheet.box.height < layer.box.height
+        and sum(bool(inner.label) for inner in sheet.subtree()) > 2
+        for sheet in parent.children[parent.children.index(layer) + 1 :]
+    )

@@ -207,3 +207,22 @@ def test_a_row_far_down_is_reached_in_long_strides(hub):
     app = Towns()
     app.run(hub, tap("Town 290"))
     assert app.chosen == 290 and len(app.gestures) <= 32
+
+
+class Sorting(Scrolling):
+    """A sheet in the page's own window. The page behind it has the word that is far down in the sheet."""
+
+    length, order = 1500, None
+
+    def windows(self):
+        names = ["Distance", "Price", "Name", "Newest", "Oldest", "Visits", "Rating"]
+        rows = (button(name, 1600 + 200 * n, self.setter(order=name), width=1000) for n, name in enumerate(names))
+        sheet = View("FrameLayout", (0, 1500, 1080, 2400), "", self.scroller(*rows, box=(0, 1600, 1080, 2400)))
+        scrim = View("View", (0, 0, 1080, 2400), tap=self.setter(order="as it was"))
+        return [page("Places", button("Rating", 300, list), scrim, sheet)]
+
+
+def test_what_lies_behind_a_sheet_does_not_end_the_search_in_it(hub):
+    app = Sorting()
+    app.run(hub, tap("Rating"))
+    assert app.order == "Rating"
