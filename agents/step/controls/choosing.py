@@ -34,6 +34,8 @@ def locate_control(target: Target, value: str, notation: Notation, view: View) -
         fitting = [
             one for one in controls if _needs_no_name(one, target, screen, bool(notation.date(value)))
         ] or fitting
+    if not fitting and screen.dialog and [one.role for one in controls if one.role != "field"] == ["wheel"]:
+        fitting = [one for one in controls if one.role == "wheel" and not screen.fields[1:]]  # the dialog is its own
     if target.nth and len(fitting) >= abs(target.nth):
         fitting = [fitting[target.nth - (target.nth > 0)]]
     elif target.side in ("left", "right") and not target.near and fitting:

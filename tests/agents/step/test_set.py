@@ -201,6 +201,13 @@ def test_one_wheel_of_several_is_chosen_by_its_place(hub):
     assert app.values == "06 10"
 
 
+def test_the_only_wheel_of_a_dialog_needs_no_name(hub):
+    app = Wheels(wheels=[[[f"{n} min" for n in range(5, 65, 5)], 2]])
+    app.windows = lambda: [dialog(label("Daily goal", 760, 100), app.wheel(0))]
+    app.run(hub, step("set", text="45") | {"target": {"say": "the length", "labels": ["Length"]}})
+    assert app.values == "45 min"
+
+
 class Dial(Stage):
     """A tap snaps to a mark, and a slide ends on any minute. It has no keyboard mode."""
 
