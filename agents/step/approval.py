@@ -86,8 +86,18 @@ def _risk(context: Context, step: Step, location: Location | None) -> str | None
     typed = [vault.fill_known(earlier.typed) for earlier in typing]
     types_secret, typed_into = vault.mask_secrets(text) != text, typing[-1].target if typing else None
     types_secret &= not fills_code_boxes(text, location, context.tracker.screen)
+    types_secret = types_secret and not _task_names_its_field(context, text, location)
     risk = risk_of(step, context.tracker.screen, location, types_secret, typed_into, typed)
     return risk if has_effect(risk) else side_effect_of(context, step, location) or risk
+
+
+def _task_names_its_field(context: Context, secret: str, location: Location | None) -> bool:
+    """As in "postcode n19gu", where the tagger suspects a password: the owner has said that it goes there."""
+    field = context.tracker.screen.element_at(location.point) if location and location.point else None
+    if not (field and field.role == "field" and field.hint.strip()):
+        return False
+    named = rf"(?<!\w)(?i:{re.escape(field.hint.strip())}):? {re.escape(secret)}(?!\w)"
+    return bool(re.search(named, context.request.task))
 
 
 def _only_resembles(step: Step, caption: str) -> bool:

@@ -112,3 +112,20 @@ def test_the_field_that_was_meant_is_read_back(hub, instant, lay_out, moves, tex
     app = Card(lay_out=lay_out, moves=moves)
     state = app.run(hub, type_in("Figure", text))
     assert (app.first, app.second, state.steps[0].verdict) == (held, "12/27", verdict)
+
+
+class Delivery(Stage):
+    text = ""
+
+    def windows(self):
+        return [page("Delivery", View("EditText", (40, 300, 1040, 440), self.text, hint=self.hint, focused=True))]
+
+    def typed(self, text, replace):
+        self.text = text
+
+
+@pytest.mark.parametrize(("hint", "text"), [("Door password", "flatwhite42"), ("Note", "")])
+def test_a_password_of_the_task_goes_unasked_only_into_the_field_that_the_task_names(hub, instant, hint, text):
+    app = Delivery(hint=hint)
+    app.run(hub, type_in(hint, "flatwhite42"), task="Enter the door password flatwhite42", allow_risky=False)
+    assert app.text == text
