@@ -28,6 +28,7 @@ SAYS_A_BUTTON_IS_USABLE = re.compile(r"(?i)\b(enabled|disabled|active)\b|gr[ae]y
 SAYS_OFF = re.compile(r"(?i)(^|[,.:] ?)(off|disabled|not checked|已?关闭)([,.]|$)")
 REMOVED = re.compile(r"(?i)\b(deleted|removed|archived|moved to)\b|已(删除|移除|移[至到])")
 WHOLE = 0.85  # the least fit of a label that is a whole text, or a whole clause of one
+ZERO_FRACTION = re.compile(r"(?<![\d.,])([1-9]\d*)\.00?(?![.,]?\d)")
 FOUND_NOTHING = re.compile(r"(?i)^(no (results?|match)|nothing (found|match)|(没有|未)找到)")
 
 
@@ -74,7 +75,12 @@ def _bears(label: str, element: Element) -> float:
 
 
 def mentions(label: str, text: str) -> float:
-    """How fully the text is this label, from 0 to 1."""
+    """How fully the text is this label, from 0 to 1. "72" is in "72.0 kg"."""
+    plain = ZERO_FRACTION.sub(r"\1", text)
+    return _mentions(label, text) or (_mentions(label, plain) if plain != text else 0.0)
+
+
+def _mentions(label: str, text: str) -> float:
     wanted, shown = phrase(label), phrase(text)
     if not (wanted and shown) or (FOUND_NOTHING.search(text) and not FOUND_NOTHING.search(label)):
         return 0.0

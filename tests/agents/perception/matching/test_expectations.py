@@ -1,4 +1,5 @@
 import pytest
+from ecoagent.agents.perception.matching import mentions
 from ecoagent.agents.perception.observer import Observer, reads_back
 from ecoagent.agents.plans import Expectation
 from ecoagent.device.screen import Point
@@ -84,6 +85,13 @@ def expect(say, **checks):
 def test_one_screen(expectation, verdict):
     judged = Observer().judge(expectation, CLOCKS)
     assert judged.verdict == verdict, judged.evidence
+
+
+@pytest.mark.parametrize(
+    ("shown", "is_there"), [("72.0 kg", True), ("72.05 kg", False), ("72.000 kg", False), ("72.0 km", False)]
+)
+def test_a_fraction_of_zero_leaves_a_number_the_same(shown, is_there):
+    assert bool(mentions("72 kg", shown)) == is_there
 
 
 def test_a_failure_names_its_check():
