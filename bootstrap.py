@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / "python"
+IN_PARALLEL = ["-n", "3", "--dist", "loadfile"]  # the tests mostly wait, and each process takes 2 GB
 PREFETCH = "ecoagent.app.setup.prefetch"
 TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 OLDEST_DARWIN = 23  # macOS 14
@@ -80,7 +81,7 @@ def main(arguments: list[str]) -> None:
         install("requirements-dev.txt")
         install_browser()
         run(PYTHON, "-m", PREFETCH, "--tests", why="Fetching the models that the tests use")
-        sys.exit(subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT))
+        sys.exit(subprocess.call([PYTHON, "-m", "pytest", *(arguments[1:] or IN_PARALLEL)], cwd=ROOT))
     if install("requirements.txt"):
         subprocess.call(
             [PYTHON, "-m", "ecoagent.app.setup.prefetch"], stdout=sys.stderr

@@ -64,7 +64,7 @@ def items_of(state: RunState, index: int) -> tuple[StepState, list[Item]]:
         own.setdefault(number, []).append(end)
         end += 1
     items, is_cut_short = [], end == len(steps) or steps[end].action != "tally"
-    sources = sources_of(state, at, each.result or Result())
+    sources = sources_of(state, at, each.result or Result()) or [Source(None, 0, token) for token in each.items]
     for number, (token, source) in enumerate(zip(each.items, sources, strict=True), 1):
         indices = own.get(number, [])
         results = [state.steps[one] for one in indices if one in state.steps]

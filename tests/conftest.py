@@ -9,6 +9,7 @@ import pytest
 # Before any import that reads them: no model hub, no real adb, none of the developer's own settings.
 for name in [name for name in os.environ if name.startswith(("OPENAI_", "ECOAGENT_", "ANDROID_"))]:
     del os.environ[name]
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # several processes share the cores
 os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ["ADBUTILS_ADB_PATH"] = shutil.which("true") or "true"
 

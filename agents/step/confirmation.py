@@ -28,10 +28,12 @@ class Confirmation:
         self.judged_on: Snapshot | None = None
 
     def after_action(self, step: Step, result: ActionResult) -> Judgement:
-        recovery, tracker = self._recovery, self._tracker
+        recovery, tracker, judged = self._recovery, self._tracker, dict[str, Judgement]()
 
         def settled() -> bool:
-            self._found = self._verifier.after(step, result, final=False)
+            if tracker.frame not in judged or result.toast:  # a vision model's verdict takes seconds
+                judged[tracker.frame] = self._verifier.after(step, result, final=False)
+            self._found = judged[tracker.frame]
             if is_under_way():
                 return False
             if self._found.verdict == "unsure" and not (self.is_unchanged(result) or is_busy(tracker.screen)):

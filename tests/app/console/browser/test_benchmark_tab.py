@@ -21,7 +21,7 @@ def test_a_benchmark_shows_its_progress_and_after_a_stop_its_figures(planned, pr
     page.reload()
     open_tab(page, "Benchmark")
     button(page, STOP).click()
-    expect(tab).to_contain_text("Stopped after 1 of 48 runs. Measured on the demo phone. These are not AndroidWorld")
+    expect(tab).to_contain_text("Stopped after 1 of 72 runs. Measured on the demo phone. These are not AndroidWorld")
     expect(tab.locator(".figures tr").nth(1).locator("td").nth(2)).to_have_text("0")  # false claims
     expect(tab.locator("figure", has_text="Cloud calls a task").locator("b")).to_have_text("1")
     with page.expect_download() as download:

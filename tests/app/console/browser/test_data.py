@@ -10,7 +10,11 @@ from support.browser import button, card, choose_mode, expect_status, open_tab, 
 
 OPEN = {"action": "open_app", "text": "Wallet"}
 COLLECT = {"action": "collect", "target": {"say": "the transactions"}, "as": "bills"}
-SUM = {"action": "compute", "text": "<VALUE_1>", "sql": "select printf('%.2f', sum(amount))\nfrom bills"}
+SUM = {
+    "action": "compute",
+    "text": "<VALUE_1>",
+    "sql": "select printf('%.2f', sum(amount))\nfrom bills where amount < 0",
+}
 EACH = {"action": "each", "text": "<ITEM_1>", "sql": "select title from bills limit 3"}
 EACH["steps"] = [tap("<ITEM_1>", then="Reference"), tap("Delete", then="Cancel"), tap("Delete", then="Balance")]
 
@@ -39,7 +43,7 @@ def test_a_sum_is_shown_beside_no_amount_and_an_item_is_skipped_in_the_editor(pl
     choose_mode(page, "Ask only when risky")
     run_task(page, "Delete my latest payments in Wallet")
     expect(card(page, "risky").get_by_role("listitem")).to_contain_text([one.merchant for one in before[:3]])
-    total = f"{sum(one.cents for one in before) / 100:.2f}"
+    total = f"{sum(min(one.cents, 0) for one in before) / 100:.2f}"
     expect(page.locator(".outcome")).to_have_text(total)
     for value in (total, before[0].merchant):
         expect(page.locator("#requests .exchange")).not_to_contain_text(value)
