@@ -10,6 +10,7 @@ from .context import Context, StepFailed
 from .recovery import MAX_SCROLLS, Recovery
 from .risk import deed_in
 
+ONLY_MENTIONED = "no row has the target as its title, so nothing was done. These only mention it: "
 MOST_OPTIONS = 12
 
 Option = tuple[str, int]  # a row's texts, and how many rows before it on the screen have the same
@@ -37,9 +38,7 @@ class RowChoice:
             return found
         if not (fitting := self._fitting(name)):
             mention = self._context.privacy.describe_elements(screen, rows)
-            raise StepFailed(
-                f"no row has the target as its title, so nothing was done. These only mention it: {mention}"
-            )
+            raise StepFailed(ONLY_MENTIONED + mention)
         return self._go_to(self._pick(name, fitting), name)
 
     def _leads_to_deleting(self) -> bool:

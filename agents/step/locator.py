@@ -7,7 +7,7 @@ from ..perception.pages import same_page
 from ..perception.reading import read
 from ..plans import Target
 from .approval import Declined, hand_over
-from .choice import RowChoice
+from .choice import ONLY_MENTIONED, RowChoice
 from .context import Context, StepFailed
 from .controls import Notation, locate_control
 from .navigation import go_to_page
@@ -120,7 +120,7 @@ class Locator:
         if self._recovery.cut_short:
             return f"the target was not within {MAX_SCROLLS} scrolls, and the list goes on"
         if elements:
-            return f"no row has the target as its title, so nothing was done. These only mention it: {listed}"
+            return ONLY_MENTIONED + listed
         return "the target is not on the screen, so nothing was done"
 
 
