@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 
+from ...device.screen import Box
 from .pieces import Leaf, Piece
 
 SLACK = 8  # pixels, for rounding and OCR
@@ -63,6 +64,11 @@ def is_worded(leaf: Leaf) -> bool:
     return sum(map(str.isalpha, leaf.text)) > 1
 
 
+def is_over(one: Box, other: Box) -> bool:
+    """By more than half of the smaller, since neighbours may overlap a little."""
+    return 2 * one.overlap(other) > min(one.area, other.area)
+
+
 def is_same(one: Leaf, other: Leaf) -> bool:
     """In the same place, though one may be cut."""
     return one.text == other.text and one.box.overlap(other.box) > 0
@@ -80,13 +86,9 @@ def _fit(old: list[Piece], new: list[Piece], shift: int) -> tuple[int, int]:
     same, other, has_words = 0, 0, any(map(is_worded, known))
     for piece in new:
         leaves = [leaf.moved(shift) for leaf in piece.leaves]
-        met = [(leaf, under) for leaf in leaves if (under := [o for o in known if _is_level(leaf, o)])]
+        met = [(leaf, under) for leaf in leaves if (under := [o for o in known if is_over(leaf.box, o.box)])]
         if not all(any(leaf.text == one.text for one in under) for leaf, under in met):
             other += 1
         elif len(met) >= min(2, len(leaves)) and (not has_words or any(is_worded(leaf) for leaf, _ in met)):
             same += 1
     return same, other
-
-
-def _is_level(one: Leaf, other: Leaf) -> bool:
-    return 2 * one.box.overlap(other.box) > min(one.box.area, other.box.area)

@@ -9,7 +9,7 @@ from statistics import median
 
 from ...device.screen import Box
 from ..findings import Row
-from .overlap import SLACK, is_same
+from .overlap import SLACK, is_over, is_same
 from .pieces import WIDTH_STEP, Leaf, Piece, moved, shape_of
 
 MOST_COLUMNS = 5  # a wider grid is a month or a keypad, and gives way to any other list
@@ -86,7 +86,7 @@ class Stitching:
             takes_a_tap, has_cells = piece.element.clickable, _worded(piece) > 1
             is_alike = shape_of(piece.cells) in shapes and (has_cells or takes_a_tap == sort[0])
             is_a_card = takes_a_tap and has_cells and 2 * piece.box.width > sort[1] * WIDTH_STEP
-            if (is_alike or is_a_card) and not any(_is_over(piece, row) for row in (*rows, *found)):
+            if (is_alike or is_a_card) and not any(is_over(piece.box, row.box) for row in (*rows, *found)):
                 found.append(piece)
         return found
 
@@ -111,12 +111,7 @@ def _is_same_piece(old: Piece, new: Piece) -> bool:
         return False
     if not old.sort:
         return is_same(old.leaves[0], new.leaves[0])
-    return _is_over(old, new) or any(is_same(one, other) for one in old.leaves for other in new.leaves)
-
-
-def _is_over(one: Piece, other: Piece) -> bool:
-    """Neighbours may overlap a little."""
-    return 2 * one.box.overlap(other.box) > min(one.box.area, other.box.area)
+    return is_over(old.box, new.box) or any(is_same(one, other) for one in old.leaves for other in new.leaves)
 
 
 def _worded(piece: Piece) -> int:

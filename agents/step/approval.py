@@ -11,7 +11,7 @@ from ..items import items_of
 from ..perception.matching import phrase
 from ..plans import Step
 from .context import Context, StepFailed
-from .risk import IN_A_DIALOG, deed_in, has_effect, may_be_the_same, risk_of
+from .risk import IN_A_DIALOG, deed_in, has_effect, kind_of, may_be_the_same, risk_of
 from .side_effects import side_effect_of
 from .text_input import fills_code_boxes
 
@@ -120,8 +120,8 @@ def _may_repeat(context: Context, risk: str) -> bool:
 def _is_approved_for_all(context: Context, index: int, risk: str) -> bool:
     """Whether this kind of risk was approved earlier in the same `each`."""
     actions = (one.action for item in items_of(context.state, index)[1] for one in item.results)
-    kinds = ((one.risk or "").partition(" (")[0] for one in actions if one and one.allowed_because == FOR_ALL)
-    return risk.partition(" (")[0] in kinds
+    kinds = (kind_of(one.risk or "") for one in actions if one and one.allowed_because == FOR_ALL)
+    return kind_of(risk) in kinds
 
 
 def _items_left(context: Context, index: int) -> list[str]:

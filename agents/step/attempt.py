@@ -77,7 +77,7 @@ class Attempt:
         return found if found.verdict == "pass" else skipped
 
     def _judge_unknown(self) -> Judgement:
-        self.step = self._filled(self.planned)
+        self.step = self.context.filled(self.planned)
         state = self.context.state
         begun = state.steps[self.index]
         before = self.tracker.view if begun.action and begun.action.screen == self.tracker.screen.signature else None
@@ -93,7 +93,7 @@ class Attempt:
             return data.perform(self.context, self.index, self.recovery)
         names_values = self.planned.action in ("read", "reveal")  # rather than using them
         blanks = {"text": None, "expect": None} if names_values else {}
-        self.step = step = self._filled(self.planned.model_copy(update={"condition": None, **blanks}))
+        self.step = step = self.context.filled(self.planned.model_copy(update=blanks))
         if step.action in ("type", "append"):
             confirm_values(self.context, self.index, self.planned.text or "")
         if step.typed or step.action == "set":
@@ -196,7 +196,7 @@ class Attempt:
             self.context.privacy.keep(next(iter(self._tokens), None), found.text, self.tracker.view)
         except UserError as error:
             raise StepFailed(str(error)) from error
-        step = self._filled(self.planned.model_copy(update={"text": None}))
+        step = self.context.filled(self.planned.model_copy(update={"text": None}))
         checked = self.verifier.expectation(step) if step.expect and step.expect.checks else None
         if checked and checked.verdict != "pass":
             return checked
@@ -231,9 +231,3 @@ class Attempt:
     @property
     def _tokens(self) -> list[str]:
         return self.context.privacy.vault.placeholders_in(self.planned.text or "")
-
-    def _filled(self, step: Step) -> Step:
-        try:
-            return step.rewrite(self.context.privacy.vault.fill)
-        except UserError as error:
-            raise StepFailed(str(error)) from error

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ...device.errors import UserError
 from ..agent import RunContext
 from ..data.parsing import Parser
 from ..events import Event
@@ -58,6 +59,13 @@ class Context(RunContext):
         visited = {self.state.page(self.state.steps[earlier].before).package for earlier in range(1, index + 1)}
         is_unsaved = page.pending and any(draft.field != "search" for draft in page.drafts)
         return page.package not in visited and (self.state.adopted.author == "routine" or not is_unsaved)
+
+    def filled(self, step: Step) -> Step:
+        """With its values put back. Its condition is left out, since a query binds its own."""
+        try:
+            return step.model_copy(update={"condition": None}).rewrite(self.privacy.vault.fill)
+        except UserError as error:
+            raise StepFailed(str(error)) from error
 
     def emit(self, event: Event) -> None:
         self.control.emit(event)

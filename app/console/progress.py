@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Literal
 
 from ...agents.events import PlanProposed
-from ...agents.findings import Verdict
+from ...agents.findings import BETWEEN_CELLS, Verdict
 from ...agents.items import Item, items_of
 from ...agents.state import RunState
 from .diff import Row
@@ -68,7 +68,7 @@ def progress(state: RunState, index: int, shown: PlanProposed | None = None) -> 
     listed = []
     for number, (item, value) in enumerate(zip(items, values, strict=True), 1):
         text = item.source.text
-        beside, rows = " · ".join(cell for cell in text.split(" | ") if cell != value), own.get(number, [])
+        beside, rows = " · ".join(cell for cell in text.split(BETWEEN_CELLS) if cell != value), own.get(number, [])
         listed.append(ItemRow(number, item.token, beside * (text != value), _state(item, rows, turn), rows))
     tally = next(iter(own.get(None, [])), None)
     last = index + sum(map(len, own.values()))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from ....device.screen import Screen
 from ... import events as ev
 from ...data.pieces import Piece
 from ...findings import Judgement, Row, Table
@@ -32,19 +33,13 @@ def collect(context: Context, index: int, recovery: Recovery, step: Step) -> Jud
         return row.model_copy(update={**texts, "heading": storable(row.heading)})
 
     rows, pieces = context.parser.rows([*map(stored, stitching.rows()[:MAX_ROWS])]), stitching.pieces()
-    is_a_notice = len(rows) == len(rows[0].cells) == 1 and not pieces[0].element.clickable if rows else False
+    is_a_notice = len(rows) == 1 and len(rows[0].cells) == 1 and not pieces[0].element.clickable
+    is_few = len(rows) < FEWEST_GUESSED
     if is_a_notice and context.privacy.is_wording(rows[0].text, view.screen.package):
-        rows = []
-    elif not rows:
-        shown = main_list(context.tracker.screen)
-        scanner.gap = scanner.gap or "its rows have no text" * bool(shown and len(shown.children) > 2)
-    elif is_a_notice or (stitching.guessed and len(rows) < FEWEST_GUESSED):
-        scanner.gap = scanner.gap or "its texts may be no rows"
-    elif _has_a_stranger(pieces):
-        scanner.gap = scanner.gap or "one entry is unlike the others, and may be an advertisement"
-    elif _ends_with_a_total(rows):
-        scanner.gap = scanner.gap or "its last row may be a total"
-    table = Table(name=step.table or "", rows=rows, gap=scanner.gap)
+        rows, doubt = [], ""
+    else:
+        doubt = _doubt(rows, pieces, context.tracker.screen, is_a_notice or (stitching.guessed and is_few))
+    table = Table(name=step.table or "", rows=rows, gap=scanner.gap or doubt)
     if step.details:
         table = _with_details(context, index, recovery, step, table)
     context.emit(ev.ListCollected(step=index, table=table))
@@ -65,6 +60,18 @@ def return_to_list(context: Context, recovery: Recovery, frame: str) -> bool:
             break
         recovery.touch("Go back to the list", context.phone.press, "back")
     return False
+
+
+def _doubt(rows: list[Row], pieces: list[Piece], screen: Screen, may_be_a_notice: bool) -> str:
+    """Why rows that were read to the end may still not be the list."""
+    if not rows:
+        shown = main_list(screen)
+        return "its rows have no text" if shown and len(shown.children) > 2 else ""
+    if may_be_a_notice:
+        return "its texts may be no rows"
+    if _has_a_stranger(pieces):
+        return "one entry is unlike the others, and may be an advertisement"
+    return "its last row may be a total" if _ends_with_a_total(rows) else ""
 
 
 def _has_a_stranger(pieces: list[Piece]) -> bool:

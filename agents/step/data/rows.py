@@ -65,7 +65,8 @@ class RowLocator:
         has_own_title = sum(row.title in other.cells for other in self._rows) == 1
 
         def in_sight() -> Element | None:
-            pieces = [piece for piece in self._scanner.look() if piece.sort] or self._scanner.look()
+            look = self._scanner.look()
+            pieces = [piece for piece in look if piece.sort] or look
             fitting = [piece for piece in pieces if _looks(piece) == _looks(row)]
             fitting = fitting or [piece for piece in pieces if has_own_title and row.title in piece.cells]
             return max(fitting, key=lambda piece: (piece.listed, piece.box.area)).element if fitting else None

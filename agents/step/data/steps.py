@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from ....device.errors import UserError
 from ...findings import BETWEEN_CELLS, Judgement
 from ...items import items_of
 from ...perception.pages import same_page
@@ -35,7 +34,7 @@ def why_passed_over(context: Context, index: int, recovery: Recovery) -> Judgeme
 def perform(context: Context, index: int, recovery: Recovery) -> Judgement:
     match context.steps[index].action:
         case "collect":
-            return collect(context, index, recovery, _filled(context, index))
+            return collect(context, index, recovery, context.filled(context.steps[index]))
         case "compute":
             return compute(context, index)
         case "each":
@@ -88,14 +87,9 @@ def _row_for(context: Context, index: int, recovery: Recovery, token: str, targe
         return None
     if not same_page(context.state.page(collected.judged.frame), context.tracker.page):
         return None
-    row = RowLocator(context, index, recovery, _filled(context, source[0]), collected.table, source[1], target)
+    row = RowLocator(
+        context, index, recovery, context.filled(context.steps[source[0]]), collected.table, source[1], target
+    )
     eaches = (items_of(context.state, at)[1] for at, one in context.state.steps.items() if one.items)
     row.done = [item.source[1] for own in eaches for item in own if item.is_done and item.source[0] == source[0]]
     return row
-
-
-def _filled(context: Context, index: int) -> Step:
-    try:
-        return context.steps[index].model_copy(update={"condition": None}).rewrite(context.privacy.vault.fill)
-    except UserError as error:
-        raise StepFailed(str(error)) from error
